@@ -1,0 +1,73 @@
+//! Cells together with their rule, generation and description.
+
+use num_bigint::BigUint;
+
+use super::{Cells, Point, Rect, Rule};
+
+/// What a pattern file holds: cells, a rule, a generation and a description.
+///
+/// A pattern is sparse, so its memory follows its content and not its area. Clones share their cells.
+#[derive(Clone, Debug, Default)]
+pub struct Pattern {
+    pub(crate) cells: Cells,
+    pub(crate) rule: Rule,
+    pub(crate) generation: u64,
+    pub(crate) about: About,
+}
+
+/// Text as its file had it, which may hold control characters.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct About {
+    pub name: Option<String>,
+    pub author: Option<String>,
+    pub comments: Vec<String>,
+}
+
+impl Pattern {
+    /// The number of cells that are not in state 0.
+    pub fn population(&self) -> BigUint {
+        self.cells.population()
+    }
+
+    /// The smallest rectangle that holds every cell that is not in state 0, if there are any.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.cells.bounds()
+    }
+
+    /// The generation that the cells belong to.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// The rule, with its grid.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The name that the file gave.
+    pub fn name(&self) -> Option<&str> {
+        self.about.name.as_deref()
+    }
+
+    /// The author that the file gave.
+    pub fn author(&self) -> Option<&str> {
+        self.about.author.as_deref()
+    }
+
+    /// The file's comments, line by line.
+    pub fn comments(&self) -> impl Iterator<Item = &str> {
+        self.about.comments.iter().map(String::as_str)
+    }
+
+    /// One cell's state. In a two-state rule, 0 is dead and 1 is alive.
+    pub fn state(&self, cell: Point) -> u8 {
+        self.cells.get(cell)
+    }
+
+    /// Each cell that is not in state 0, with its state, row by row from the top.
+    ///
+    /// A small file can describe more cells than could ever be visited: check [`population`](Self::population) first.
+    pub fn live_cells(&self) -> impl Iterator<Item = (Point, u8)> {
+        self.cells.iter()
+    }
+}

@@ -1,0 +1,102 @@
+//! A coarse picture of part of a universe, with one value for each square of cells.
+
+use super::Point;
+use super::cells::tree::Square;
+
+/// A rectangle of squares of 2^`level` cells a side.
+///
+/// Square (i, j) starts at cell `anchor + ((left + i) << level, (top + j) << level)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Region {
+    pub anchor: Point,
+    pub level: u32,
+    pub left: i64,
+    pub top: i64,
+    pub width: u32,
+    pub height: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Samples {
+    pub region: Region,
+    /// Row by row. At level 0, the cell's state; above it, the number of cells that are not in state 0.
+    pub values: Vec<f32>,
+}
+
+/// Gathers samples from the nodes of a quadtree that lies on the region's lattice.
+pub struct Sampler {
+    samples: Samples,
+    /// The region's first and last cells.
+    first: [i128; 2],
+    last: [i128; 2],
+}
+
+impl Sampler {
+    pub fn new(region: &Region) -> Self {
+        let level = region.level.min(63);
+        let edge = |anchor: i64, index: i64, squares: u32| {
+            i128::from(anchor) + ((i128::from(index) + i128::from(squares)) << level)
+        };
+        let Region { anchor, left, top, width, height, .. } = *region;
+        Self {
+            samples: Samples { region: *region, values: vec![0.0; width as usize * height as usize] },
+            first: [edge(anchor.x, left, 0), edge(anchor.y, top, 0)],
+            last: [edge(anchor.x, left, width) - 1, edge(anchor.y, top, height) - 1],
+        }
+    }
+
+    pub fn level(&self) -> u32 {
+        self.samples.region.level.min(63)
+    }
+
+    #[inline]
+    pub fn sees(&self, square: Square) -> bool {
+        let Square { x, y, .. } = square;
+        x <= self.last[0] && y <= self.last[1] && x + square.side() > self.first[0] && y + square.side() > self.first[1]
+    }
+
+    /// Adds a node that is no larger than a sample.
+    #[inline]
+    pub fn add_population(&mut self, square: Square, population: f32) {
+        let (column, row) = self.place(square);
+        self.add(column, row, population);
+    }
+
+    /// Adds a leaf that is larger than a sample, given the rows of its bit planes.
+    pub fn add_rows<const SIDE: usize>(&mut self, square: Square, planes: &[[u64; SIDE]]) {
+        let (column, row) = self.place(square);
+        let level = self.level();
+        let side = 1 << level;
+        let occupied: [u64; SIDE] = std::array::from_fn(|y| planes.iter().fold(0, |any, plane| any | plane[y]));
+        for (y, rows) in occupied.chunks(side).enumerate() {
+            let mut columns = rows.iter().fold(0, |any, cells| any | cells);
+            while columns != 0 {
+                let x = columns.trailing_zeros() >> level;
+                let mask = ((1 << side) - 1) << (x << level);
+                let value = match level {
+                    0 => planes.iter().rev().fold(0, |state, plane| state << 1 | (plane[y] >> x & 1) as u32),
+                    _ => rows.iter().map(|cells| (cells & mask).count_ones()).sum(),
+                };
+                self.add(column + i64::from(x), row + y as i64, value as f32);
+                columns &= !mask;
+            }
+        }
+    }
+
+    pub fn finish(self) -> Samples {
+        self.samples
+    }
+
+    #[inline]
+    fn place(&self, square: Square) -> (i64, i64) {
+        (((square.x - self.first[0]) >> self.level()) as i64, ((square.y - self.first[1]) >> self.level()) as i64)
+    }
+
+    #[inline]
+    fn add(&mut self, column: i64, row: i64, value: f32) {
+        let Region { width, height, .. } = self.samples.region;
+        if (0..width.into()).contains(&column) && (0..height.into()).contains(&row) {
+            self.samples.values[row as usize * width as usize + column as usize] += value;
+        }
+    }
+}
