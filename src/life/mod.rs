@@ -4,10 +4,17 @@ mod cells;
 mod edit;
 mod engine_error;
 mod geometry;
+mod pattern;
+pub mod reference;
+mod rule;
 mod samples;
+mod topology;
 
 pub use cells::{Block, Cells, CellsBuilder, MacroNode, Run, Symmetry, tree};
 pub use edit::Edit;
 pub use engine_error::EngineError;
 pub use geometry::{COORDINATE_LIMIT, GENERATION_LIMIT, Point, Rect};
+pub use pattern::{About, Pattern};
+pub use rule::{Family, NamedRule, Neighbourhood, Rule, RuleError, Table, catalogue};
 pub use samples::{Region, Sampler, Samples};
+pub use topology::{Topology, Twist};

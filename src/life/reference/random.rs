@@ -1,0 +1,76 @@
+//! Random rules, topologies and cells for property tests.
+
+use fastrand::Rng;
+
+use super::Grid;
+use crate::life::rule::hensel_classes;
+use crate::life::{Neighbourhood, Point, Rect, Rule, Topology, Twist};
+
+/// A rule of any family and notation, on the unbounded plane.
+pub fn random_rule(rng: &mut Rng) -> Rule {
+    loop {
+        let neighbourhood = if rng.bool() { Neighbourhood::Moore } else { Neighbourhood::ALL[rng.usize(..3)] };
+        let letter = ["", "H", "V"][neighbourhood as usize];
+        let states = [3, 4, 5, 8, 9, 17, 100, 256][rng.usize(..8)];
+        let (ending, counts_ending) = match rng.u8(..8) {
+            0 | 1 => (format!("/{states}"), format!("/{states}{letter}")),
+            2 => ("History".into(), format!("{letter}History")),
+            _ => (String::new(), letter.into()),
+        };
+        let digits: Vec<String> = (0..=neighbourhood.size()).map(|count| count.to_string()).collect();
+        let text = match rng.u8(..12) {
+            0 => format!("W{}", rng.u8(..128) * 2),
+            1 => ["Life", "LifeHistory"][rng.usize(..2)].into(),
+            2 | 3 => {
+                let length = [86, 22, 6][neighbourhood as usize];
+                format!("MAP{}{ending}", (0..length).map(|_| rng.alphanumeric()).collect::<String>())
+            }
+            kind => {
+                let classes = if kind < 7 && letter.is_empty() { hensel_classes() } else { digits };
+                let mut list = || classes.iter().filter(|_| rng.u8(..5) < 2).cloned().collect::<String>();
+                format!("B{}/S{}{counts_ending}", list(), list())
+            }
+        };
+        // Only two-state rules may have B0.
+        if let Ok(rule) = text.parse() {
+            return rule;
+        }
+    }
+}
+
+/// Any topology, with finite sides from 1 to `max_side`.
+pub fn random_topology(rng: &mut Rng, max_side: u32) -> Topology {
+    let (width, height) = (rng.u32(1..=max_side), rng.u32(1..=max_side));
+    let shift = rng.i32(-(max_side as i32)..=max_side as i32);
+    let (open_width, open_height) = if rng.bool() { (0, height) } else { (width, 0) };
+    let twist = if rng.bool() { Twist::Width } else { Twist::Height };
+    match rng.u8(..11) {
+        0 => Topology::UNBOUNDED,
+        1 => Topology::Plane { width, height },
+        2 => Topology::Plane { width: open_width, height: open_height },
+        3 => Topology::torus(width, height),
+        4 => Topology::torus(open_width, open_height),
+        5 => Topology::Torus { width, height, shift_x: shift, shift_y: 0 },
+        6 => Topology::Torus { width, height, shift_x: 0, shift_y: shift },
+        7 | 8 => Topology::Klein { width, height, twist, shifted: rng.bool() },
+        9 => Topology::Cross { width, height },
+        _ => Topology::Sphere { side: width },
+    }
+    .normalised()
+}
+
+/// A soup in the part of `area` that is on the rule's grid. Most of its cells are in state 1; the rest are in any.
+pub fn random_grid(rng: &mut Rng, rule: &Rule, area: Rect) -> Grid {
+    let mut grid = Grid::new();
+    let Some(area) = area.intersection(&rule.topology().area()) else { return grid };
+    for y in area.top..=area.bottom {
+        for x in area.left..=area.right {
+            match rng.u8(..10) {
+                0..3 => grid.insert(Point::new(x, y), 1),
+                3 => grid.insert(Point::new(x, y), rng.u16(1..rule.states()) as u8),
+                _ => None,
+            };
+        }
+    }
+    grid
+}

@@ -1,0 +1,62 @@
+//! Rules that have names, from `assets/rules.toml`.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Deserializer};
+
+use super::Rule;
+
+/// A rule of the catalogue.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NamedRule {
+    pub name: String,
+    #[serde(default)]
+    pub aliases: Vec<String>,
+    #[serde(deserialize_with = "from_notation")]
+    pub rule: Rule,
+    pub description: String,
+    /// A soup of this density shows the rule off.
+    pub density: f64,
+}
+
+fn from_notation<'de, D: Deserializer<'de>>(field: D) -> Result<Rule, D::Error> {
+    let text = String::deserialize(field)?;
+    Rule::parse_body(&text, |_| None).map_err(serde::de::Error::custom)
+}
+
+/// Every named rule, Life first.
+pub fn catalogue() -> &'static [NamedRule] {
+    #[derive(Deserialize)]
+    struct File {
+        rules: Vec<NamedRule>,
+    }
+    static RULES: LazyLock<File> = LazyLock::new(|| {
+        toml::from_str(include_str!("../../../assets/rules.toml")).expect("the built-in catalogue is valid")
+    });
+    &RULES.rules
+}
+
+/// Names are compared without case, spaces or punctuation.
+pub fn key(name: &str) -> String {
+    name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn keyed() -> impl Iterator<Item = (String, &'static NamedRule)> {
+    catalogue().iter().flat_map(|entry| entry.aliases.iter().chain([&entry.name]).map(move |name| (key(name), entry)))
+}
+
+pub fn find(name: &str) -> Option<Rule> {
+    let wanted = key(name);
+    keyed().find(|(key, _)| *key == wanted).map(|(_, entry)| entry.rule.clone())
+}
+
+/// The name that `name` is a slip for, if any.
+pub fn nearest(name: &str) -> Option<&'static str> {
+    let wanted = key(name);
+    keyed()
+        .map(|(key, entry)| (strsim::osa_distance(&key, &wanted), entry))
+        .filter(|(slips, _)| *slips <= (wanted.len() / 3).min(3))
+        .min_by_key(|(slips, _)| *slips)
+        .map(|(_, entry)| entry.name.as_str())
+}
