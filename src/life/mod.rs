@@ -10,7 +10,7 @@ mod rule;
 mod samples;
 mod topology;
 
-pub use cells::{Block, Cells, CellsBuilder, MacroNode, Run, Symmetry, tree};
+pub use cells::{BLOCK_LEVEL, Block, Cells, CellsBuilder, MacroNode, Run, Symmetry, tree};
 pub use edit::Edit;
 pub use engine_error::EngineError;
 pub use geometry::{COORDINATE_LIMIT, GENERATION_LIMIT, Point, Rect};

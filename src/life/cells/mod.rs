@@ -17,13 +17,12 @@ use std::sync::{Arc, OnceLock};
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
-pub use block::Block;
+pub use block::{BLOCK_LEVEL, Block};
 pub use builder::CellsBuilder;
 pub use macrocell::MacroNode;
 pub use runs::Run;
 pub use transform::Symmetry;
 
-use self::block::BLOCK_LEVEL;
 use self::tree::{Link, Node, Square};
 use super::{EngineError, Point, Rect, Region, Sampler, Samples};
 

@@ -1,0 +1,96 @@
+//! Counting, measuring and sampling a tree.
+
+use rustc_hash::FxHashMap;
+
+use super::leaf::{self, LEAF_LEVEL};
+use super::store::{EMPTY, Id, Store};
+use super::tree::Tree;
+use crate::life::tree::Square;
+use crate::life::{COORDINATE_LIMIT, Rect, Region, Sampler, Samples};
+
+/// Within the coordinate limit there are fewer than 2^127 cells.
+pub fn population(store: &mut Store, root: Id) -> u128 {
+    fn count(store: &mut Store, id: Id, done: &mut FxHashMap<Id, u128>) -> u128 {
+        let rough = store.rough_population(id);
+        if rough < (1 << f32::MANTISSA_DIGITS) as f32 {
+            return rough as u128;
+        }
+        if let Some(&exact) = done.get(&id) {
+            return exact;
+        }
+        let exact = store.children(id).map(|child| count(store, child, done)).iter().sum();
+        done.insert(id, exact);
+        exact
+    }
+    count(store, root, &mut FxHashMap::default())
+}
+
+pub fn bounds(store: &Store, tree: Tree) -> Option<Rect> {
+    let [left, top, right, bottom] = sides(store, tree)?.map(|side| side as i64);
+    Some(Rect { left, top, right, bottom })
+}
+
+pub fn is_within_limit(store: &Store, tree: Tree) -> bool {
+    let allowed = |sides: [i128; 4]| sides.iter().all(|side| side.abs() <= COORDINATE_LIMIT.into());
+    let root @ Square { x, y, .. } = tree.square();
+    allowed([x, y, x + root.side(), y + root.side()]) || sides(store, tree).is_none_or(allowed)
+}
+
+/// Left, top, right and bottom.
+fn sides(store: &Store, tree: Tree) -> Option<[i128; 4]> {
+    let root @ Square { x, y, .. } = tree.square();
+    let last = root.side() - 1;
+    let margin = |outer, in_leaf| margin(store, tree, outer, in_leaf);
+    Some([
+        x + margin([0, 2], |rows| rows.iter().map(|row| row.trailing_zeros() as usize).min())?,
+        y + margin([0, 1], |rows| rows.iter().position(|&row| row != 0))?,
+        x + last - margin([1, 3], |rows| rows.iter().map(|&row| (row as u16).leading_zeros() as usize).min())?,
+        y + last - margin([2, 3], |rows| rows.iter().rev().position(|&row| row != 0))?,
+    ])
+}
+
+/// The distance from one side of the root to the nearest cell, following only the nodes that are nearest that side.
+/// `outer` names the two quadrants on that side.
+fn margin(store: &Store, tree: Tree, outer: [usize; 2], in_leaf: fn([u64; 16]) -> Option<usize>) -> Option<i128> {
+    let (mut nearest, mut margin) = (vec![tree.root], 0);
+    for level in (LEAF_LEVEL..tree.level).rev() {
+        let occupied = |quadrants: [usize; 2]| -> Vec<Id> {
+            let children = nearest.iter().flat_map(|&id| quadrants.map(|quadrant| store.children(id)[quadrant]));
+            children.filter(|&child| child != EMPTY).collect()
+        };
+        let mut next = occupied(outer);
+        if next.is_empty() {
+            next = occupied(outer.map(|quadrant| 3 - quadrant));
+            margin += 1 << level;
+        }
+        next.sort_unstable();
+        next.dedup();
+        nearest = next;
+    }
+    Some(
+        margin + nearest.iter().filter_map(|&id| in_leaf(leaf::rows(&leaf::occupied(store.planes(id))))).min()? as i128,
+    )
+}
+
+pub fn samples(store: &mut Store, tree: Tree, region: &Region) -> Samples {
+    fn sample_children(store: &mut Store, id: Id, parent: Square, sampler: &mut Sampler) {
+        for (quadrant, child) in store.children(id).into_iter().enumerate() {
+            let square = parent.child(quadrant);
+            if child == EMPTY || !sampler.sees(square) {
+                continue;
+            }
+            if square.level <= sampler.level() {
+                sampler.add_population(square, store.rough_population(child));
+            } else if square.level > LEAF_LEVEL {
+                sample_children(store, child, square, sampler);
+            } else if let [plane] = store.planes(child) {
+                sampler.add_rows(square, &[leaf::rows(plane)]);
+            } else {
+                sampler.add_rows(square, &store.planes(child).iter().map(leaf::rows).collect::<Vec<_>>());
+            }
+        }
+    }
+    let mut sampler = Sampler::new(region);
+    sample_children(store, tree.root, tree.square(), &mut sampler);
+    sampler.finish()
+}

@@ -1,0 +1,167 @@
+//! Gosper's recursion, for any number of generations in one pass.
+//!
+//! A node's result is its middle half, up to a quarter of its side later. It comes from two stages, each of up to half
+//! that many generations: nine overlapping children first, then the four squares that their results make up.
+//! The first stage takes as many generations as it can, so a jump of n asks each level for just two things: the full
+//! result, and n modulo the full count. A node has room for both, and a change of step keeps every full result.
+
+use std::time::Instant;
+
+use rustc_hash::FxHashMap;
+
+use super::kernel::Kernel;
+use super::leaf::{self, LEAF_LEVEL};
+use super::store::{EMPTY, Full, Id, Store, UNKNOWN};
+
+/// How many results are worked out between looks at the clock: a millisecond's worth under the slowest rules.
+const RESULTS_PER_LOOK: u64 = 256;
+
+/// Bounds the memory that tags take.
+const MOST_TAGS: usize = 1 << 14;
+
+/// Why a jump stopped short. Its finished parts are in the store, so the same jump goes on from there.
+pub enum Interruption {
+    Deadline,
+    Full,
+}
+
+impl From<Full> for Interruption {
+    fn from(_: Full) -> Self {
+        Self::Full
+    }
+}
+
+/// Short names for the generation counts of partial results.
+#[derive(Default)]
+pub struct Tags(FxHashMap<u64, u32>);
+
+impl Tags {
+    /// The tag that a jump of `generations` uses at each level.
+    pub fn by_level(&mut self, generations: u64, top_level: u32, store: &mut Store) -> Vec<u32> {
+        if self.0.len() > MOST_TAGS {
+            self.0.clear();
+            store.forget_partial_results();
+        }
+        let tag = |level: u32| {
+            let unused = self.0.len() as u32;
+            *self.0.entry(generations & 1u64.unbounded_shl(level.saturating_sub(2)).wrapping_sub(1)).or_insert(unused)
+        };
+        (0..=top_level).map(tag).collect()
+    }
+}
+
+pub struct Jump<'a> {
+    pub store: &'a mut Store,
+    pub kernel: &'a mut Kernel,
+    /// The nodes that unfinished results are waiting on, which garbage collection must spare.
+    pub pending: &'a mut Vec<Id>,
+    pub tags: Vec<u32>,
+    pub deadline: Option<Instant>,
+    /// How many results have been worked out.
+    pub results: u64,
+}
+
+impl Jump<'_> {
+    /// The middle half of a node after `generations`, which is from 1 to a quarter of its side.
+    #[inline(always)]
+    pub fn result(&mut self, id: Id, level: u32, generations: u64) -> Result<Id, Interruption> {
+        if id == EMPTY {
+            return Ok(EMPTY);
+        }
+        let node = self.store.node(id);
+        let known = if is_full(level, generations) {
+            node.result
+        } else if node.partial_tag == self.tags[level as usize] {
+            node.partial_result
+        } else {
+            UNKNOWN
+        };
+        if known == UNKNOWN { self.work_out(id, level, generations) } else { Ok(known) }
+    }
+
+    fn work_out(&mut self, id: Id, level: u32, generations: u64) -> Result<Id, Interruption> {
+        let children = self.store.children(id);
+        let result = if level == LEAF_LEVEL + 1 {
+            self.step_leaves(children, generations)?
+        } else {
+            self.step_nodes(children, level - 1, generations)?
+        };
+        let node = self.store.node_mut(id);
+        if is_full(level, generations) {
+            node.result = result;
+        } else {
+            (node.partial_result, node.partial_tag) = (result, self.tags[level as usize]);
+        }
+        self.results += 1;
+        if self.results.is_multiple_of(RESULTS_PER_LOOK) && self.deadline.is_some_and(|end| Instant::now() >= end) {
+            self.pending.push(result);
+            return Err(Interruption::Deadline);
+        }
+        Ok(result)
+    }
+
+    #[inline(always)]
+    fn step_leaves(&mut self, leaves: [Id; 4], generations: u64) -> Result<Id, Full> {
+        let [nw, ne, sw, se] = leaves;
+        let quadrants = [self.store.planes(nw), self.store.planes(ne), self.store.planes(sw), self.store.planes(se)];
+        let mut planes = [leaf::BLANK; 8];
+        let planes = &mut planes[..self.store.plane_count()];
+        self.kernel.step(quadrants, generations as u32, planes);
+        self.store.leaf(planes)
+    }
+
+    #[inline(always)]
+    fn step_nodes(&mut self, children: [Id; 4], level: u32, generations: u64) -> Result<Id, Interruption> {
+        let first = if level - 2 < 64 { generations.min(1 << (level - 2)) } else { generations };
+        let second = generations - first;
+        let frame = self.pending.len();
+        let store = &mut *self.store;
+        let [nw, ne, sw, se] = children;
+        let (a, b, c, d) = (store.children(nw), store.children(ne), store.children(sw), store.children(se));
+        let [north, west, centre, east, south] = store.join_all([
+            [a[1], b[0], a[3], b[2]],
+            [a[2], a[3], c[0], c[1]],
+            [a[3], b[2], c[1], d[0]],
+            [b[2], b[3], d[0], d[1]],
+            [c[1], d[0], c[3], d[2]],
+        ])?;
+        let mut nine = [nw, north, ne, west, centre, east, sw, south, se];
+        self.advance_all(&mut nine, level, first)?;
+
+        let square = |corner: usize| [nine[corner], nine[corner + 1], nine[corner + 3], nine[corner + 4]];
+        let squares = [square(0), square(1), square(3), square(4)];
+        let mut four = [EMPTY; 4];
+        if second == 0 {
+            for (middle, square) in four.iter_mut().zip(squares) {
+                *middle = self.store.middle(square)?;
+            }
+        } else {
+            four = self.store.join_all(squares)?;
+            self.advance_all(&mut four, level, second)?;
+        }
+        let result = self.store.join(four)?;
+        self.pending.truncate(frame);
+        Ok(result)
+    }
+
+    /// Replaces each node by its result.
+    #[inline(always)]
+    fn advance_all<const N: usize>(
+        &mut self,
+        ids: &mut [Id; N],
+        level: u32,
+        generations: u64,
+    ) -> Result<(), Interruption> {
+        self.pending.extend_from_slice(ids);
+        for id in ids {
+            *id = self.result(*id, level, generations)?;
+            self.pending.push(*id);
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn is_full(level: u32, generations: u64) -> bool {
+    generations == 1u64.unbounded_shl(level - 2)
+}

@@ -1,0 +1,223 @@
+//! The CPU engine for long jumps on the unbounded plane: Gosper's HashLife. See `docs/hashlife.md`.
+
+mod convert;
+mod index;
+mod inspect;
+mod jump;
+mod kernel;
+mod leaf;
+mod store;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+
+use self::jump::{Interruption, Jump, Tags};
+use self::kernel::Kernel;
+use self::store::{EMPTY, Full, Id, Keep, Store};
+use self::tree::Tree;
+use crate::life::{Cells, Edit, EngineError, GENERATION_LIMIT, Point, Rect, Region, Rule, Samples};
+
+/// Garbage is first collected at this size, however large the budget: most runs gain nothing from more.
+const FIRST_LIMIT: u64 = 320 << 20;
+
+/// As many generations as the kernel does at once.
+const FIRST_JUMP: u64 = 8;
+
+pub struct HashLife {
+    store: Store,
+    tree: Tree,
+    kernel: Kernel,
+    tags: Tags,
+    /// What an interrupted jump needs in order to go on.
+    pending: Vec<Id>,
+    budget: u64,
+    generation: u64,
+    /// No jump is longer than this. It grows by each jump made, so that a long run shows progress from the start,
+    /// and is cut when a jump meets a limit.
+    reach: u64,
+    collections_this_jump: u32,
+}
+
+impl HashLife {
+    pub fn supports(rule: &Rule) -> Result<(), EngineError> {
+        let reason = if !rule.topology().is_unbounded() {
+            "runs only the unbounded plane, not a bounded grid"
+        } else if rule.strobes() {
+            "does not run B0 rules whose background flashes"
+        } else {
+            return Ok(());
+        };
+        Err(EngineError::Unsupported(format!("HashLife {reason} ({rule}); use the GPU engine")))
+    }
+
+    /// `memory` is the most bytes that the engine may hold. States too high for the rule become 1.
+    pub fn new(cells: &Cells, rule: &Rule, generation: u64, memory: u64) -> Result<Self, EngineError> {
+        Self::supports(rule)?;
+        let kernel = Kernel::new(rule);
+        let mut engine = Self {
+            store: Store::new(kernel.planes(), memory.min(FIRST_LIMIT)),
+            tree: Tree::empty_at(cells.square()),
+            kernel,
+            tags: Tags::default(),
+            pending: Vec::new(),
+            budget: memory,
+            generation,
+            reach: FIRST_JUMP,
+            collections_this_jump: 0,
+        };
+        engine.edit(&Edit::Over(cells.clone()))?;
+        Ok(engine)
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.store.bytes()
+    }
+
+    /// Advances by at most `generations`, and returns soon after `slice` with how many were done, which may be 0.
+    /// Unfinished work is kept, so repeated calls always get there. An error means that none were done.
+    pub fn work(&mut self, generations: u64, slice: Duration) -> Result<u64, EngineError> {
+        let (start, deadline) = (self.generation, Instant::now().checked_add(slice));
+        let mut left = generations;
+        while left > 0 {
+            match self.jump(self.next_jump(left), deadline) {
+                Err(error) if self.generation == start => return Err(error),
+                Err(_) => break,
+                Ok(()) => left = generations - (self.generation - start),
+            }
+            if deadline.is_some_and(|end| Instant::now() >= end) {
+                break;
+            }
+        }
+        Ok(self.generation - start)
+    }
+
+    /// How many generations the jump in hand covers, when `generations` are wanted.
+    pub fn next_jump(&self, generations: u64) -> u64 {
+        let longest = if self.tree.root == EMPTY { u64::MAX } else { 1 << self.reach.ilog2() };
+        generations.min(longest).min(GENERATION_LIMIT.saturating_sub(self.generation))
+    }
+
+    pub fn population(&mut self) -> BigUint {
+        inspect::population(&mut self.store, self.tree.root).into()
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        inspect::bounds(&self.store, self.tree)
+    }
+
+    pub fn cells(&self, within: Rect) -> Cells {
+        convert::blocks_touching(&self.store, self.tree, within).clipped(within)
+    }
+
+    /// States too high for the rule become 1.
+    pub fn edit(&mut self, edit: &Edit) -> Result<(), EngineError> {
+        let Some(area) = edit.bounds() else { return Ok(()) };
+        let edited = convert::blocks_touching(&self.store, self.tree, area).edited(edit);
+        let edited = edited.map_states(|state| if u16::from(state) < self.kernel.states() { state } else { 1 });
+        self.pending.clear();
+        let mut swept = false;
+        loop {
+            match convert::graft(&mut self.store, self.tree, area, &edited) {
+                Ok(tree) => {
+                    self.tree = tree;
+                    return Ok(());
+                }
+                Err(Full) if self.raise_limit() => {}
+                Err(Full) => {
+                    self.collect(Keep::Nothing);
+                    if std::mem::replace(&mut swept, true) {
+                        return Err(EngineError::MemoryBudget { budget: self.budget });
+                    }
+                }
+            }
+        }
+    }
+
+    /// The anchor that [`samples`](Self::samples) needs. It never changes.
+    pub fn anchor(&self) -> Point {
+        self.tree.square().child(3).anchor()
+    }
+
+    pub fn samples(&mut self, region: &Region) -> Samples {
+        inspect::samples(&mut self.store, self.tree, region)
+    }
+
+    /// Makes one jump, or some of the work for it, or the room for it.
+    fn jump(&mut self, generations: u64, deadline: Option<Instant>) -> Result<(), EngineError> {
+        if generations == 0 {
+            return Err(EngineError::GenerationLimit);
+        }
+        let (outcome, results) = self.try_jump(generations, deadline);
+        let obstacle = match outcome {
+            Ok(tree) if inspect::is_within_limit(&self.store, tree) => {
+                self.tree = tree;
+                self.generation += generations;
+                self.reach = self.reach.saturating_add(generations);
+                self.collections_this_jump = 0;
+                return Ok(());
+            }
+            Ok(_) => EngineError::CoordinateLimit,
+            Err(Interruption::Deadline) => return Ok(()),
+            Err(Interruption::Full) if self.make_room(results > 0) => return Ok(()),
+            Err(Interruption::Full) => {
+                self.pending.clear();
+                self.collect(Keep::Nothing);
+                EngineError::MemoryBudget { budget: self.budget }
+            }
+        };
+        self.reach = generations.div_ceil(2);
+        self.collections_this_jump = 0;
+        if generations == 1 { Err(obstacle) } else { Ok(()) }
+    }
+
+    /// Also returns how many results were worked out.
+    fn try_jump(&mut self, generations: u64, deadline: Option<Instant>) -> (Result<Tree, Interruption>, u64) {
+        let Ok(padded) = self.tree.padded(&mut self.store, generations) else { return (Err(Interruption::Full), 0) };
+        self.pending.clear();
+        self.pending.push(padded.root);
+        let tags = self.tags.by_level(generations, padded.level, &mut self.store);
+        let Self { store, kernel, pending, .. } = self;
+        let mut jump = Jump { store, kernel, pending, tags, deadline, results: 0 };
+        let outcome = jump.result(padded.root, padded.level, generations).and_then(|root| {
+            jump.pending.push(root);
+            Ok(Tree { root, level: padded.level - 1, ..padded }.trimmed(jump.store)?)
+        });
+        (outcome, jump.results)
+    }
+
+    /// Whether the interrupted jump now has room to go on.
+    fn make_room(&mut self, progressed: bool) -> bool {
+        self.collections_this_jump += 1;
+        self.collect(Keep::Results);
+        // A jump that fills the store again and again is probably working out what it has just forgotten.
+        let crowded = self.store.bytes_in_use() > self.store.limit / 2;
+        if (crowded || self.collections_this_jump.is_multiple_of(2)) && self.raise_limit() {
+            return true;
+        }
+        if crowded || !progressed {
+            self.collect(Keep::Nothing);
+        }
+        self.store.bytes_in_use() <= self.store.limit / 8 * 7 && (progressed || self.collections_this_jump < 3)
+    }
+
+    /// Whether the budget had any more to give.
+    fn raise_limit(&mut self) -> bool {
+        let old = self.store.limit;
+        self.store.limit = old.saturating_mul(2).min(self.budget);
+        self.store.limit > old
+    }
+
+    fn collect(&mut self, keep: Keep) {
+        self.pending.push(self.tree.root);
+        self.store.collect(&mut self.pending, keep);
+        self.tree.root = self.pending.pop().unwrap_or(EMPTY);
+    }
+}
