@@ -9,3 +9,11 @@ mod progress;
 mod text;
 
 mod view;
+
+mod export;
+mod gpu;
+mod hashlife;
+mod universe;
+
+pub use life::{EngineError, Pattern, Point, Rect, Rule, RuleError};
+pub use universe::{Engine, Options, Universe};

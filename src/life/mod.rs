@@ -1,6 +1,7 @@
 //! What a universe is made of: rules, topologies, coordinates and cells, and the naive step that defines them.
 
 mod cells;
+pub mod circuit;
 mod edit;
 mod engine_error;
 mod geometry;
@@ -8,6 +9,7 @@ mod pattern;
 pub mod reference;
 mod rule;
 mod samples;
+mod soup;
 mod topology;
 
 pub use cells::{BLOCK_LEVEL, Block, Cells, CellsBuilder, MacroNode, Run, Symmetry, tree};
@@ -17,4 +19,5 @@ pub use geometry::{COORDINATE_LIMIT, GENERATION_LIMIT, Point, Rect};
 pub use pattern::{About, Pattern};
 pub use rule::{Family, NamedRule, Neighbourhood, Rule, RuleError, Table, catalogue};
 pub use samples::{Region, Sampler, Samples};
+pub use soup::Soup;
 pub use topology::{Topology, Twist};

@@ -1,0 +1,160 @@
+// Draws the current texture as a picture of what is in view: one texel for each square of 2^level cells.
+//
+// The squares are fixed to the universe and every cell counts, so nothing shimmers. The program puts SOURCE and MODE
+// in front.
+
+// Levels 0 to 2 read the cells, and 3 to 7 the counts of 8x8 cells. Anything else is sampled by the CPU.
+const CELLS = 0;
+const COUNTS = 1;
+const SAMPLES = 2;
+
+const PLAIN = 0;
+const ACTIVITY = 1;
+const AGE = 2;
+
+// The palette's rows.
+const STATE_COLOURS = 0;
+const DENSITY_RAMP = 1;
+const SETTLED_RAMP = 2;
+const ACTIVITY_RAMP = 3;
+const AGE_RAMP = 4;
+const TRAIL_RAMP = 5;
+
+struct Painting {
+    // The picture's first square, counted from the first tile in `pages`.
+    first_square: vec2i,
+    // Where the grid ends, in cells from that tile.
+    grid_end: vec2i,
+    // A texel's place in the last picture is its own, scaled and then moved.
+    past_offset: vec2f,
+    past_size: vec2f,
+    past_scale: f32,
+    level: u32,
+    // Cells along a square's side.
+    side: f32,
+    // The shade of a square with one live cell.
+    faintest: f32,
+    // What is left of heat and of a trail since the last picture. 1 if no generation has passed.
+    cooling: f32,
+    fading: f32,
+    inverted: u32,
+    multi_state: u32,
+}
+
+@group(0) @binding(0) var<uniform> painting: Painting;
+@group(0) @binding(1) var source: texture_2d<u32>;
+// The slot of each tile in view; or for SAMPLES, the bits of each square's value.
+@group(0) @binding(2) var pages: texture_2d<u32>;
+@group(0) @binding(3) var palette: texture_2d<f32>;
+// For each square of the last picture: its value, the value before that, its heat and its trail.
+@group(0) @binding(4) var past: texture_2d<u32>;
+
+fn word_of(texel: vec4u, index: i32) -> u32 {
+    let pair = select(texel.xy, texel.zw, (index & 2) != 0);
+    return select(pair.x, pair.y, (index & 1) != 0);
+}
+
+fn read_cells(slot: u32, cell: vec2i) -> u32 {
+    let within = cell & vec2i(TILE - 1);
+    let first = texel_at(slot, within.y, within.x >> 7u);
+    let size = min(vec2i(1i << painting.level), painting.grid_end - cell);
+    let mask = low_bits(vec4i(size.x)).x << u32(cell.x & 31);
+    var value = 0u;
+    if PLANES > 1 && painting.level == 0u {
+        for (var plane = 0; plane < PLANES * size.y; plane++) {
+            value |= countOneBits(word_of(textureLoad(source, first + vec2i(plane, 0), 0), cell.x >> 5u) & mask) << u32(plane);
+        }
+        return value;
+    }
+    for (var row = 0; row < size.y; row++) {
+        value += countOneBits(word_of(occupied(first + vec2i(row * 2 * PLANES, 0)), cell.x >> 5u) & mask);
+    }
+    return value;
+}
+
+fn read_counts(slot: u32, cell: vec2i) -> u32 {
+    let within = cell & vec2i(TILE - 1);
+    let bytes = 1i << (painting.level - 3u);
+    // Eight cells across are one byte, so the cells' own columns give the mask.
+    let mask = columns_within(vec2i(within.x, within.x + bytes * 8), within.x & 128);
+    var pairs = vec4u(0u);
+    for (var band = 0; band < bytes; band++) {
+        let counts = textureLoad(source, counts_at(slot, (within.y >> 3u) + band, within.x >> 7u), 0) & mask;
+        pairs += (counts & vec4u(0x00ff00ffu)) + ((counts >> vec4u(8u)) & vec4u(0x00ff00ffu));
+    }
+    let pair = pairs.x + pairs.y + pairs.z + pairs.w;
+    return (pair & 0xffffu) + (pair >> 16u);
+}
+
+// At level 0 the cell's state, and above it the number of cells that are not in state 0.
+fn value_at(texel: vec2i) -> f32 {
+    if SOURCE == SAMPLES {
+        return bitcast<f32>(textureLoad(pages, texel, 0).x);
+    }
+    let cell = (painting.first_square + texel) << vec2u(painting.level);
+    let slot = textureLoad(pages, cell >> vec2u(8u), 0).x;
+    if SOURCE == CELLS {
+        return f32(read_cells(slot, cell));
+    }
+    return f32(read_counts(slot, cell));
+}
+
+fn shown(value: f32) -> f32 {
+    return select(value, max(painting.side * painting.side - value, 0.0), painting.inverted != 0u);
+}
+
+fn ramp(row: i32, place: f32) -> vec4f {
+    return textureLoad(palette, vec2i(i32(saturate(place) * 255.0 + 0.5), row), 0);
+}
+
+// The square root spreads out the few per cent at which most rules settle.
+fn shade(value: f32) -> f32 {
+    return mix(painting.faintest, 1.0, saturate(sqrt(value) / painting.side * 1.25));
+}
+
+@fragment
+fn plain(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let value = shown(value_at(vec2i(position.xy)));
+    let is_state = painting.level == 0u || value == 0.0;
+    return ramp(select(DENSITY_RAMP, STATE_COLOURS, is_state), select(shade(value), value / 255.0, is_state));
+}
+
+struct Remembered {
+    @location(0) colour: vec4f,
+    @location(1) memory: vec4u,
+}
+
+@fragment
+fn with_memory(@builtin(position) position: vec4f) -> Remembered {
+    let stored = value_at(vec2i(position.xy));
+    let value = shown(stored);
+    let now = u32(min(stored, 4e9)) & 0xffffu;
+
+    let place = position.xy * painting.past_scale + painting.past_offset;
+    let was_seen = all(place >= vec2f(0.0)) && all(place < painting.past_size);
+    let unseen = vec4u(0u, 0u, select(0u, 0xffffu, MODE == AGE), 0u);
+    let memory = select(unseen, textureLoad(past, vec2i(place * f32(was_seen)), 0), was_seen);
+    let earlier = select(vec2u(now), memory.xy, was_seen && painting.past_scale == 1.0);
+
+    // Looking two pictures back keeps blinkers from counting as activity.
+    let gaps = abs(((vec2i(earlier) - i32(now)) << vec2u(16u)) >> vec2u(16u));
+    var stimulus = saturate(sqrt(f32(min(gaps.x, gaps.y)) / min(painting.side, 512.0) * 3.0));
+    if MODE == AGE && painting.level == 0u {
+        stimulus = f32(gaps.x != 0);
+    }
+    let heat = max(stimulus, f32(memory.z) / 65535.0 * painting.cooling);
+    let trail = select(f32(memory.w) / 65535.0 * painting.fading, 1.0, value > 0.0);
+
+    var colour: vec4f;
+    if MODE == ACTIVITY {
+        let settled = select(ramp(STATE_COLOURS, 0.0), ramp(SETTLED_RAMP, shade(value)), value > 0.0);
+        let glow = select(heat * heat * 0.3, smoothstep(0.04, 0.5, heat), value > 0.0);
+        colour = mix(settled, ramp(ACTIVITY_RAMP, select(0.0, heat * heat * sqrt(shade(value)), value > 0.0)), glow);
+    } else {
+        let dead = ramp(TRAIL_RAMP, trail);
+        let own = select(ramp(AGE_RAMP, 1.0 - heat), ramp(STATE_COLOURS, value / 255.0), painting.multi_state != 0u && painting.level == 0u);
+        colour = select(dead, mix(ramp(STATE_COLOURS, 0.0), own, mix(0.4, 1.0, shade(value))), value > 0.0);
+    }
+    let values = select(vec2u(now, earlier.x), vec2u(now, earlier.y), painting.cooling == 1.0);
+    return Remembered(colour, vec4u(values, vec2u(vec2f(heat, trail) * 65535.0)));
+}

@@ -1,0 +1,104 @@
+// Draws a picture into the window with the camera's pan and zoom, then the grid lines and the grid's edge.
+//
+// All places are offsets from the camera, so 32-bit floats stay exact however far it is from the origin.
+
+struct View {
+    // The grid's left, top, right and bottom, in pixels along its own axes from the view's centre.
+    grid_sides: vec4f,
+    background: vec4f,
+    outside: vec4f,
+    // Its alpha is how strongly the lines show.
+    line: vec4f,
+    edge: vec4f,
+    // The view's centre: in the target, in the picture, and within the nearest square of ten cells.
+    centre_pixel: vec2f,
+    centre_texel: vec2f,
+    centre_cell: vec2f,
+    // A step down the view also moves along the rows, if they are sheared, and crosses them faster.
+    down: vec2f,
+    picture_size: vec2f,
+    pixels_a_cell: f32,
+    pixels_a_texel: f32,
+    // Non-zero if something else is already drawn where the picture ends.
+    has_backdrop: u32,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var picture: texture_2d<f32>;
+@group(0) @binding(2) var blend: sampler;
+
+fn along_axes(position: vec4f) -> vec2f {
+    let pixel = position.xy - view.centre_pixel;
+    return vec2f(pixel.x, 0.0) + pixel.y * view.down;
+}
+
+fn in_picture(texel: vec2f) -> bool {
+    return all(texel >= vec2f(0.0)) && all(texel < view.picture_size);
+}
+
+// The average of the picture over one pixel: texels blend only where the pixel straddles them.
+fn colour_at(texel: vec2f) -> vec4f {
+    let border = round(texel);
+    let blended = border + clamp((texel - border) * max(view.pixels_a_texel, 1.0), vec2f(-0.5), vec2f(0.5));
+    let place = clamp(blended, vec2f(0.5), view.picture_size - 0.5) / vec2f(textureDimensions(picture));
+    return select(view.background, textureSampleLevel(picture, blend, place, 0.0), in_picture(texel));
+}
+
+fn framed(colour: vec4f, pixels: vec2f) -> vec4f {
+    let past = max(view.grid_sides.xy - pixels, pixels - view.grid_sides.zw);
+    let distance = max(past.x, past.y);
+    let beyond = mix(view.edge, view.outside, saturate(distance - 1.0));
+    return vec4f(mix(colour, beyond, saturate(distance + 0.5)).rgb, 1.0);
+}
+
+// How much of a pixel is covered by a line that is `distance` pixels away.
+fn line_cover(distance: f32) -> f32 {
+    return saturate(max(1.0, view.pixels_a_cell / 64.0 + 0.5) - distance) * view.line.a;
+}
+
+@fragment
+fn squares(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let pixels = along_axes(position);
+    let texel = view.centre_texel + pixels / view.pixels_a_texel;
+    var colour = colour_at(texel);
+    if LINES {
+        // Half a pixel over, so that at a whole zoom a line is one pixel wide instead of two faint ones.
+        let cell = view.centre_cell + (pixels - 0.5) / view.pixels_a_cell;
+        let fine = abs(cell - round(cell)) * view.pixels_a_cell;
+        let bold = abs(cell - round(cell / 10.0) * 10.0) * view.pixels_a_cell;
+        colour = mix(colour, view.line, max(0.6 * line_cover(min(fine.x, fine.y)), line_cover(min(bold.x, bold.y))));
+    }
+    if view.has_backdrop != 0u && !in_picture(texel) {
+        discard;
+    }
+    return framed(colour, pixels);
+}
+
+// Squared distance on the screen, in cell widths, of a step along the sheared axes.
+fn apart(step: vec2f) -> f32 {
+    return step.x * step.x - step.x * step.y + step.y * step.y;
+}
+
+@fragment
+fn hexagons(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let pixels = along_axes(position);
+    let texel = view.centre_texel + pixels / view.pixels_a_texel;
+    // The three nearest centres form a triangle around the pixel.
+    let first = floor(texel - 0.5) + 0.5;
+    let inside = texel - first;
+    let second = first + select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), inside.x > inside.y);
+    let third = first + 1.0;
+    let gaps = vec3f(apart(texel - first), apart(texel - second), apart(texel - third));
+    let least = min(gaps.x, min(gaps.y, gaps.z));
+    let next = gaps.x + gaps.y + gaps.z - least - max(gaps.x, max(gaps.y, gaps.z));
+    // Half the difference of two squared distances is the distance to the border between the two hexagons.
+    let shares = saturate((least - gaps) / 2.0 * view.pixels_a_texel * 2.0 + 1.0);
+    let sum = colour_at(first) * shares.x + colour_at(second) * shares.y + colour_at(third) * shares.z;
+    let border = 0.8 * line_cover((next - least) / 2.0 * view.pixels_a_texel);
+    if view.has_backdrop != 0u && !in_picture(texel) {
+        discard;
+    }
+    let nearest = select(select(third, second, gaps.y == least), first, gaps.x == least);
+    let colour = mix(sum / (shares.x + shares.y + shares.z), view.line, border);
+    return framed(colour, (nearest - view.centre_texel) * view.pixels_a_texel);
+}

@@ -1,0 +1,66 @@
+// Lists the strips that the next step must compute, and sizes its dispatch. One invocation looks at one tile.
+//
+// If nothing near a band will differ two generations on, it repeats with period 1 or 2, and the other texture
+// already holds its next state. The band then sleeps.
+
+struct Dispatch {
+    workgroups: atomic<u32>,
+    height: u32,
+    depth: u32,
+    strips: atomic<u32>,
+}
+
+@group(0) @binding(0) var<uniform> slice: Slice;
+@group(0) @binding(1) var<storage> tiles: array<Tile>;
+@group(0) @binding(2) var<storage> marks: array<Marks>;
+@group(0) @binding(3) var<storage, read_write> next_marks: array<Marks>;
+@group(0) @binding(4) var<storage, read_write> strips: array<u32>;
+@group(0) @binding(5) var<storage, read_write> dispatches: array<Dispatch>;
+
+// The changed bands in one row of three tiles, as far as they touch the middle one.
+fn changes_across(slot: u32, first: u32) -> u32 {
+    return marks[tiles[slot].around[first]].near_east
+        | marks[tiles[slot].around[first + 1u]].anywhere
+        | marks[tiles[slot].around[first + 2u]].near_west;
+}
+
+fn awake_bands(slot: u32) -> u32 {
+    let north = changes_across(slot, 0u);
+    let level = changes_across(slot, 3u);
+    let south = changes_across(slot, 6u);
+    var bands = level | slice.wake_all;
+    for (var by = 1u; by <= slice.reach; by++) {
+        bands |= (level << by) | (north >> (BANDS - by)) | (level >> by) | (south << (BANDS - by));
+    }
+    return bands & low_bits(vec4i((unpack_span(tiles[slot].rows).y + 7) / 8)).x;
+}
+
+// Rows go in fours: 19 bits of slot, 1 of half, 6 of first row and 6 of height.
+fn pack_strip(slot: u32, half: u32, rows: vec2u) -> u32 {
+    return (slot << 13u) | (half << 12u) | ((rows.x / 4u) << 6u) | ((rows.y - rows.x) / 4u - 1u);
+}
+
+@compute @workgroup_size(64)
+fn schedule(@builtin(global_invocation_id) invocation: vec3u) {
+    let slot = slice.first_slot + invocation.x;
+    if slot >= slice.end_slot {
+        return;
+    }
+    let bands = select(0u, awake_bands(slot), tiles[slot].stepped != 0u);
+    next_marks[slot] = Marks(0u, 0u, 0u, next_marks[slot].uncounted | bands);
+    if bands == 0u {
+        return;
+    }
+
+    // From the first awake band to the last, cut into equal strips.
+    let rows = vec2u(firstTrailingBit(bands), firstLeadingBit(bands) + 1u) * 8u;
+    let strips_down = (rows.y - rows.x + slice.strip_rows - 1u) / slice.strip_rows;
+    let height = ((rows.y - rows.x) / 4u + strips_down - 1u) / strips_down * 4u;
+    let count = strips_down * slice.strips_across;
+    let first = atomicAdd(&dispatches[slice.dispatch].strips, count);
+    atomicMax(&dispatches[slice.dispatch].workgroups, (first + count + WORKGROUP_SIZE - 1u) / WORKGROUP_SIZE);
+    for (var strip = 0u; strip < count; strip++) {
+        let top = rows.x + strip / slice.strips_across * height;
+        strips[first + strip] = pack_strip(slot, strip % slice.strips_across, vec2u(top, min(top + height, rows.y)));
+    }
+}

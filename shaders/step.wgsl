@@ -1,0 +1,176 @@
+// Advances the awake strips by DEPTH generations, from one storage texture into the other.
+//
+// An invocation walks down a strip. Each row that it loads goes through a chain of stages, one for each generation.
+// A stage remembers two rows, so the row it hands on is one higher than the row it was given:
+//
+//     load y -> stage 0 -> y - 1 -> stage 1 -> y - 2 -> ... -> store y - DEPTH
+//
+// One more word closes each line of cells into a ring. Wrong cells spread from the seam in its middle at one a
+// generation, so the strip itself stays right for 16:
+//
+//     ... strip's last word | 16 cells further east : 16 cells further west | strip's first word ...
+//
+// The program appends the rule's circuit and the loops that it unrolls: load_row, store_row, differences, next_row,
+// through_stages and turn. `lifescope shader` prints the whole.
+
+// One bit plane of one row. `east` is used only if the strip is WIDE: 256 cells instead of 128.
+struct Line {
+    west: vec4u,
+    east: vec4u,
+    ring: u32,
+}
+
+// The planes of the state, then any that the rule derives from them.
+alias Row = array<Line, LINES>;
+
+struct Stage {
+    above: Row,
+    middle: Row,
+}
+
+struct NewMarks {
+    anywhere: atomic<u32>,
+    near_west: atomic<u32>,
+    near_east: atomic<u32>,
+    uncounted: u32,
+}
+
+@group(0) @binding(0) var<uniform> slice: Slice;
+@group(0) @binding(1) var source: texture_2d<u32>;
+@group(0) @binding(2) var destination: texture_storage_2d<rgba32uint, write>;
+@group(0) @binding(3) var<storage> tiles: array<Tile>;
+@group(0) @binding(4) var<storage> strips: array<u32>;
+@group(0) @binding(5) var<storage> dispatches: array<vec4u>;
+@group(0) @binding(6) var<storage, read_write> marks: array<NewMarks>;
+
+// The strip: its tile, which half it starts in, and the rows to store.
+var<private> slot: u32;
+var<private> half: i32;
+var<private> first_row: i32;
+var<private> row_count: u32;
+// The part of it that is inside the grid.
+var<private> inside: Line;
+var<private> inside_rows: vec2i;
+// Where this turn's first row lies, and the texels beside it.
+var<private> own_texel: vec2i;
+var<private> west_texel: vec2i;
+var<private> east_texel: vec2i;
+// Cells that changed in this turn, and the bands in which any have so far.
+var<private> changed: vec3u;
+var<private> changed_bands: vec3u;
+
+// Finds the tiles that hold row y. A turn never crosses from one row of tiles to the next.
+fn locate(y: i32) {
+    let middle = 4 + 3 * (y >> 8u);
+    let row = y & (TILE - 1);
+    let last_half = select(half, 1, WIDE);
+    own_texel = texel_at(tiles[slot].around[middle], row, half);
+    west_texel = texel_at(tiles[slot].around[middle + half - 1], row, 1 - half);
+    east_texel = texel_at(tiles[slot].around[middle + last_half], row, 1 - last_half);
+}
+
+fn load_line(row_in_turn: i32, plane: i32) -> Line {
+    let along = vec2i(row_in_turn * 2 * PLANES + plane, 0);
+    var line: Line;
+    line.west = textureLoad(source, own_texel + along, 0);
+    if WIDE {
+        line.east = textureLoad(source, own_texel + along + vec2i(PLANES, 0), 0);
+    }
+    let further_east = textureLoad(source, east_texel + along, 0).x;
+    let further_west = textureLoad(source, west_texel + along, 0).w;
+    line.ring = (further_east & 0xffffu) | (further_west & 0xffff0000u);
+    return line;
+}
+
+fn clipped(line: Line, y: i32) -> Line {
+    let row = select(0u, ~0u, y >= inside_rows.x && y < inside_rows.y);
+    return Line(line.west & inside.west & vec4u(row), line.east & inside.east & vec4u(row), line.ring & inside.ring & row);
+}
+
+// Beyond a dead edge nothing may live, even between two stages.
+fn walled(line: Line, y: i32) -> Line {
+    if WALLED {
+        return clipped(line, y);
+    }
+    return line;
+}
+
+// Beyond a glued edge lie copies of cells, which are not this tile's to keep.
+fn trimmed(line: Line, y: i32) -> Line {
+    if TRIMMED {
+        return clipped(line, y);
+    }
+    return line;
+}
+
+fn is_stored(y: i32) -> bool {
+    return u32(y - first_row) < row_count;
+}
+
+fn store_line(untrimmed: Line, y: i32, plane: i32) {
+    let line = trimmed(untrimmed, y);
+    let texel = texel_at(slot, y, half) + vec2i(plane, 0);
+    textureStore(destination, texel, line.west);
+    if WIDE {
+        textureStore(destination, texel + vec2i(PLANES, 0), line.east);
+    }
+}
+
+// Which cells differ: in the whole line, in its first word and in its last.
+fn difference(a: Line, b: Line, y: i32) -> vec3u {
+    let cells = trimmed(Line(a.west ^ b.west, a.east ^ b.east, 0u), y);
+    if WIDE {
+        return vec3u(any_bits(cells.west) | any_bits(cells.east), cells.west.x, cells.east.w);
+    }
+    return vec3u(any_bits(cells.west), cells.west.x, cells.west.w);
+}
+
+// Files the changes seen since the last call under row y's band.
+fn mark(y: i32) {
+    let band = select(0u, 1u << (u32(y >> 3u) & 31u), is_stored(y));
+    let near_edge = changed & vec3u(~0u, ~0u >> (32u - REACH), ~0u << (32u - REACH));
+    changed_bands |= select(vec3u(0u), vec3u(band), near_edge != vec3u(0u));
+    changed = vec3u(0u);
+}
+
+// Each cell's neighbour, from the word itself and the word on that side.
+fn from_west(west: u32, word: u32) -> u32 {
+    return (word << 1u) | (west >> 31u);
+}
+
+fn from_east(word: u32, east: u32) -> u32 {
+    return (word >> 1u) | (east << 31u);
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn step(@builtin(global_invocation_id) invocation: vec3u) {
+    if invocation.x >= dispatches[slice.dispatch].w {
+        return;
+    }
+    // See `pack_strip` in schedule.wgsl.
+    let strip = strips[invocation.x];
+    slot = strip >> 13u;
+    half = select(i32(strip >> 12u) & 1, 0, WIDE);
+    first_row = i32((strip >> 6u) & 63u) * 4;
+    row_count = ((strip & 63u) + 1u) * 4u;
+
+    if WALLED || TRIMMED {
+        let columns = unpack_span(tiles[slot].columns) - half * 128;
+        let further_east = columns_within(columns, select(128, 256, WIDE)).x & 0xffffu;
+        let further_west = columns_within(columns, -32).x & 0xffff0000u;
+        inside = Line(columns_within(columns, 0), columns_within(columns, 128), further_east | further_west);
+        inside_rows = unpack_span(tiles[slot].rows);
+    }
+
+    var stages: array<Stage, STAGES>;
+    for (var y = (first_row - STAGES) & -TURN_ROWS; y < first_row + i32(row_count) + STAGES; y += TURN_ROWS) {
+        locate(y);
+        turn(&stages, y);
+    }
+
+    if changed_bands.x != 0u {
+        atomicOr(&marks[slot].anywhere, changed_bands.x);
+        atomicOr(&marks[slot].near_west, select(0u, changed_bands.y, half == 0));
+        atomicOr(&marks[slot].near_east, select(0u, changed_bands.z, WIDE || half == 1));
+    }
+}

@@ -1,0 +1,102 @@
+//! Finds the graphics adapters and chooses one.
+
+use wgpu::{Adapter, Backends, DeviceType, Instance, InstanceDescriptor, InstanceFlags};
+
+use crate::life::EngineError;
+
+/// Which adapter the user asked for. With neither field, the fastest kind wins.
+#[derive(Clone, Debug, Default)]
+pub struct AdapterChoice {
+    /// Part of the adapter's name, or its number in `lifescope doctor`.
+    pub adapter: Option<String>,
+    pub backend: Option<String>,
+}
+
+const INSTALL_HINT: &str = if cfg!(target_os = "linux") {
+    "install a Vulkan or OpenGL driver (on Debian or Ubuntu: apt install libvulkan1 mesa-vulkan-drivers)"
+} else {
+    "install or update the graphics driver"
+};
+
+pub fn instance(
+    choice: &AdapterChoice,
+    display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>,
+) -> Result<Instance, EngineError> {
+    let mut descriptor = InstanceDescriptor { display, ..InstanceDescriptor::new_without_display_handle_from_env() };
+    // Checking indirect dispatches costs one more dispatch a pass, and the scheduler already bounds them.
+    descriptor.flags.remove(InstanceFlags::VALIDATION_INDIRECT_CALL);
+    if let Some(name) = &choice.backend {
+        descriptor.backends = Backends::from_comma_list(name);
+        if descriptor.backends.is_empty() {
+            return Err(EngineError::NoAdapter(format!("{name:?} is no backend; choose vulkan, metal, dx12 or gl")));
+        }
+    }
+    Ok(Instance::new(descriptor))
+}
+
+/// The adapters that can run compute shaders, best first.
+pub fn ranked(instance: &Instance) -> Vec<Adapter> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(Backends::all()));
+    let needs = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION;
+    adapters.retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(needs));
+    adapters.sort_by_key(|adapter| {
+        let info = adapter.get_info();
+        rank(info.device_type, info.backend)
+    });
+    adapters
+}
+
+fn rank(kind: DeviceType, backend: wgpu::Backend) -> impl Ord {
+    let order = [DeviceType::DiscreteGpu, DeviceType::IntegratedGpu, DeviceType::Other, DeviceType::VirtualGpu];
+    (order.iter().position(|&other| other == kind).unwrap_or(order.len()), backend == wgpu::Backend::Gl)
+}
+
+pub fn choose(
+    instance: &Instance,
+    choice: &AdapterChoice,
+    surface: Option<&wgpu::Surface>,
+) -> Result<Adapter, EngineError> {
+    let adapters = ranked(instance);
+    let is_wanted = |index: usize, adapter: &Adapter| match choice.adapter.as_deref() {
+        None => true,
+        Some(wanted) if wanted.len() == 1 && wanted.parse::<usize>().is_ok() => wanted == index.to_string(),
+        Some(wanted) => adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase()),
+    };
+    let chosen = adapters.iter().enumerate().find(|&(index, adapter)| {
+        is_wanted(index, adapter) && surface.is_none_or(|surface| adapter.is_surface_supported(surface))
+    });
+    chosen.map(|(_, adapter)| adapter.clone()).ok_or_else(|| {
+        let names: Vec<_> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
+        EngineError::NoAdapter(match &choice.adapter {
+            _ if adapters.is_empty() => format!("no graphics adapter was found; {INSTALL_HINT}"),
+            Some(wanted) => format!("no usable adapter matches {wanted:?}; there are: {}", names.join(", ")),
+            None => format!("no graphics adapter can draw to this display; {INSTALL_HINT}"),
+        })
+    })
+}
+
+pub fn describe(info: &wgpu::AdapterInfo) -> String {
+    format!("{} on {}", info.name, info.backend)
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::Backend::{Gl, Vulkan};
+
+    use super::*;
+
+    #[test]
+    fn a_discrete_card_is_preferred_and_software_comes_last() {
+        assert!(rank(DeviceType::DiscreteGpu, Vulkan) < rank(DeviceType::IntegratedGpu, Vulkan));
+        assert!(rank(DeviceType::Other, Gl) < rank(DeviceType::Cpu, Vulkan));
+        assert!(rank(DeviceType::Cpu, Vulkan) < rank(DeviceType::Cpu, Gl));
+    }
+
+    #[test]
+    fn an_unknown_adapter_is_refused_with_the_list() {
+        let choice = AdapterChoice { adapter: Some("Voodoo".into()), backend: None };
+        let instance = instance(&choice, None).unwrap();
+        let message = choose(&instance, &choice, None).unwrap_err().to_string();
+        assert!(message.contains("Voodoo") && message.contains(&ranked(&instance)[0].get_info().name), "{message}");
+    }
+}

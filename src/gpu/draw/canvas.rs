@@ -1,0 +1,237 @@
+//! Runs `shaders/paint.wgsl` for one view, and keeps that view's memory of heat and trails.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use wgpu::{TextureFormat, TextureUsages};
+
+use super::scene::{Scene, Source, Subject};
+use super::{cleared, palette};
+use crate::gpu::Gpu;
+use crate::gpu::device::Image;
+use crate::life::{EngineError, Point, Rect, Region};
+use crate::view::{Camera, Colour, ColourMode, Position, Style};
+
+const SHADER: &str =
+    concat!(include_str!("../../../shaders/paint.wgsl"), include_str!("../../../shaders/occupied.wgsl"));
+const FORMATS: [TextureFormat; 2] = [TextureFormat::Rgba8Unorm, TextureFormat::Rgba16Uint];
+
+/// Pixels painted beyond the view, so that a slow pan never shows the picture's end.
+const MARGIN: u32 = 24;
+
+/// `Painting` in paint.wgsl.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Painting {
+    first_square: [i32; 2],
+    grid_end: [i32; 2],
+    past_offset: [f32; 2],
+    past_size: [f32; 2],
+    past_scale: f32,
+    level: u32,
+    side: f32,
+    faintest: f32,
+    cooling: f32,
+    fading: f32,
+    inverted: u32,
+    multi_state: u32,
+}
+
+/// A finished, coloured image of a region.
+#[derive(Clone)]
+pub struct Picture {
+    /// Shared with the canvas, which paints over it only once nobody else holds it.
+    pub(super) image: Arc<Image>,
+    pub(super) region: Region,
+    pub(super) grid: Rect,
+    pub(super) background: Colour,
+    generation: u64,
+}
+
+impl Picture {
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+}
+
+#[derive(Clone)]
+struct Memory {
+    image: Image,
+    region: Region,
+    generation: u64,
+    mode: ColourMode,
+}
+
+pub struct Canvas {
+    gpu: Arc<Gpu>,
+    images: Vec<Arc<Image>>,
+    memory: Option<Memory>,
+    spare_memory: Option<Image>,
+    pages: Option<Image>,
+}
+
+/// Where `position` lies in a region, in squares.
+pub(super) fn place_in(region: &Region, position: Position) -> [f64; 2] {
+    let along = |cell: i64, fraction: f64, anchor: i64, first: i64| {
+        let cells = i128::from(cell) - i128::from(anchor) - (i128::from(first) << region.level);
+        (cells as f64 + fraction) / f64::from(region.level).exp2()
+    };
+    [
+        along(position.cell.x, position.fraction[0], region.anchor.x, region.left),
+        along(position.cell.y, position.fraction[1], region.anchor.y, region.top),
+    ]
+}
+
+impl Canvas {
+    pub fn new(gpu: &Arc<Gpu>) -> Self {
+        Self { gpu: gpu.clone(), images: Vec::new(), memory: None, spare_memory: None, pages: None }
+    }
+
+    pub fn gpu(&self) -> &Arc<Gpu> {
+        &self.gpu
+    }
+
+    /// A canvas for one picture that shows this one's heat and trails.
+    pub fn borrowing_memory(&self) -> Self {
+        Self { memory: self.memory.clone(), ..Self::new(&self.gpu) }
+    }
+
+    /// Drops the trails, which mean nothing after a jump or a load.
+    pub fn forget(&mut self) {
+        self.memory = None;
+    }
+
+    /// What to paint for a camera: squares of about one to two pixels, or single cells, on a lattice through `anchor`.
+    pub fn region(&self, camera: &Camera, anchor: Point) -> Region {
+        let visible = Camera { size: camera.size.map(|side| side.saturating_add(2 * MARGIN)), ..*camera }.visible();
+        let largest = u64::from(self.gpu.device.limits().max_texture_dimension_2d);
+        let mut level = (-camera.zoom.log2() - 0.2).ceil().clamp(0.0, 62.0) as u32;
+        while (visible.width().max(visible.height()) >> level) + 2 > largest {
+            level += 1;
+        }
+        let square = |cell: i64, anchor: i64| ((i128::from(cell) - i128::from(anchor)) >> level) as i64;
+        let (left, top) = (square(visible.left, anchor.x), square(visible.top, anchor.y));
+        let (width, height) = (square(visible.right, anchor.x) - left + 1, square(visible.bottom, anchor.y) - top + 1);
+        Region { anchor, level, left, top, width: width as u32, height: height as u32 }
+    }
+
+    /// Reuses `old` if it is large enough and not wastefully so.
+    fn image(&self, old: Option<Image>, size: [u32; 2], format: TextureFormat, usage: TextureUsages) -> Image {
+        let largest = self.gpu.device.limits().max_texture_dimension_2d;
+        let fits = |image: &Image| (0..2).all(|axis| (size[axis]..2 * size[axis] + 256).contains(&image.size()[axis]));
+        let roomy = size.map(|side| side.next_multiple_of(128).min(largest));
+        old.filter(fits).unwrap_or_else(|| self.gpu.texture(roomy, format, usage))
+    }
+
+    /// Returns once the GPU has finished the picture.
+    pub fn paint(&mut self, scene: &Scene, subject: &Subject, style: &Style) -> Result<Picture, EngineError> {
+        let (gpu, region, rule) = (self.gpu.clone(), scene.region, subject.rule);
+        let size = [region.width, region.height];
+        let past = self.memory.take().filter(|past| past.mode == style.mode && past.generation <= subject.generation);
+        let painting = painting(scene, subject, style, past.as_ref());
+        let background = if painting.inverted == 0 { style.theme.background } else { style.theme.live };
+        let remembers = style.mode != ColourMode::Plain;
+        let pipeline = pipeline(&gpu, scene, style.mode);
+
+        let unheld = self.images.iter().position(|image| Arc::strong_count(image) == 1);
+        let old = unheld.and_then(|index| Arc::into_inner(self.images.swap_remove(index)));
+        let (old_memory, old_pages) = (self.spare_memory.take(), self.pages.take());
+        let (image, memory, pages, colours) = gpu.allocate(|| {
+            let target = TextureUsages::RENDER_ATTACHMENT;
+            (
+                self.image(old, size, FORMATS[0], target),
+                remembers.then_some(old_memory),
+                self.image(old_pages, scene.pages_size, TextureFormat::R32Uint, TextureUsages::empty()),
+                gpu.texture(palette::SIZE, TextureFormat::Rgba8Unorm, TextureUsages::empty()),
+            )
+        })?;
+        // Attachments of one pass must be the same size.
+        let memory = gpu.allocate(|| {
+            let new = || gpu.texture(image.size(), FORMATS[1], TextureUsages::RENDER_ATTACHMENT);
+            memory.map(|old| old.filter(|old| old.size() == image.size()).unwrap_or_else(new))
+        })?;
+        gpu.write_texels(&pages, [0, 0], scene.pages_size, &scene.pages);
+        gpu.write_texels(&colours, [0, 0], palette::SIZE, &palette::texels(&style.theme, rule));
+
+        let uniform = gpu.buffer_of(&[painting], wgpu::BufferUsages::UNIFORM);
+        let source = scene.texture.as_ref().unwrap_or(&pages);
+        let resources = [uniform.as_entire_binding(), source.binding(), pages.binding(), colours.binding()];
+        let past_image = remembers.then(|| past.as_ref().map_or(&pages, |past| &past.image).binding());
+        let bindings = gpu.bind(&pipeline.get_bind_group_layout(0), (0..).zip(resources.into_iter().chain(past_image)));
+
+        let whole = Rect { left: 0, top: 0, right: i64::from(size[0]) - 1, bottom: i64::from(size[1]) - 1 };
+        let is_all_needed = remembers || painting.inverted != 0;
+        let drawn = if is_all_needed { Some(whole) } else { scene.occupied.and_then(|area| area.intersection(&whole)) };
+        gpu.wait(gpu.record(|encoder| {
+            let targets: Vec<_> = [Some(&image), memory.as_ref()]
+                .into_iter()
+                .flatten()
+                .map(|image| cleared(image.view(), background))
+                .collect();
+            let mut pass = encoder
+                .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &targets, ..Default::default() });
+            if let Some(area) = drawn {
+                pass.set_scissor_rect(area.left as u32, area.top as u32, area.width() as u32, area.height() as u32);
+                pass.set_pipeline(&pipeline);
+                pass.set_bind_group(0, &bindings, &[]);
+                pass.draw(0..3, 0..1);
+            }
+        }))?;
+
+        let (image, generation) = (Arc::new(image), subject.generation);
+        self.images.push(image.clone());
+        self.pages = Some(pages);
+        self.spare_memory = past.map(|past| past.image);
+        self.memory = memory.map(|image| Memory { image, region, generation, mode: style.mode });
+        Ok(Picture { image, region, grid: rule.topology().area(), background, generation })
+    }
+}
+
+fn pipeline(gpu: &Gpu, scene: &Scene, mode: ColourMode) -> wgpu::RenderPipeline {
+    let (source, planes) = (scene.source as u32, scene.planes);
+    gpu.render_pipelines.get_or_make(&("paint", [source, planes, mode as u32]), || {
+        let wgsl = shader(gpu, scene.source, planes, mode);
+        match mode {
+            ColourMode::Plain => gpu.cover_pipeline(wgsl, "plain", &FORMATS[..1]),
+            ColourMode::Activity | ColourMode::Age => gpu.cover_pipeline(wgsl, "with_memory", &FORMATS),
+        }
+    })
+}
+
+pub(super) fn shader(gpu: &Gpu, source: Source, planes: u32, mode: ColourMode) -> String {
+    format!("const SOURCE = {};\nconst MODE = {};\n{}{SHADER}", source as u32, mode as u32, gpu.tile_prelude(planes))
+}
+
+fn painting(scene: &Scene, subject: &Subject, style: &Style, past: Option<&Memory>) -> Painting {
+    let region = &scene.region;
+    // Long steps fade things faster, but never so fast that a trail cannot be seen.
+    let pace = past.map_or(0.0, |past| ((subject.generation - past.generation) as f32).powf(0.25).min(3.0));
+    let cooling: f32 = if style.mode == ColourMode::Age { 0.955 } else { 0.9 };
+    // The emptier the universe, the brighter its faintest square, so that a lone glider shows from any distance.
+    let faintest = (0.9 - 0.15 * subject.population.max(1.0).log10()).clamp(0.0, 0.7) as f32;
+    let past_offset = |past: &Region| {
+        let along = |anchors: [i64; 2], firsts: [i64; 2]| {
+            let cells = i128::from(anchors[0]) - i128::from(anchors[1]) + (i128::from(firsts[0]) << region.level)
+                - (i128::from(firsts[1]) << past.level);
+            (cells as f64 / f64::from(past.level).exp2()) as f32
+        };
+        [
+            along([region.anchor.x, past.anchor.x], [region.left, past.left]),
+            along([region.anchor.y, past.anchor.y], [region.top, past.top]),
+        ]
+    };
+    Painting {
+        first_square: scene.first_square,
+        grid_end: scene.grid_end,
+        past_offset: past.map_or([0.0; 2], |past| past_offset(&past.region)),
+        past_size: past.map_or([0.0; 2], |past| [past.region.width as f32, past.region.height as f32]),
+        past_scale: past.map_or(0.0, |past| (region.level as f32 - past.region.level as f32).exp2()),
+        level: region.level,
+        side: (region.level as f32).exp2(),
+        faintest,
+        cooling: cooling.powf(pace),
+        fading: 0.95_f32.powf(pace),
+        inverted: (style.true_colours && subject.rule.background_is_live(subject.generation)).into(),
+        multi_state: (subject.rule.states() > 2).into(),
+    }
+}

@@ -1,0 +1,61 @@
+//! Drawing, in two render passes: a [`Canvas`] paints the cells in view into a [`Picture`], and a [`Presenter`] draws
+//! that to a window or any other target.
+//!
+//! A picture costs what its pixels cost, whatever the size of the universe, and can be shown under a newer camera
+//! while the next is being painted.
+
+mod canvas;
+mod palette;
+mod presenter;
+mod scene;
+
+pub use canvas::{Canvas, Picture};
+pub use presenter::Presenter;
+pub use scene::{Scene, Subject};
+
+use super::Gpu;
+
+impl Gpu {
+    /// A pipeline that runs one fragment shader over the whole viewport.
+    fn cover_pipeline(
+        &self,
+        source: String,
+        entry_point: &str,
+        formats: &[wgpu::TextureFormat],
+    ) -> wgpu::RenderPipeline {
+        let module = &self.module(source + include_str!("../../../shaders/cover.wgsl"));
+        let targets: Vec<_> = formats.iter().map(|&format| Some(format.into())).collect();
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(entry_point),
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(entry_point),
+                compilation_options: Default::default(),
+                targets: &targets,
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+fn unit_colour(colour: crate::view::Colour, alpha: f32) -> [f32; 4] {
+    let [red, green, blue] = colour.0.map(|channel| f32::from(channel) / 255.0);
+    [red, green, blue, alpha]
+}
+
+fn cleared(view: &wgpu::TextureView, colour: crate::view::Colour) -> Option<wgpu::RenderPassColorAttachment<'_>> {
+    let [r, g, b, a] = unit_colour(colour, 1.0).map(f64::from);
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
+    Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
+}

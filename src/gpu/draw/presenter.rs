@@ -1,0 +1,166 @@
+//! Runs `shaders/present.wgsl`: the render pass that the window, the minimap and exports all share.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::canvas::{Picture, place_in};
+use super::{cleared, unit_colour};
+use crate::gpu::Gpu;
+use crate::gpu::device::extent;
+use crate::gpu::readback::Readback;
+use crate::life::{COORDINATE_LIMIT, EngineError, Point};
+use crate::view::{Camera, Position, Style};
+
+/// Pixels a cell at which grid lines start to show, and at which they are full.
+const LINES_FADE: [f64; 2] = [5.0, 14.0];
+
+/// Smaller hexagons look no different from sheared squares.
+const HEXAGON_ZOOM: f64 = 3.0;
+
+/// `View` in present.wgsl.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct View {
+    grid_sides: [f32; 4],
+    background: [f32; 4],
+    outside: [f32; 4],
+    line: [f32; 4],
+    edge: [f32; 4],
+    centre_pixel: [f32; 2],
+    centre_texel: [f32; 2],
+    centre_cell: [f32; 2],
+    down: [f32; 2],
+    picture_size: [f32; 2],
+    pixels_a_cell: f32,
+    pixels_a_texel: f32,
+    has_backdrop: u32,
+    padding: [u32; 3],
+}
+
+pub struct Presenter {
+    gpu: Arc<Gpu>,
+    format: wgpu::TextureFormat,
+    sampler: wgpu::Sampler,
+    pipelines: [std::sync::OnceLock<wgpu::RenderPipeline>; 3],
+}
+
+pub(super) fn shader(lines: bool) -> String {
+    format!("const LINES = {lines};\n{}", include_str!("../../../shaders/present.wgsl"))
+}
+
+impl Presenter {
+    /// Colours are written as they are, so `format` should not be an sRGB one.
+    pub fn new(gpu: &Arc<Gpu>, format: wgpu::TextureFormat) -> Self {
+        let linear = wgpu::FilterMode::Linear;
+        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: linear,
+            min_filter: linear,
+            ..Default::default()
+        });
+        Self { gpu: gpu.clone(), format, sampler, pipelines: Default::default() }
+    }
+
+    /// Fills the camera's view, whose top left corner is at `origin` in the target. `backdrop` stands in wherever the
+    /// camera has moved off `picture`.
+    pub fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        origin: [u32; 2],
+        camera: &Camera,
+        style: &Style,
+        picture: &Picture,
+        backdrop: Option<&Picture>,
+    ) {
+        let ([x, y], [width, height]) = (origin, camera.size);
+        if width == 0 || height == 0 {
+            return;
+        }
+        pass.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
+        pass.set_scissor_rect(x, y, width, height);
+        let backdrop = backdrop.filter(|_| !covers(picture, camera));
+        for (layer, picture) in backdrop.into_iter().chain([picture]).enumerate() {
+            let view = View { has_backdrop: layer as u32, ..view(origin, camera, style, picture) };
+            let has_hexagons = camera.hexagonal && camera.zoom >= HEXAGON_ZOOM && picture.region.level == 0;
+            let has_lines = view.line[3] > 0.0 && !camera.hexagonal;
+            let pipeline = self.pipelines[if has_hexagons { 2 } else { has_lines.into() }].get_or_init(|| {
+                self.gpu.cover_pipeline(
+                    shader(has_lines),
+                    if has_hexagons { "hexagons" } else { "squares" },
+                    &[self.format],
+                )
+            });
+            let uniform = self.gpu.buffer_of(&[view], wgpu::BufferUsages::UNIFORM);
+            let resources =
+                [uniform.as_entire_binding(), picture.image.binding(), wgpu::BindingResource::Sampler(&self.sampler)];
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, &self.gpu.bind(&pipeline.get_bind_group_layout(0), (0..).zip(resources)), &[]);
+            pass.draw(0..3, 0..1);
+        }
+    }
+
+    /// Draws off screen, and returns the pixels row by row, four bytes each.
+    pub fn capture(&self, camera: &Camera, style: &Style, picture: &Picture) -> Result<Vec<u8>, EngineError> {
+        let (gpu, [width, height]) = (&self.gpu, camera.size);
+        let target = gpu.allocate(|| gpu.texture(camera.size, self.format, wgpu::TextureUsages::RENDER_ATTACHMENT))?;
+        let pitch = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let readback = Readback::start(gpu, u64::from(pitch) * u64::from(height), |encoder, buffer| {
+            let color_attachments = &[cleared(target.view(), picture.background)];
+            let mut pass =
+                encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+            self.draw(&mut pass, [0, 0], camera, style, picture, None);
+            drop(pass);
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(pitch), ..Default::default() };
+            encoder.copy_texture_to_buffer(
+                target.at([0, 0]),
+                wgpu::TexelCopyBufferInfo { buffer, layout },
+                extent(camera.size),
+            );
+        })?;
+        readback.finish(gpu, |bytes| {
+            bytes.chunks(pitch as usize).flat_map(|row| &row[..width as usize * 4]).copied().collect()
+        })
+    }
+}
+
+fn covers(picture: &Picture, camera: &Camera) -> bool {
+    let (region, visible) = (&picture.region, camera.visible());
+    let [first, last] =
+        [visible.top_left(), Point::new(visible.right, visible.bottom)].map(|cell| place_in(region, cell.into()));
+    first[0] >= 0.0 && first[1] >= 0.0 && last[0] < region.width.into() && last[1] < region.height.into()
+}
+
+fn view(origin: [u32; 2], camera: &Camera, style: &Style, picture: &Picture) -> View {
+    // Far enough to be off any screen, and near enough for a float to add pixels to.
+    const OFF_SCREEN: f64 = 1e6;
+    let (theme, region, grid, centre) = (&style.theme, &picture.region, picture.grid, camera.centre);
+    let first = Position::from(grid.top_left()).offset_from(centre);
+    let last = Position::from(Point::new(grid.right + 1, grid.bottom + 1)).offset_from(centre);
+    let side = |cell: i64, offset: f64| {
+        let pixels = if cell.abs() == COORDINATE_LIMIT { cell as f64 } else { offset * camera.zoom };
+        pixels.clamp(-OFF_SCREEN, OFF_SCREEN) as f32
+    };
+    let strength = ((camera.zoom - LINES_FADE[0]) / (LINES_FADE[1] - LINES_FADE[0])).clamp(0.0, 1.0);
+    let within_ten = |cell: i64, fraction: f64| (cell.rem_euclid(10) as f64 + fraction) as f32;
+    View {
+        grid_sides: [
+            side(grid.left, first[0]),
+            side(grid.top, first[1]),
+            side(grid.right, last[0]),
+            side(grid.bottom, last[1]),
+        ],
+        background: unit_colour(picture.background, 1.0),
+        outside: unit_colour(theme.outside, 1.0),
+        line: unit_colour(theme.grid, if style.grid_lines { strength as f32 } else { 0.0 }),
+        edge: unit_colour(theme.outside.mixed(theme.accent, 0.6), 1.0),
+        centre_pixel: [0, 1].map(|axis| origin[axis] as f32 + camera.size[axis] as f32 / 2.0),
+        centre_texel: place_in(region, centre).map(|place| place as f32),
+        centre_cell: [within_ten(centre.cell.x, centre.fraction[0]), within_ten(centre.cell.y, centre.fraction[1])],
+        down: camera.cells_in([0.0, camera.zoom]).map(|cells| cells as f32),
+        picture_size: [region.width as f32, region.height as f32],
+        pixels_a_cell: camera.zoom as f32,
+        pixels_a_texel: (camera.zoom * f64::from(region.level).exp2()) as f32,
+        has_backdrop: 0,
+        padding: [0; 3],
+    }
+}

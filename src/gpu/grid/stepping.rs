@@ -1,0 +1,214 @@
+//! Advances a grid: chooses each pass's kernel, cuts passes into submissions, and looks at the tiles in time.
+
+use std::time::{Duration, Instant};
+
+use super::Grid;
+use crate::gpu::Gpu;
+use crate::gpu::glue::Glue;
+use crate::gpu::kernel::{Logic, Shape};
+use crate::gpu::passes::{MAX_SLICES, Pass, Passes, Slice};
+use crate::gpu::planner::Planner;
+use crate::gpu::throttle::Throttle;
+use crate::life::{EngineError, GENERATION_LIMIT};
+
+/// Generations between censuses. Under half the horizon, so that the GPU runs on while the CPU reads one.
+const CENSUS_INTERVAL: u64 = 112;
+
+/// A complete grid is counted only to learn what is awake.
+const COMPLETE_CENSUS_INTERVAL: u64 = 1024;
+
+/// What has been asked of the GPU so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Traffic {
+    pub dispatches: u64,
+    pub readbacks: u64,
+}
+
+pub(super) struct Stepper {
+    planner: Planner,
+    throttle: Throttle,
+    passes: Option<Passes>,
+    /// None when it must be worked out again.
+    glue: Option<Option<Glue>>,
+    /// A pass that is partly submitted, and the slot that it has reached.
+    unfinished: Option<(Pass, u32)>,
+    /// The depth that the marks were made with, and the generation from which they have held.
+    marks: Option<(u32, u64)>,
+    pub last_census: u64,
+    pub traffic: Traffic,
+}
+
+impl Stepper {
+    pub fn new(gpu: &Gpu, logic: Logic, generation: u64) -> Self {
+        Self {
+            planner: Planner::new(logic),
+            throttle: Throttle::new(gpu),
+            passes: None,
+            glue: None,
+            unfinished: None,
+            marks: None,
+            last_census: generation,
+            traffic: Traffic::default(),
+        }
+    }
+
+    /// What a pass has written so far lies in the spare texture, and starting again writes all of that anew.
+    pub fn abandon_pass(&mut self) {
+        self.unfinished = None;
+    }
+
+    pub fn wake_all(&mut self) {
+        self.abandon_pass();
+        self.marks = None;
+        self.throttle.expect_the_worst();
+    }
+
+    pub fn set_logic(&mut self, logic: Logic) {
+        self.planner = Planner::new(logic);
+        self.wake_all();
+    }
+
+    pub fn marks_hold_at(&self, generation: u64) -> bool {
+        self.marks.is_some_and(|(_, since)| since <= generation)
+    }
+}
+
+impl Grid {
+    /// Runs every pass that is deep enough with this shape, whatever the adapter would choose.
+    pub fn force_shape(&mut self, shape: Shape) {
+        self.stepper.planner.force(shape);
+    }
+
+    /// The shape that long runs use.
+    pub fn deepest_shape(&self) -> Shape {
+        self.stepper.planner.deepest(self.gpu(), &self.slots)
+    }
+
+    pub fn traffic(&self) -> Traffic {
+        self.stepper.traffic
+    }
+
+    /// Advances by at most `generations`, and returns soon after `slice` with how many it did.
+    pub fn work(&mut self, generations: u64, slice: Duration) -> Result<u64, EngineError> {
+        let (start, began) = (self.generation, Instant::now());
+        let goal = start
+            .checked_add(generations)
+            .filter(|&goal| goal <= GENERATION_LIMIT)
+            .ok_or(EngineError::GenerationLimit)?;
+        if self.stepper.unfinished.as_ref().is_some_and(|(pass, _)| u64::from(pass.kernel.shape.depth) > generations) {
+            self.stepper.wake_all();
+        }
+        while self.generation < goal {
+            if self.stepper.unfinished.is_none() {
+                self.look_ahead()?;
+                if self.is_settled() {
+                    self.skip((goal - self.generation) & !1);
+                }
+            }
+            self.submit_passes(goal)?;
+            if began.elapsed() >= slice {
+                break;
+            }
+        }
+        Ok(self.generation - start)
+    }
+
+    /// Waits until the GPU has done all that it was given.
+    pub fn finish(&mut self) -> Result<(), EngineError> {
+        self.stepper.throttle.drain(&self.atlas.gpu)
+    }
+
+    /// An even number of generations changes nothing in a settled universe.
+    fn skip(&mut self, generations: u64) {
+        self.pending = None;
+        self.generation += generations;
+        self.census.generation += generations;
+        self.stepper.last_census += generations;
+        self.safe_until = self.safe_until.saturating_add(generations);
+    }
+
+    fn room(&self) -> u64 {
+        if self.complete { u64::MAX } else { self.safe_until.saturating_sub(self.generation) }
+    }
+
+    fn census_is_due(&self) -> bool {
+        let interval = if self.complete { COMPLETE_CENSUS_INTERVAL } else { CENSUS_INTERVAL };
+        self.generation - self.stepper.last_census >= interval
+    }
+
+    /// Makes sure that at least one more generation has tiles to grow into.
+    fn look_ahead(&mut self) -> Result<(), EngineError> {
+        if self.census_is_due() {
+            if let Some(pending) = self.pending.take() {
+                self.finish_census(pending)?;
+            }
+            if self.census_holds {
+                // If there is no room, the run goes on while it safely can, and is stopped below.
+                self.follow_census().ok();
+            }
+            self.pending = Some(self.start_census()?);
+        }
+        if self.room() < self.deepest_shape().depth.into() || !self.atlas.can_step() {
+            self.census()?;
+            self.pending = None;
+            match self.follow_census() {
+                Err(error) if self.room() == 0 || !self.atlas.can_step() => return Err(error),
+                Ok(()) if self.room() == 0 => return Err(EngineError::CoordinateLimit),
+                _ => {}
+            }
+        }
+        self.gpu().health()
+    }
+
+    fn start_pass(&mut self, goal: u64) -> Pass {
+        let awake = if self.census_holds { self.census.awake } else { self.slots.count() };
+        let (remaining, room) = (goal - self.generation, self.room());
+        let (kernel, strip_rows) = self.stepper.planner.choose(&self.atlas.gpu, &self.slots, awake, remaining, room);
+        let wake_all = self.stepper.marks.is_none_or(|(depth, _)| depth != kernel.shape.depth);
+        if wake_all {
+            self.stepper.wake_all();
+        }
+        Pass { kernel, side: self.atlas.now, odd: self.generation % 2 == 1, wake_all, strip_rows }
+    }
+
+    fn submit_passes(&mut self, goal: u64) -> Result<(), EngineError> {
+        let passes = match self.stepper.passes.take() {
+            Some(passes) if passes.edition == self.atlas.edition => passes,
+            _ => {
+                self.stepper.glue = None;
+                Passes::new(&self.atlas)?
+            }
+        };
+        if self.slots.take_glue_change() | self.stepper.glue.is_none() {
+            self.stepper.glue = None;
+            self.stepper.glue = Some(Glue::new(&self.atlas, &self.slots)?);
+        }
+
+        let (mut slices, mut work) = (Vec::new(), 0.0);
+        while self.generation < goal && slices.len() < MAX_SLICES && work < self.stepper.throttle.allowance() {
+            let (pass, first) = self.stepper.unfinished.take().unwrap_or_else(|| (self.start_pass(goal), 0));
+            let (depth, cost) = (pass.kernel.shape.depth, self.stepper.planner.cost(pass.kernel.shape));
+            let affordable = (self.stepper.throttle.allowance() / cost) as u32;
+            let end = self.slots.end().min(first + affordable.clamp(1, passes.max_strips / pass.strips_a_tile()));
+            work += f64::from(end - first) * cost;
+            slices.push(Slice { pass: pass.clone(), slots: first..end });
+            if end < self.slots.end() {
+                self.stepper.unfinished = Some((pass, end));
+                continue;
+            }
+            self.generation += u64::from(depth);
+            self.atlas.now = 1 - self.atlas.now;
+            self.stepper.marks.get_or_insert((depth, self.generation));
+            if self.census_is_due() || self.room() < depth.into() {
+                break;
+            }
+        }
+
+        let (gpu, glue) = (&self.atlas.gpu, self.stepper.glue.as_ref().and_then(Option::as_ref));
+        let glued = slices.iter().filter(|slice| glue.is_some() && slice.slots.start == 0).count();
+        self.stepper.traffic.dispatches += 2 * (slices.len() + glued) as u64;
+        let submission = passes.submit(gpu, glue, &slices);
+        self.stepper.passes = Some(passes);
+        self.stepper.throttle.follow(gpu, submission, work)
+    }
+}

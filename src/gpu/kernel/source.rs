@@ -1,0 +1,182 @@
+//! Writes the parts of `shaders/step.wgsl` that depend on the rule and the shape.
+//!
+//! They are the rule's circuits, and loops over planes, words, stages and rows. Those are written out, because a
+//! loop that a driver leaves rolled moves the kernel's state from registers to memory.
+
+use super::{KernelSpec, Logic};
+use crate::gpu::lattice::Edges;
+use crate::life::Family;
+use crate::life::circuit::{Circuit, Operation};
+
+const STEP: &str = include_str!("../../../shaders/step.wgsl");
+const TOTALISTIC: &str = include_str!("../../../shaders/totalistic.wgsl");
+const ARRANGEMENT: &str = include_str!("../../../shaders/arrangement.wgsl");
+
+pub fn wgsl(spec: &KernelSpec) -> String {
+    let KernelSpec { logic, edges, shape } = spec;
+    let derived = logic.derived();
+    let planes = logic.planes() as usize;
+    let halves = if shape.width == 256 { &["west", "east"][..] } else { &["west"] };
+    let mut words: Vec<_> =
+        halves.iter().flat_map(|half| ["x", "y", "z", "w"].map(|word| format!("{half}.{word}"))).collect();
+    words.push("ring".into());
+    let rows =
+        Rows { logic, words, planes, lines: planes + derived.as_ref().map_or(0, |circuit| circuit.outputs.len()) };
+
+    let mut parts = vec![
+        format!("const WIDE = {};", shape.width == 256),
+        format!("const DEPTH: i32 = {};", shape.depth),
+        format!("const STAGES: i32 = {};", shape.stages()),
+        format!("const TURN_ROWS: i32 = {};", shape.turn_rows),
+        format!("const REACH: u32 = {}u;", shape.reach()),
+        format!("const LINES: i32 = {};", rows.lines),
+        format!("const WALLED = {};", *edges == Edges::Walled),
+        format!("const TRIMMED = {};\n", *edges == Edges::Trimmed),
+        STEP.into(),
+        if logic.is_totalistic() { TOTALISTIC } else { ARRANGEMENT }.into(),
+        circuit("rule", &logic.rule()),
+    ];
+    parts.extend(derived.map(|derived| circuit("derive", &derived)));
+    parts.extend(logic.next_state().map(|next| circuit("next_state", &next)));
+    parts.extend([rows.complete(), rows.memory(), rows.next_row(), through_stages(spec), turn(spec)]);
+    parts.join("\n")
+}
+
+fn each(count: usize, item: impl Fn(usize) -> String, separator: &str) -> String {
+    (0..count).map(item).collect::<Vec<_>>().join(separator)
+}
+
+fn function(signature: &str, statements: &[String]) -> String {
+    format!("fn {signature} {{\n{}\n}}\n", each(statements.len(), |index| format!("    {}", statements[index]), "\n"))
+}
+
+fn circuit(name: &str, circuit: &Circuit) -> String {
+    let first_gate = Circuit::FIRST_INPUT + circuit.inputs;
+    let signal = |number: usize| match number {
+        0 => "0u".to_owned(),
+        1 => "0xffffffffu".to_owned(),
+        _ if number < first_gate => format!("in{}", number - Circuit::FIRST_INPUT),
+        _ => format!("gate{}", number - first_gate),
+    };
+    let mut body: Vec<_> = (first_gate..)
+        .zip(&circuit.gates)
+        .map(|(number, &(operation, a, b))| {
+            let operator = match operation {
+                Operation::And => "& ",
+                Operation::Or => "| ",
+                Operation::Xor => "^ ",
+                Operation::AndNot => "& ~",
+            };
+            format!("let {} = {} {operator}{};", signal(number), signal(a), signal(b))
+        })
+        .collect();
+    let outputs = circuit.outputs.len();
+    body.push(format!("return array({});", each(outputs, |output| signal(circuit.outputs[output]), ", ")));
+    let inputs = each(circuit.inputs, |input| format!("in{input}: u32"), ", ");
+    function(&format!("{name}({inputs}) -> array<u32, {outputs}>"), &body)
+}
+
+struct Rows<'a> {
+    logic: &'a Logic,
+    /// The fields of a `Line`, in their order round the ring.
+    words: Vec<String>,
+    planes: usize,
+    lines: usize,
+}
+
+impl Rows<'_> {
+    /// A `Line` whose nth word is `word(n)`.
+    fn line(&self, word: impl Fn(usize) -> String) -> String {
+        let texel = |first: usize| format!("vec4u({})", each(4, |index| word(first + index), ", "));
+        let east = if self.words.len() > 5 { texel(4) } else { "vec4u()".into() };
+        format!("Line({}, {east}, {})", texel(0), word(self.words.len() - 1))
+    }
+
+    fn planes_of(&self, row: &str, word: usize) -> String {
+        each(self.planes, |plane| format!("{row}[{plane}].{}", self.words[word]), ", ")
+    }
+
+    /// Adds the derived lines to a row's planes.
+    fn complete(&self) -> String {
+        let mut body = Vec::new();
+        if self.lines > self.planes {
+            let derive = |word| format!("let derived{word} = derive({});", self.planes_of("planes", word));
+            body.extend((0..self.words.len()).map(derive));
+        }
+        let line = |line: usize| match line.checked_sub(self.planes) {
+            None => format!("planes[{line}]"),
+            Some(output) => self.line(|word| format!("derived{word}[{output}]")),
+        };
+        body.push(format!("return Row({});", each(self.lines, line, ", ")));
+        function("complete(planes: array<Line, PLANES>) -> Row", &body)
+    }
+
+    fn memory(&self) -> String {
+        let loads = each(self.planes, |plane| format!("load_line(row_in_turn, {plane})"), ", ");
+        let stores: Vec<_> = (0..self.planes).map(|plane| format!("store_line(row[{plane}], y, {plane});")).collect();
+        let differences = each(self.planes, |plane| format!("difference(a[{plane}], b[{plane}], y)"), " | ");
+        [
+            function("load_row(row_in_turn: i32) -> Row", &[format!("return complete(array({loads}));")]),
+            function("store_row(row: Row, y: i32)", &stores),
+            function("differences(a: Row, b: Row, y: i32) -> vec3u", &[format!("return {differences};")]),
+        ]
+        .join("\n")
+    }
+
+    /// Row y of the next generation, from rows y - 1 to y + 1. `odd` is all ones at an odd generation.
+    fn next_row(&self) -> String {
+        let count = self.words.len();
+        let counted = if self.lines > self.planes { self.planes } else { 0 };
+        let (invert_input, invert_result) = if self.logic.strobes { (" ^ odd", " ^ ~odd") } else { ("", "") };
+        let three = |line: usize, word: usize, suffix: &str| {
+            ["above", "middle", "below"].map(|row| format!("{row}[{line}].{}{suffix}", self.words[word % count]))
+        };
+        let column = |word| format!("let column{word} = column({});", three(counted, word, invert_input).join(", "));
+        // Word by word, so that few values are live at a time.
+        let mut body = vec![column(count - 1), column(0)];
+        for word in 0..count {
+            let (west, east) = ((word + count - 1) % count, (word + 1) % count);
+            body.extend((word + 2 < count).then(|| column(east)));
+            let lives = format!("lives(column{west}, column{word}, column{east})");
+            let planes = self.planes_of("middle", word);
+            let next = match self.logic.family {
+                Family::TwoState => format!("array({lives}{invert_result})"),
+                Family::Generations { .. } => format!("next_state({planes}, {lives})"),
+                Family::History => {
+                    let [west, own, east] = [west, word, east].map(|word| three(counted + 1, word, "").join(" | "));
+                    format!(
+                        "next_state({planes}, {lives}, from_west({west}, {own}) | {own} | from_east({own}, {east}))"
+                    )
+                }
+            };
+            body.push(format!("let next{word} = {next};"));
+        }
+        let plane = |plane| format!("walled({}, y)", self.line(|word| format!("next{word}[{plane}]")));
+        body.push(format!("return complete(array({}));", each(self.planes, plane, ", ")));
+        function("next_row(above: Row, middle: Row, below: Row, y: i32, odd: u32) -> Row", &body)
+    }
+}
+
+/// Hands row y to the first stage, and each stage's result to the next.
+fn through_stages(spec: &KernelSpec) -> String {
+    let mut body = vec!["let two_above = (*stages)[0].above;".to_owned()];
+    for stage in 0..spec.shape.stages() {
+        let (next, own) = (stage + 1, format!("(*stages)[{stage}]"));
+        let odd = if stage % 2 == 0 { "slice.odd" } else { "~slice.odd" };
+        body.push(format!("let row{next} = next_row({own}.above, {own}.middle, row{stage}, y - {next}, {odd});"));
+        body.push(format!("{own} = Stage({own}.middle, row{stage});"));
+        body.extend((next == 2).then(|| "changed |= differences(two_above, row2, y - 2);".into()));
+    }
+    body.push(format!("if is_stored(y - DEPTH) {{ store_row(row{}, y - DEPTH); }}", spec.shape.depth));
+    function("through_stages(stages: ptr<function, array<Stage, STAGES>>, row0: Row, y: i32)", &body)
+}
+
+fn turn(spec: &KernelSpec) -> String {
+    let mut body = Vec::new();
+    for row in 0..spec.shape.turn_rows {
+        body.push(format!("through_stages(stages, load_row({row}), y + {row});"));
+        // Changes are seen two rows late, and strips and bands start at multiples of four.
+        body.extend((row % 4 == 1).then(|| format!("mark(y + {row} - 2);")));
+    }
+    function("turn(stages: ptr<function, array<Stage, STAGES>>, y: i32)", &body)
+}

@@ -1,0 +1,23 @@
+//! Everything that runs on the graphics adapter: the engine ([`Grid`]), and drawing ([`Canvas`], [`Presenter`]).
+
+pub mod adapter;
+mod atlas;
+mod census;
+mod device;
+mod draw;
+mod glue;
+mod grid;
+mod kernel;
+mod lattice;
+mod passes;
+mod planner;
+mod readback;
+mod slots;
+mod throttle;
+mod transfer;
+mod tuning;
+
+pub use adapter::AdapterChoice;
+pub use device::Gpu;
+pub use draw::{Canvas, Picture, Presenter, Scene, Subject};
+pub use grid::Grid;
