@@ -128,7 +128,7 @@ fn difference(a: Line, b: Line, y: i32) -> vec3u {
 // Files the changes seen since the last call under row y's band.
 fn mark(y: i32) {
     let band = select(0u, 1u << (u32(y >> 3u) & 31u), is_stored(y));
-    let near_edge = changed & vec3u(~0u, ~0u >> (32u - REACH), ~0u << (32u - REACH));
+    let near_edge = changed & vec3u(~0u, ~0u >> (32u - REACH), ~(~0u >> REACH));
     changed_bands |= select(vec3u(0u), vec3u(band), near_edge != vec3u(0u));
     changed = vec3u(0u);
 }
