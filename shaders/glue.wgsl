@@ -23,7 +23,7 @@ struct Run {
 @group(0) @binding(1) var<storage> runs: array<Run>;
 // For each seam: its planes, then whether any source is marked.
 @group(0) @binding(2) var<storage, read_write> gathered: array<vec4u>;
-@group(0) @binding(3) var source: texture_2d<u32>;
+@group(0) @binding(3) var source: texture_storage_2d<rgba32uint, read>;
 @group(0) @binding(4) var<storage> marks: array<Marks>;
 @group(0) @binding(5) var destination: texture_storage_2d<rgba32uint, write>;
 @group(0) @binding(6) var<storage, read_write> new_marks: array<array<atomic<u32>, 4>>;
@@ -42,14 +42,14 @@ fn gather(@builtin(global_invocation_id) invocation: vec3u) {
     let seam = seams[invocation.x];
     var marked = 0u;
     for (var plane = 0; plane < PLANES; plane++) {
-        var cells = textureLoad(source, texel_of(seam) + vec2i(plane, 0), 0);
+        var cells = textureLoad(source, texel_of(seam) + vec2i(plane, 0));
         for (var index = seam.first_run; index < seam.end_run; index++) {
             let run = runs[index];
             let column = run.layout_bits & 255u;
             let row = (run.layout_bits >> 8u) & 255u;
             let place = (run.layout_bits >> 16u) & 127u;
             let length = (run.layout_bits >> 23u) & 63u;
-            let texel = textureLoad(source, texel_at(run.slot, i32(row), i32(column / 128u)) + vec2i(plane, 0), 0);
+            let texel = textureLoad(source, texel_at(run.slot, i32(row), i32(column / 128u)) + vec2i(plane, 0));
             let word = any_bits(select(vec4u(0u), texel, vec4u(column / 32u % 4u) == vec4u(0u, 1u, 2u, 3u)));
             let mask = columns_within(vec2i(i32(place), i32(place + length)), 0);
             cells = (cells & ~mask) | (vec4u((word >> (column % 32u)) << (place % 32u)) & mask);

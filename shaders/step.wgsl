@@ -36,7 +36,7 @@ struct NewMarks {
 }
 
 @group(0) @binding(0) var<uniform> slice: Slice;
-@group(0) @binding(1) var source: texture_2d<u32>;
+@group(0) @binding(1) var source: texture_storage_2d<rgba32uint, read>;
 @group(0) @binding(2) var destination: texture_storage_2d<rgba32uint, write>;
 @group(0) @binding(3) var<storage> tiles: array<Tile>;
 @group(0) @binding(4) var<storage> strips: array<u32>;
@@ -72,12 +72,12 @@ fn locate(y: i32) {
 fn load_line(row_in_turn: i32, plane: i32) -> Line {
     let along = vec2i(row_in_turn * 2 * PLANES + plane, 0);
     var line: Line;
-    line.west = textureLoad(source, own_texel + along, 0);
+    line.west = textureLoad(source, own_texel + along);
     if WIDE {
-        line.east = textureLoad(source, own_texel + along + vec2i(PLANES, 0), 0);
+        line.east = textureLoad(source, own_texel + along + vec2i(PLANES, 0));
     }
-    let further_east = textureLoad(source, east_texel + along, 0).x;
-    let further_west = textureLoad(source, west_texel + along, 0).w;
+    let further_east = textureLoad(source, east_texel + along).x;
+    let further_west = textureLoad(source, west_texel + along).w;
     line.ring = (further_east & 0xffffu) | (further_west & 0xffff0000u);
     return line;
 }

@@ -61,24 +61,36 @@ pub struct Atlas {
     pub edition: u64,
 }
 
-impl Gpu {
-    fn slot_bits(&self) -> u32 {
-        self.device.limits().max_texture_dimension_2d.min(1 << 15).ilog2()
-    }
+/// The constants in which one adapter's shaders differ from another's.
+#[derive(Clone, Copy)]
+pub struct Dialect {
+    /// A column of the atlas holds 2 to this power of tiles.
+    pub slot_bits: u32,
+    pub workgroup_size: u32,
+}
+
+impl Dialect {
+    /// What most cards get.
+    pub const CARD: Self = Self { slot_bits: 14, workgroup_size: 64 };
 
     /// The start of every shader that works on tiles.
-    pub(super) fn tile_prelude(&self, planes: u32) -> String {
-        // The software drivers run eight invocations at a time, and share out whole workgroups between cores.
-        let workgroup_size = self.workgroup_size();
+    pub fn prelude(self, planes: u32) -> String {
+        let Self { slot_bits, workgroup_size } = self;
+        let constants = format!("const PLANES: i32 = {planes};\nconst SLOT_BITS: u32 = {slot_bits}u;\n");
         format!(
-            "const PLANES: i32 = {planes};\nconst SLOT_BITS: u32 = {}u;\nconst WORKGROUP_SIZE: u32 = {workgroup_size}u;\n\n{}\n",
-            self.slot_bits(),
-            include_str!("../../shaders/tiles.wgsl"),
+            "{constants}const WORKGROUP_SIZE: u32 = {workgroup_size}u;\n\n{}\n",
+            include_str!("../../shaders/tiles.wgsl")
         )
     }
+}
 
-    pub(super) fn workgroup_size(&self) -> u32 {
-        if self.is_software() { 8 } else { 64 }
+impl Gpu {
+    pub fn dialect(&self) -> Dialect {
+        Dialect {
+            slot_bits: self.device.limits().max_texture_dimension_2d.min(1 << 15).ilog2(),
+            // The software drivers run eight invocations at a time, and share out whole workgroups between cores.
+            workgroup_size: if self.is_software() { 8 } else { Dialect::CARD.workgroup_size },
+        }
     }
 
     /// A safe budget. wgpu cannot ask how much memory an adapter has.
@@ -88,7 +100,7 @@ impl Gpu {
 
     /// The most slots that fit both the adapter and `budget` bytes.
     pub(super) fn slot_limit(&self, planes: u32, budget: u64) -> u32 {
-        let column = 1 << self.slot_bits();
+        let column = 1 << self.dialect().slot_bits;
         let widest = (self.device.limits().max_texture_dimension_2d - PADDING) / (TILE_TEXELS * planes);
         // The software drivers address a texture with 31 bits, and on GL a larger one fails without an error.
         let largest = if self.is_software() { (1 << 30) / (TILE_TEXELS * TEXEL_BYTES * planes) - 1 } else { MAX_SLOTS };
@@ -105,7 +117,7 @@ fn slot_bytes(planes: u32) -> u64 {
 
 impl Side {
     fn new(gpu: &Gpu, planes: u32, capacity: u32) -> Result<Self, EngineError> {
-        let column = 1 << gpu.slot_bits();
+        let column = 1 << gpu.dialect().slot_bits;
         let image = |tile_texels: u32| {
             let size = [capacity.div_ceil(column) * tile_texels + PADDING, capacity.min(column)];
             gpu.texture(size, TextureFormat::Rgba32Uint, TextureUsages::STORAGE_BINDING)
@@ -149,7 +161,7 @@ impl Atlas {
     ///
     /// The old spare side goes first, so that no more than the final size is ever held.
     pub fn grow(&mut self, slots: u32) -> Result<(), EngineError> {
-        let column = 1 << self.gpu.slot_bits();
+        let column = 1 << self.gpu.dialect().slot_bits;
         let capacity = if slots > column { slots.next_multiple_of(column) } else { slots };
         let (gpu, spare) = (self.gpu.clone(), 1 - self.now);
         self.edition += 1;
@@ -193,13 +205,13 @@ impl Atlas {
 
     /// The first texel of a slot.
     pub fn corner(&self, slot: u32) -> [u32; 2] {
-        let bits = self.gpu.slot_bits();
+        let bits = self.gpu.dialect().slot_bits;
         [(slot >> bits) * TILE_TEXELS * self.planes, slot & ((1 << bits) - 1)]
     }
 
     /// Cuts tiles, sorted by slot, into runs that each fill one rectangle of the texture.
     pub fn rectangles<'a, T>(&self, tiles: &'a [(u32, T)]) -> impl Iterator<Item = &'a [(u32, T)]> + use<'a, T> {
-        let bits = self.gpu.slot_bits();
+        let bits = self.gpu.dialect().slot_bits;
         tiles.chunk_by(move |(a, _), (b, _)| a + 1 == *b && a >> bits == b >> bits)
     }
 

@@ -50,7 +50,7 @@ impl PendingCensus {
             let mut pass = encoder.begin_compute_pass(&Default::default());
             pass.set_pipeline(&pipeline);
             pass.set_bind_group(0, &gpu.bind(&pipeline.get_bind_group_layout(0), (0..).zip(resources)), &[]);
-            pass.dispatch_workgroups((end - first).div_ceil(gpu.workgroup_size()), 1, 1);
+            pass.dispatch_workgroups((end - first).div_ceil(gpu.dialect().workgroup_size), 1, 1);
         };
         let slice = if gpu.is_software() { SOFTWARE_SLICE / atlas.planes } else { end };
         let mut first = 0;

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
 use super::adapter::{self, AdapterChoice};
-use super::kernel::{Kernel, KernelSpec, Shapes};
+use super::kernel::{Kernel, KernelSpec};
+use super::tuning::Tuning;
 use crate::life::EngineError;
 
 /// A cache is emptied when it holds this many, so that trying rule after rule does not eat memory.
@@ -20,7 +21,9 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
     /// The shapes that won on this adapter, once they are known.
-    pub(super) tuned: OnceLock<Shapes>,
+    pub(super) tuned: OnceLock<Tuning>,
+    /// Someone is watching, so slow compiles must happen out of the way.
+    pub(super) has_window: bool,
     pub(super) kernels: Cache<KernelSpec, Arc<Kernel>>,
     pub(super) render_pipelines: Cache<(&'static str, [u32; 3]), wgpu::RenderPipeline>,
     pipelines: Cache<(&'static str, u32), wgpu::ComputePipeline>,
@@ -83,10 +86,19 @@ impl Gpu {
         surface: Option<&wgpu::Surface>,
     ) -> Result<Arc<Self>, EngineError> {
         let adapter = adapter::choose(&instance, choice, surface)?;
-        Self::on_adapter(instance, adapter)
+        Self::on_adapter(instance, adapter, surface.is_some())
     }
 
-    pub fn on_adapter(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Arc<Self>, EngineError> {
+    /// Another device on the same adapter, with a queue of its own.
+    pub(super) fn spare_device(&self) -> Result<Arc<Self>, EngineError> {
+        Self::on_adapter(self.instance.clone(), self.adapter.clone(), false)
+    }
+
+    fn on_adapter(
+        instance: wgpu::Instance,
+        adapter: wgpu::Adapter,
+        has_window: bool,
+    ) -> Result<Arc<Self>, EngineError> {
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
@@ -102,7 +114,8 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| {
             lock(&on_error).uncaught.get_or_insert(error.to_string());
         }));
-        Ok(Arc::new(Self {
+        let gpu = Self {
+            has_window,
             info: adapter.get_info(),
             instance,
             adapter,
@@ -114,7 +127,9 @@ impl Gpu {
             pipelines: Cache::default(),
             faults,
             submitting: Mutex::new(()),
-        }))
+        };
+        gpu.recall_tuning();
+        Ok(Arc::new(gpu))
     }
 
     /// One device for all tests, so that each kernel is compiled once.
@@ -139,6 +154,10 @@ impl Gpu {
             wgpu::DeviceType::Cpu => 2_048,
             _ => 4_096,
         }
+    }
+
+    pub fn is_lost(&self) -> bool {
+        lock(&self.faults).lost.is_some()
     }
 
     /// A lost device stays lost; any other fault is reported once.
@@ -181,7 +200,7 @@ impl Gpu {
 
     fn poll(&self, kind: wgpu::PollType) {
         // wgpu panics if the driver reports a loss while it waits. Other failures reach the two handlers.
-        if lock(&self.faults).lost.is_none() && catch_unwind(AssertUnwindSafe(|| self.device.poll(kind))).is_err() {
+        if !self.is_lost() && catch_unwind(AssertUnwindSafe(|| self.device.poll(kind))).is_err() {
             lock(&self.faults).lost.get_or_insert("the driver stopped answering".into());
         }
     }
@@ -279,7 +298,7 @@ impl Gpu {
         layout: Option<&wgpu::BindGroupLayout>,
     ) -> wgpu::ComputePipeline {
         self.pipelines.get_or_make(&(entry_point, planes), || {
-            self.compute_pipeline(entry_point, self.tile_prelude(planes) + shader, layout)
+            self.compute_pipeline(entry_point, self.dialect().prelude(planes) + shader, layout)
         })
     }
 }

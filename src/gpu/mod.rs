@@ -18,6 +18,10 @@ mod transfer;
 mod tuning;
 
 pub use adapter::AdapterChoice;
+pub use atlas::Dialect;
 pub use device::Gpu;
 pub use draw::{Canvas, Picture, Presenter, Scene, Subject};
-pub use grid::Grid;
+pub use grid::{Grid, Traffic};
+pub use kernel::{KernelSpec, Shape};
+pub use planner::Plan;
+pub use tuning::Tuning;

@@ -88,14 +88,10 @@ fn layout(gpu: &Gpu, types: &[BindingType]) -> wgpu::BindGroupLayout {
 }
 
 pub fn step_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
-    let view_dimension = wgpu::TextureViewDimension::D2;
-    let source =
-        BindingType::Texture { sample_type: wgpu::TextureSampleType::Uint, view_dimension, multisampled: false };
-    let (access, format) = (wgpu::StorageTextureAccess::WriteOnly, wgpu::TextureFormat::Rgba32Uint);
-    layout(
-        gpu,
-        &[SLICE, source, BindingType::StorageTexture { access, format, view_dimension }, READ, READ, READ, WRITE],
-    )
+    let (format, view_dimension) = (wgpu::TextureFormat::Rgba32Uint, wgpu::TextureViewDimension::D2);
+    let [source, destination] = [wgpu::StorageTextureAccess::ReadOnly, wgpu::StorageTextureAccess::WriteOnly]
+        .map(|access| BindingType::StorageTexture { access, format, view_dimension });
+    layout(gpu, &[SLICE, source, destination, READ, READ, READ, WRITE])
 }
 
 impl Passes {
@@ -104,7 +100,7 @@ impl Passes {
         let schedule_layout = layout(gpu, &[SLICE, READ, READ, WRITE, WRITE, WRITE]);
         let schedule =
             gpu.tile_pipeline("schedule", include_str!("../../shaders/schedule.wgsl"), 1, Some(&schedule_layout));
-        let max_strips = (atlas.capacity * 128).min(32_768 * gpu.workgroup_size());
+        let max_strips = (atlas.capacity * 128).min(32_768 * gpu.dialect().workgroup_size);
         gpu.allocate(|| {
             let slices = gpu.buffer((MAX_SLICES * size_of::<SliceRecord>()) as u64, BufferUsages::UNIFORM);
             let dispatches = gpu.buffer(MAX_SLICES as u64 * 16, BufferUsages::STORAGE | BufferUsages::INDIRECT);

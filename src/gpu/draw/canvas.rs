@@ -199,7 +199,12 @@ fn pipeline(gpu: &Gpu, scene: &Scene, mode: ColourMode) -> wgpu::RenderPipeline 
 }
 
 pub(super) fn shader(gpu: &Gpu, source: Source, planes: u32, mode: ColourMode) -> String {
-    format!("const SOURCE = {};\nconst MODE = {};\n{}{SHADER}", source as u32, mode as u32, gpu.tile_prelude(planes))
+    format!(
+        "const SOURCE = {};\nconst MODE = {};\n{}{SHADER}",
+        source as u32,
+        mode as u32,
+        gpu.dialect().prelude(planes)
+    )
 }
 
 fn painting(scene: &Scene, subject: &Subject, style: &Style, past: Option<&Memory>) -> Painting {

@@ -9,6 +9,7 @@ use crate::gpu::kernel::{Logic, Shape};
 use crate::gpu::passes::{MAX_SLICES, Pass, Passes, Slice};
 use crate::gpu::planner::Planner;
 use crate::gpu::throttle::Throttle;
+use crate::gpu::tuning::Tuning;
 use crate::life::{EngineError, GENERATION_LIMIT};
 
 /// Generations between censuses. Under half the horizon, so that the GPU runs on while the CPU reads one.
@@ -64,7 +65,7 @@ impl Stepper {
     }
 
     pub fn set_logic(&mut self, logic: Logic) {
-        self.planner = Planner::new(logic);
+        self.planner.set_logic(logic);
         self.wake_all();
     }
 
@@ -74,14 +75,14 @@ impl Stepper {
 }
 
 impl Grid {
-    /// Runs every pass that is deep enough with this shape, whatever the adapter would choose.
-    pub fn force_shape(&mut self, shape: Shape) {
-        self.stepper.planner.force(shape);
+    /// Uses these shapes, whatever the adapter and the rule would choose.
+    pub fn force(&mut self, tuning: Tuning) {
+        self.stepper.planner.force(tuning);
     }
 
     /// The shape that long runs use.
     pub fn deepest_shape(&self) -> Shape {
-        self.stepper.planner.deepest(self.gpu(), &self.slots)
+        self.stepper.planner.plan(self.gpu(), &self.slots).deep
     }
 
     pub fn traffic(&self) -> Traffic {
@@ -163,11 +164,13 @@ impl Grid {
     fn start_pass(&mut self, goal: u64) -> Pass {
         let awake = if self.census_holds { self.census.awake } else { self.slots.count() };
         let (remaining, room) = (goal - self.generation, self.room());
-        let (kernel, strip_rows) = self.stepper.planner.choose(&self.atlas.gpu, &self.slots, awake, remaining, room);
+        let kernel = self.stepper.planner.kernel(&self.atlas.gpu, &self.slots, awake, remaining, room);
         let wake_all = self.stepper.marks.is_none_or(|(depth, _)| depth != kernel.shape.depth);
         if wake_all {
             self.stepper.wake_all();
         }
+        let awake = if wake_all { self.slots.count() } else { awake };
+        let strip_rows = self.stepper.planner.strip_rows(self.gpu(), kernel.shape, awake);
         Pass { kernel, side: self.atlas.now, odd: self.generation % 2 == 1, wake_all, strip_rows }
     }
 

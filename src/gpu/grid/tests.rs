@@ -7,14 +7,14 @@ use fastrand::Rng;
 
 use super::Grid;
 use crate::gpu::kernel::Shape;
-use crate::gpu::planner::all_shapes;
+use crate::gpu::tuning::Tuning;
 use crate::gpu::{AdapterChoice, Gpu};
 use crate::life::{COORDINATE_LIMIT, Cells, Edit, EngineError, Point, Rect, Rule, Soup, Topology, reference};
 
 const BUDGET: u64 = 1 << 30;
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 const BLINKER: [(i64, i64); 3] = [(0, 0), (1, 0), (2, 0)];
-const SHALLOW: Shape = Shape::new(128, 4, 2);
+const SHALLOW: Shape = Shape::new(128, 4, 4);
 
 /// The default backend, and on Linux GL as well.
 fn backends() -> Vec<Arc<Gpu>> {
@@ -49,7 +49,8 @@ struct Pair {
 impl Pair {
     fn new(gpu: &Arc<Gpu>, cells: &Cells, rule: Rule, shape: Shape) -> Self {
         let mut grid = Grid::of_cells(gpu, cells, &rule, 0, BUDGET).unwrap();
-        grid.force_shape(shape);
+        // Strips of every height, from case to case.
+        grid.force(Tuning::uniform(shape, 1 << (cells.iter().count() % 12)));
         Self { grid, model: cells.iter().collect(), rule }
     }
 
@@ -111,7 +112,7 @@ fn awkward_side(rng: &mut Rng) -> u32 {
 fn every_shape_equals_the_reference_on_tori_and_walled_grids_of_awkward_sizes() {
     let mut rng = Rng::with_seed(2);
     for gpu in backends() {
-        for shape in all_shapes() {
+        for shape in Tuning::shapes() {
             // Each pair of a rule and a kind of edge is one more kernel to compile.
             let life_like = rule(["B3/S23", "B36/S23", "B3678/S34678", "B2/S"][rng.usize(..4)]);
             for case in 0..8 {
@@ -174,7 +175,7 @@ fn tiles_sleep_and_wake_exactly_under_mixed_steps_edits_and_rule_changes() {
     let mut rng = Rng::with_seed(4);
     for (case, grid) in ["", "", ":T512,512", ":T2309,300", ":P300,2400", ""].into_iter().enumerate() {
         let rules = ["B3/S23", "B36/S23"].map(|text| rule(&format!("{text}{grid}")));
-        let shape = if case % 2 == 1 { SHALLOW } else { *all_shapes().iter().max_by_key(|shape| shape.depth).unwrap() };
+        let shape = if case % 2 == 1 { SHALLOW } else { Tuning::shapes().max_by_key(|shape| shape.depth).unwrap() };
         let mut pair = Pair::new(&Gpu::for_tests(), &clumps(&mut rng, &rules[0], 3), rules[0].clone(), shape);
         for _ in 0..24 {
             let (x, y) = (rng.i64(-270..270), rng.i64(-270..270));
@@ -215,7 +216,7 @@ fn growth_at_the_speed_of_light_loses_no_cell() {
 #[test]
 fn a_glider_frees_the_tiles_behind_it() {
     let mut grid = Grid::of_cells(&Gpu::for_tests(), &placed(&GLIDER, 0, 0), &Rule::default(), 0, BUDGET).unwrap();
-    grid.force_shape(SHALLOW);
+    grid.force(Tuning::uniform(SHALLOW, 64));
     let bytes = grid.bytes();
     advance(&mut grid, 20_000).unwrap();
     assert_eq!(grid.cells(Rect::EVERYWHERE).unwrap(), placed(&GLIDER, 5000, 5000));
@@ -273,7 +274,7 @@ fn a_pass_cut_into_slices_survives_an_edit_in_the_middle() {
         (Soup::new(16_384, 16_384, 0.3, 1), Rect { left: -8192, top: -8192, right: -7000, bottom: -7000 });
     let run = |interrupt: bool| {
         let mut grid = Grid::of_soup(&gpu, &soup, &torus, BUDGET).unwrap();
-        grid.force_shape(SHALLOW);
+        grid.force(Tuning::uniform(SHALLOW, 64));
         if interrupt && gpu.is_software() {
             assert_eq!(grid.work(4, Duration::ZERO), Ok(0));
         }

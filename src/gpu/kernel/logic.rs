@@ -32,6 +32,18 @@ impl Logic {
         }
     }
 
+    /// About how many operations one word and generation take.
+    pub fn weight(&self) -> u32 {
+        let gates: usize = [Some(self.rule()), self.derived(), self.next_state()]
+            .iter()
+            .flatten()
+            .map(|circuit| circuit.gates.len())
+            .sum();
+        let gathering = if self.is_totalistic() { 20 } else { 12 };
+        let boundaries = if self.family == Family::History { 10 } else { 0 };
+        gates as u32 + gathering + boundaries
+    }
+
     /// Whether only the number of live neighbours matters.
     pub fn is_totalistic(&self) -> bool {
         (0..512)

@@ -9,7 +9,10 @@ use serde::{Deserialize, Serialize};
 
 pub use self::logic::Logic;
 use super::Gpu;
-use super::lattice::Edges;
+use super::atlas::{Atlas, Dialect};
+use super::lattice::{Edges, Lattice};
+use super::passes::{Pass, Passes, Slice, step_layout};
+use crate::life::{EngineError, Rule};
 
 /// How the work of a pass is cut up. Every shape gives the same cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -44,14 +47,6 @@ impl std::fmt::Display for Shape {
     }
 }
 
-/// The shapes that an adapter uses for plain Life.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shapes {
-    /// For grids too small to fill the adapter.
-    pub small: Shape,
-    pub huge: Shape,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct KernelSpec {
     pub logic: Logic,
@@ -65,13 +60,31 @@ pub struct Kernel {
 }
 
 impl KernelSpec {
-    pub fn wgsl(&self, gpu: &Gpu) -> String {
-        gpu.tile_prelude(self.logic.planes()) + &source::wgsl(self)
+    pub fn new(rule: &Rule, shape: Shape) -> Self {
+        Self { logic: Logic::of(rule), edges: Lattice::new(rule.topology()).edges(), shape }
     }
 
-    pub fn kernel(&self, gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> Arc<Kernel> {
+    pub fn wgsl(&self, dialect: Dialect) -> String {
+        dialect.prelude(self.logic.planes()) + &source::wgsl(self)
+    }
+
+    pub fn build(&self, gpu: &Gpu) -> Arc<Kernel> {
         gpu.kernels.get_or_make(self, || {
-            Arc::new(Kernel { pipeline: gpu.compute_pipeline("step", self.wgsl(gpu), Some(layout)), shape: self.shape })
+            if gpu.has_window && gpu.is_software() && gpu.info.backend == wgpu::Backend::Vulkan {
+                // Failing only means that frames wait for the compiler.
+                self.rehearse(gpu).ok();
+            }
+            let pipeline = gpu.compute_pipeline("step", self.wgsl(gpu.dialect()), Some(&step_layout(gpu)));
+            Arc::new(Kernel { pipeline, shape: self.shape })
         })
+    }
+
+    /// Mesa's software driver compiles a kernel at its first dispatch, which holds up every frame behind it. A first
+    /// dispatch on a spare device leaves the result in the driver's disk cache instead.
+    fn rehearse(&self, gpu: &Gpu) -> Result<(), EngineError> {
+        let spare = gpu.spare_device()?;
+        let passes = Passes::new(&Atlas::new(&spare, self.logic.planes())?)?;
+        let pass = Pass { kernel: self.build(&spare), side: 0, odd: false, wake_all: false, strip_rows: 256 };
+        spare.wait(passes.submit(&spare, None, &[Slice { pass, slots: 0..1 }]))
     }
 }
