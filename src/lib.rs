@@ -2,6 +2,8 @@
 
 mod atomic_file;
 
+mod formats;
+
 mod life;
 
 mod progress;

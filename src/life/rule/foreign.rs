@@ -38,6 +38,8 @@ pub fn family(text: &str) -> Option<&'static str> {
             "Larger than Life rules"
         } else if name.contains("margolus") || (numbered('m') && lower.contains(',')) {
             "Margolus rules"
+        } else if lower.starts_with("mcell ") {
+            "this family of MCell rules"
         } else if name.ends_with("super") {
             "Super rules"
         } else if name.ends_with("investigator") {

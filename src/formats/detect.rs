@@ -1,0 +1,96 @@
+//! Tells a text format by its content, and finds where the pattern starts among any text around it.
+
+use super::lines::{Line, Lines, find_ignoring_case, integer_pair, strip_ignoring_case};
+use super::{ReadError, apgcode, plaintext, rle};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextFormat {
+    Rle,
+    Plaintext,
+    Life10x,
+    Macrocell,
+    MCell,
+    Apgcode,
+}
+
+/// The format, and the number of the line that showed it. Before that line come only comments and stray text.
+pub fn detect(text: &str) -> Result<(TextFormat, usize), ReadError> {
+    let Some(first) = Lines::new(text).next() else {
+        return Err(ReadError::new("it is empty, so there is no pattern"));
+    };
+    if is_web_page(first.text) {
+        return Err(
+            first.error("this is a web page (HTML), not a pattern; download the raw file, or copy the pattern's text")
+        );
+    }
+    // A header settles the matter wherever it is, because a title above it can look like data.
+    let by_header = || Lines::new(text).find_map(|line| Some((header_format(line)?, line.number)));
+    by_header().or_else(|| by_data(text)).ok_or_else(|| {
+        ReadError::new(if text.bytes().take(4096).any(|byte| byte < b'\t') {
+            "this is binary data, in no pattern format that lifescope reads"
+        } else {
+            "no pattern was found; the text formats are RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell and apgcode"
+        })
+    })
+}
+
+fn is_web_page(first_line: &str) -> bool {
+    let start = &first_line[..first_line.floor_char_boundary(200)];
+    let tags = ["<!doctype", "<html", "<head", "<body", "<?xml", "<!--", "<meta", "<title", "<script"];
+    start.starts_with('<') && tags.iter().any(|tag| find_ignoring_case(start, tag).is_some())
+}
+
+fn header_format(line: Line) -> Option<TextFormat> {
+    match line.text.bytes().next()? {
+        b'[' if line.after("[M2]").is_some() => Some(TextFormat::Macrocell),
+        b'#' => line.after("#MCell").map(|_| TextFormat::MCell),
+        b'!' => None,
+        _ => rle::find_header(line.text).map(|_| TextFormat::Rle),
+    }
+}
+
+fn by_data(text: &str) -> Option<(TextFormat, usize)> {
+    let mut lines = Lines::new(text);
+    let (mut first_block, mut after_prose, mut after_bang) = (None, false, false);
+    while let Some(line) = lines.next() {
+        let next = || lines.clone().next().filter(|next| !next.text.is_empty()).map(|next| next.text);
+        // Among prose, one line that happens to look like cells or coordinates is not enough.
+        let convincing = |is_data: fn(&str) -> bool| next().map_or(!after_prose, is_data);
+        let format = match line.text {
+            "" => continue,
+            text if text.starts_with('!') => {
+                after_bang = true;
+                continue;
+            }
+            text if strip_ignoring_case(text, "#Life").is_some_and(|rest| rest.trim_start().starts_with("1.0")) => {
+                let mut data = lines.clone().filter(|line| !line.text.starts_with('#'));
+                match data.next() {
+                    Some(data) if rle::is_bare_data(data.text) => return Some((TextFormat::Rle, data.number)),
+                    _ => TextFormat::Life10x,
+                }
+            }
+            text if text.starts_with('#') => {
+                first_block = first_block.or(line.after("#P").map(|_| line.number));
+                continue;
+            }
+            text if rle::is_bare_data(text) && !(after_bang && plaintext::is_row(text)) => TextFormat::Rle,
+            text if apgcode::is_code(text) => TextFormat::Apgcode,
+            text if integer_pair(text).is_some() && convincing(|next| integer_pair(next).is_some()) => {
+                TextFormat::Life10x
+            }
+            text if plaintext::is_row(text) && first_block.is_some() => {
+                return Some((TextFormat::Life10x, first_block?));
+            }
+            text if plaintext::is_row(text) && after_bang => TextFormat::Plaintext,
+            text if plaintext::is_bare_row(text) && (!after_prose || convincing(plaintext::is_bare_row)) => {
+                TextFormat::Plaintext
+            }
+            _ => {
+                after_prose = true;
+                continue;
+            }
+        };
+        return Some((format, line.number));
+    }
+    None
+}

@@ -1,0 +1,155 @@
+//! Golly's macrocell format: a quadtree with shared nodes, one to a line. It is never expanded.
+
+use std::io::{self, Write};
+
+use super::draft::{Draft, check_cell_bytes};
+use super::lines::{Line, Lines};
+use super::{Loaded, ReadError, comments};
+use crate::life::{Block, Cells, MacroNode, Pattern};
+
+const EXPECTED: &str = "a leaf of \".\", \"*\" and \"$\", or a level and four numbers";
+
+/// Cells fit in level 64. A root may be larger if they are all near its centre.
+const MAX_LEVEL: u32 = 1024;
+
+fn is_node(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_digit() || ".*$".contains(first))
+}
+
+/// `start` is the line of `[M2]`.
+pub fn read(mut lines: Lines, start: usize, mut draft: Draft) -> Result<Loaded, ReadError> {
+    let mut tree = Tree::default();
+    let (mut last_line, mut has_frames) = (start, false);
+    while let Some(line) = draft.next_line(&mut lines)? {
+        if line.number <= start {
+            continue;
+        } else if is_node(line.text) {
+            tree.add(line, &mut draft)?;
+            last_line = line.number;
+        } else if let Some(rule) = line.after("#R") {
+            draft.set_rule(rule, line.number);
+        } else if let Some(generation) = line.after("#G") {
+            draft.set_generation(generation, line)?;
+        } else if line.after("#FRAMES").or(line.after("#FRAME")).is_some() {
+            has_frames = true;
+        } else if line.text.starts_with('#') {
+            draft.add_hash_line(line)?;
+        } else if !line.text.is_empty() {
+            lines.end_at_footer(line, is_node, EXPECTED)?;
+            break;
+        }
+        if line.fence {
+            break;
+        }
+    }
+    if has_frames {
+        draft.warnings.push("the file holds a timeline, of which only the last node was read".into());
+    } else if tree.used.iter().filter(|used| !**used).count() > 1 {
+        let warning = "the last node does not reach all the others, so the file may be cut short";
+        draft.warnings.push(format!("line {last_line}: {warning}"));
+    }
+    let cells = Cells::from_macrocell(&tree.nodes)
+        .map_err(|_| ReadError::at(last_line, "the pattern has cells past the coordinate limit of ±2^62"))?;
+    draft.finish("macrocell", cells)
+}
+
+#[derive(Default)]
+struct Tree {
+    nodes: Vec<MacroNode>,
+    /// Whether each node is a child of another.
+    used: Vec<bool>,
+    /// About what the cells will take.
+    bytes: u64,
+    highest_state: u8,
+}
+
+impl Tree {
+    fn add(&mut self, line: Line, draft: &mut Draft) -> Result<(), ReadError> {
+        let node = if line.text.starts_with(['.', '*', '$']) { read_bits(line)? } else { self.read_numbers(line)? };
+        draft.note_state(self.highest_state, line.number);
+        let planes = u64::from(self.highest_state.max(1).ilog2()) + 1;
+        self.bytes += size_of::<MacroNode>() as u64
+            + match node.level() {
+                0..6 => 0,
+                6 => (planes + 1) * size_of::<Block>() as u64,
+                _ => size_of::<crate::life::tree::Node>() as u64,
+            };
+        self.nodes.push(node);
+        self.used.push(false);
+        check_cell_bytes(self.bytes)
+    }
+
+    fn read_numbers(&mut self, line: Line) -> Result<MacroNode, ReadError> {
+        let malformed = || line.error(format!("expected {EXPECTED}"));
+        let mut words = line.text.split_ascii_whitespace();
+        let mut number = || words.next().and_then(|word| word.parse::<u32>().ok()).ok_or_else(malformed);
+        let (level, children) = (number()?, [number()?, number()?, number()?, number()?]);
+        if words.next().is_some() {
+            return Err(malformed());
+        }
+        if !(1..=MAX_LEVEL).contains(&level) {
+            return Err(line.error(format!("level {level} is not from 1 to {MAX_LEVEL}")));
+        }
+        if level == 1 {
+            let highest = children.into_iter().fold(0, u32::max);
+            let highest = u8::try_from(highest).map_err(|_| line.error(format!("state {highest} is past 255")))?;
+            self.highest_state = self.highest_state.max(highest);
+            return Ok(MacroNode::States(children.map(|state| state as u8)));
+        }
+        for child in children.into_iter().filter(|&child| child != 0) {
+            let index = child as usize - 1;
+            match self.nodes.get(index).map(MacroNode::level) {
+                None => return Err(line.error(format!("node {child} is not defined before this line"))),
+                Some(found) if found != level - 1 => {
+                    return Err(
+                        line.error(format!("node {child} has level {found}, so it is no child of level {level}"))
+                    );
+                }
+                Some(_) => self.used[index] = true,
+            }
+        }
+        Ok(MacroNode::Inner { level, children })
+    }
+}
+
+fn read_bits(line: Line) -> Result<MacroNode, ReadError> {
+    let (mut rows, mut x, mut y) = ([0; 8], 0, 0);
+    for symbol in line.text.bytes() {
+        match symbol {
+            b'$' => (x, y) = (0, y + 1),
+            b'.' | b'*' if x < 8 && y < 8 => {
+                rows[y] |= u8::from(symbol == b'*') << x;
+                x += 1;
+            }
+            b'.' | b'*' => return Err(line.error("a leaf has more than 8×8 cells")),
+            _ => return Err(line.error(format!("expected {EXPECTED}"))),
+        }
+    }
+    Ok(MacroNode::Bits(rows))
+}
+
+/// Writes the kind of leaves that Golly's algorithm for the rule reads.
+pub fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "[M2] (lifescope {})\n#R {}", env!("CARGO_PKG_VERSION"), pattern.rule)?;
+    if pattern.generation > 0 {
+        writeln!(out, "#G {}", pattern.generation)?;
+    }
+    comments::write(&pattern.about, &comments::TAGGED, out)?;
+    let mut line = Vec::new();
+    for node in pattern.cells.to_macrocell(pattern.rule.is_multi_state_in_golly()) {
+        line.clear();
+        match node {
+            MacroNode::Bits(rows) => {
+                for row in &rows[..=rows.iter().rposition(|&row| row != 0).unwrap_or(0)] {
+                    line.extend((0..8 - row.leading_zeros()).map(|x| if row >> x & 1 == 1 { b'*' } else { b'.' }));
+                    line.push(b'$');
+                }
+            }
+            MacroNode::States([nw, ne, sw, se]) => write!(line, "1 {nw} {ne} {sw} {se}")?,
+            MacroNode::Inner { level, children: [nw, ne, sw, se] } => write!(line, "{level} {nw} {ne} {sw} {se}")?,
+        }
+        line.push(b'\n');
+        out.write_all(&line)?;
+    }
+    Ok(())
+}
