@@ -1,1 +1,252 @@
+//! Image tests: what the render passes draw, near and far, in each colour mode.
 
+use image::{AnimationDecoder, RgbImage};
+
+use super::*;
+use crate::gpu::AdapterChoice;
+use crate::life::{Cells, Edit, Pattern, Point, Rect, Soup};
+use crate::universe::{Engine, Options, Start};
+use crate::view::{Colour, Position};
+
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+const BLOCK: [(i64, i64); 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
+const SIZE: [u32; 2] = [160, 120];
+
+fn placed(shape: &[(i64, i64)], x: i64, y: i64) -> Cells {
+    shape.iter().map(|&(dx, dy)| (Point::new(x + dx, y + dy), 1)).collect()
+}
+
+struct Stage {
+    universe: Universe,
+    canvas: Canvas,
+    shot: Shot,
+}
+
+impl Stage {
+    fn on(gpu: Arc<Gpu>, engine: Engine, cells: Cells, rule: &str, zoom: f64) -> Self {
+        let start = Start::Pattern(Pattern { cells, rule: rule.parse().unwrap(), ..Pattern::default() });
+        let style = Style { grid_lines: false, ..Style::default() };
+        Self {
+            canvas: Canvas::new(&gpu),
+            universe: Universe::start(&start, &Options { engine, gpu: Some(gpu), ..Options::default() }).unwrap(),
+            shot: Shot { camera: Camera { zoom, ..Camera::new(SIZE) }, style },
+        }
+    }
+
+    fn new(cells: Cells, rule: &str, zoom: f64) -> Self {
+        Self::on(Gpu::for_tests(), Engine::Gpu, cells, rule, zoom)
+    }
+
+    fn run(&mut self, mode: ColourMode, generations: u64) -> RgbImage {
+        self.shot.style.mode = mode;
+        approach(&mut self.universe, &mut self.canvas, &self.shot, generations, &Progress::default()).unwrap();
+        self.picture()
+    }
+
+    fn picture(&mut self) -> RgbImage {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("view.png");
+        png_of(&mut self.universe, &mut self.canvas, &self.shot, &path, &Progress::default()).unwrap();
+        image::open(path).unwrap().to_rgb8()
+    }
+
+    fn colour_of(&self, image: &RgbImage, x: i64, y: i64) -> Colour {
+        let [x, y] = self.shot.camera.pixel_of(Position { cell: Point::new(x, y), fraction: [0.5; 2] });
+        Colour(image.get_pixel(x as u32, y as u32).0)
+    }
+}
+
+fn theme() -> Arc<crate::view::Theme> {
+    Style::default().theme
+}
+
+fn brightness(pixel: &image::Rgb<u8>) -> u32 {
+    pixel.0.iter().map(|&channel| u32::from(channel)).sum()
+}
+
+fn mean_brightness(image: &RgbImage) -> f64 {
+    f64::from(image.pixels().map(brightness).sum::<u32>()) / f64::from(image.width() * image.height())
+}
+
+fn is_warm(Colour([red, _, blue]): Colour) -> bool {
+    red > blue
+}
+
+#[test]
+fn each_cell_is_drawn_where_the_camera_says_even_far_from_the_origin() {
+    for engine in [Engine::Gpu, Engine::HashLife] {
+        let (x, y) = ((1 << 40) - 2, -(1 << 61) - 1);
+        let mut stage = Stage::on(Gpu::for_tests(), engine, placed(&GLIDER, x, y), "B3/S23", 16.0);
+        stage.shot.camera.centre = Point::new(x + 1, y + 1).into();
+        let image = stage.picture();
+        assert_eq!(image.pixels().filter(|pixel| pixel.0 == theme().live.0).count(), 5 * 16 * 16);
+        assert!(GLIDER.iter().all(|&(dx, dy)| stage.colour_of(&image, x + dx, y + dy) == theme().live));
+    }
+}
+
+#[test]
+fn both_engines_and_both_backends_draw_the_same_picture_at_every_zoom() {
+    let cells = Soup::new(900, 700, 0.1, 5).cells().unwrap();
+    let mut stages = [Engine::Gpu, Engine::HashLife]
+        .map(|engine| Stage::on(Gpu::for_tests(), engine, cells.clone(), "B3/S23", 1.0))
+        .into_iter()
+        .collect::<Vec<_>>();
+    if cfg!(target_os = "linux") {
+        let gl = Gpu::headless(&AdapterChoice { adapter: None, backend: Some("gl".into()) }).unwrap();
+        stages.push(Stage::on(gl, Engine::Gpu, cells, "B3/S23", 1.0));
+    }
+    for level in -1..10 {
+        let mut totals = Vec::new();
+        for stage in &mut stages {
+            stage.shot.camera.zoom = f64::from(-level).exp2();
+            // Above the background, so that a few pixels count.
+            totals.push(mean_brightness(&stage.picture()) - f64::from(brightness(&image::Rgb(theme().background.0))));
+        }
+        // The engines' squares may start at different cells, which matters only when the soup is a few squares wide.
+        let tolerance = if level < 5 { 0.06 } else { 0.8 };
+        assert!(
+            totals.iter().all(|total| *total > 0.0 && (total / totals[0] - 1.0).abs() < tolerance),
+            "level {level}: {totals:?}"
+        );
+    }
+}
+
+#[test]
+fn from_afar_a_denser_soup_is_brighter_and_none_is_solid() {
+    for zoom in [0.3, 1.0 / 32.0] {
+        let soup = |density| Soup::new(5200, 4000, density, 1).cells().unwrap();
+        let means =
+            [0.02, 0.08, 0.4].map(|density| mean_brightness(&Stage::new(soup(density), "B3/S23", zoom).picture()));
+        assert!(means[0] * 1.1 < means[1] && means[1] * 1.1 < means[2] && means[1] < 500.0, "{means:?}");
+    }
+}
+
+#[test]
+fn a_slow_pan_over_a_soup_does_not_shimmer() {
+    let mut stage = Stage::new(Soup::new(3000, 3000, 0.03, 1).cells().unwrap(), "B3/S23", 0.11);
+    let before = stage.picture();
+    stage.shot.camera.pan([0.05, 0.05]);
+    let after = stage.picture();
+    let largest = before.pixels().zip(after.pixels()).map(|(a, b)| brightness(a).abs_diff(brightness(b))).max();
+    assert!(before != after && largest < Some(60), "{largest:?}");
+}
+
+#[test]
+fn a_lone_glider_shows_from_any_distance() {
+    let mut stage = Stage::new(placed(&GLIDER, 1000, 1000), "B3/S23", 1.0);
+    for zoom in [0.6, 0.11, 0.013, 1e-3, 1e-9, Camera::MIN_ZOOM] {
+        stage.shot.camera = Camera { zoom, centre: Point::new(990, 993).into(), ..stage.shot.camera };
+        assert!(stage.picture().pixels().map(brightness).max() > Some(150), "at zoom {zoom}");
+    }
+}
+
+#[test]
+fn grid_lines_fade_in_and_the_edge_of_a_bounded_grid_shows() {
+    let mut stage = Stage::new(Cells::default(), "B3/S23:P6,6", 2.0);
+    stage.shot.style.grid_lines = true;
+    let lines = |image: &RgbImage| image.pixels().filter(|pixel| pixel.0 == theme().grid.0).count();
+    assert_eq!(lines(&stage.picture()), 0);
+    stage.shot.camera.zoom = 16.0;
+    let image = stage.picture();
+    assert_eq!(lines(&image), 2 * 96 - 1);
+    assert_eq!([2, 3].map(|x| stage.colour_of(&image, x, 0)), [theme().background, theme().outside]);
+    assert!(brightness(image.get_pixel(80 + 48, 70)) > 200);
+}
+
+#[test]
+fn close_up_a_glider_glows_while_a_block_and_a_blinker_do_not() {
+    let still = placed(&BLOCK, -14, 0).edited(&Edit::Over(placed(&[(0, 0), (1, 0), (2, 0)], -9, 8)));
+    let mut stage = Stage::new(still.edited(&Edit::Over(placed(&GLIDER, -4, -14))), "B3/S23", 4.0);
+    let image = stage.run(ColourMode::Activity, 60);
+    assert_eq!([(-14, 0), (-9, 8)].map(|(x, y)| stage.colour_of(&image, x, y)), [theme().settled; 2]);
+    assert!(is_warm(stage.colour_of(&image, 13, 3)));
+}
+
+#[test]
+fn close_up_old_cells_differ_from_new_ones_and_a_trail_fades() {
+    let mut stage = Stage::new(placed(&BLOCK, -14, 0).edited(&Edit::Over(placed(&GLIDER, -4, -14))), "B3/S23", 4.0);
+    let image = stage.run(ColourMode::Age, 60);
+    let light = |x, y| brightness(&image::Rgb(stage.colour_of(&image, x, y).0));
+    assert!(light(13, 3) > light(-14, 0) + 100);
+    assert!(light(10, 0) > light(3, -7) && light(3, -7) > light(3, 10));
+    assert_eq!(stage.colour_of(&image, 3, 10), theme().background);
+}
+
+#[test]
+fn from_afar_a_young_soup_stands_out_from_still_lifes_in_both_modes() {
+    let corners = (-100..0).flat_map(|x| (-70..70).map(move |y| (x * 6 - 100, y * 6)));
+    let blocks: Cells = corners.flat_map(|(x, y)| BLOCK.map(|(dx, dy)| (Point::new(x + dx, y + dy), 1))).collect();
+    let soup = Soup { area: Rect { left: 100, top: -400, right: 600, bottom: 400 }, density: 0.4, seed: 1 };
+    for mode in [ColourMode::Activity, ColourMode::Age] {
+        let mut stage = Stage::new(blocks.edited(&Edit::Over(soup.cells().unwrap())), "B3/S23", 1.0 / 16.0);
+        let image = stage.run(mode, 60);
+        let [still, young] = [-400, 350].map(|x| stage.colour_of(&image, x, 0));
+        let gain = i32::from(young.0[usize::from(mode == ColourMode::Age)])
+            - i32::from(still.0[usize::from(mode == ColourMode::Age)]);
+        assert!(gain > 40 && !is_warm(still), "{mode:?}: {still:?}, {young:?}");
+    }
+}
+
+#[test]
+fn each_state_of_a_multi_state_rule_has_its_own_colour() {
+    for (rule, states) in [("LifeHistory", 7), ("345/2/40", 40)] {
+        let mut stage =
+            Stage::new((1..states).map(|state| (Point::new(i64::from(state) - 20, 0), state)).collect(), rule, 4.0);
+        let image = stage.picture();
+        for state in 0..states {
+            let expected = theme().state_colour(state, states.into(), rule == "LifeHistory");
+            assert_eq!(stage.colour_of(&image, i64::from(state) - 20, 0), expected, "{rule}, state {state}");
+        }
+    }
+}
+
+#[test]
+fn a_b0_rule_strobes_only_in_true_colours() {
+    let mut stage = Stage::new(placed(&GLIDER, 0, 0), "B01245/S01245", 4.0);
+    let stored = stage.run(ColourMode::Plain, 1);
+    stage.shot.style.true_colours = true;
+    let real = stage.picture();
+    assert_eq!([&stored, &real].map(|image| stage.colour_of(image, -15, -10)), [theme().background, theme().live]);
+}
+
+#[test]
+fn a_hexagonal_rule_is_drawn_as_hexagons() {
+    let mut stage = Stage::new(placed(&[(0, 0)], 0, 0), "B2/S34H", 40.0);
+    stage.shot.camera.hexagonal = true;
+    let image = stage.picture();
+    let is_live = |(x, y, pixel): &(u32, u32, &image::Rgb<u8>)| {
+        let under = stage.shot.camera.cell_at([f64::from(*x) + 0.5, f64::from(*y) + 0.5]);
+        assert!(pixel.0 != theme().live.0 || under == Point::new(0, 0));
+        brightness(pixel) > 390
+    };
+    let rows: Vec<_> = image.enumerate_pixels().filter(is_live).map(|(_, y, _)| y).collect();
+    // A regular hexagon 40 pixels wide is 46 high, and has an area of 1,386.
+    assert!(rows.len().abs_diff(1386) < 30 && (rows[rows.len() - 1] - rows[0] + 1).abs_diff(46) < 2);
+}
+
+#[test]
+fn a_picture_larger_than_one_piece_has_no_seam() {
+    let mut stage = Stage::new(Cells::filled(Rect { left: -700, top: -2, right: 699, bottom: 1 }, 1), "B3/S23", 3.0);
+    stage.shot.camera.size = [PIECE + 504, 20];
+    assert_eq!(stage.picture().pixels().filter(|pixel| pixel.0 == theme().live.0).count(), 1400 * 4 * 9);
+}
+
+#[test]
+fn a_gif_shows_every_frame_and_a_cancelled_one_leaves_no_file() {
+    let mut stage = Stage::new(placed(&GLIDER, 0, 0), "B3/S23", 8.0);
+    let folder = tempfile::tempdir().unwrap();
+    let (path, progress) = (folder.path().join("film.gif"), Progress::default());
+    let film = Film { frames: 3, every: 4, frames_per_second: 10.0 };
+    gif_of(&mut stage.universe, &mut stage.canvas, &stage.shot, &film, &path, &progress).unwrap();
+    let file = io::Cursor::new(std::fs::read(&path).unwrap());
+    let frames = image::codecs::gif::GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
+    assert_eq!(frames.len(), 3);
+    for (step, frame) in (0..).zip(frames) {
+        let image = image::DynamicImage::from(frame.into_buffer()).to_rgb8();
+        assert!(GLIDER.iter().all(|&(x, y)| stage.colour_of(&image, x + step, y + step) == theme().live));
+    }
+    std::fs::remove_file(&path).unwrap();
+    progress.cancel();
+    assert!(gif_of(&mut stage.universe, &mut stage.canvas, &stage.shot, &film, &path, &progress).is_err());
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+}

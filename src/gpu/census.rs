@@ -8,7 +8,8 @@ use super::readback::Readback;
 use super::slots::Slots;
 use crate::life::{EngineError, Rect};
 
-const SHADER: &str = concat!(include_str!("../../shaders/census.wgsl"), include_str!("../../shaders/occupied.wgsl"));
+pub const SHADER: &str =
+    concat!(include_str!("../../shaders/census.wgsl"), include_str!("../../shaders/occupied.wgsl"));
 
 /// Planes of tiles that a software driver counts in one submission, so that frames can pass in between.
 const SOFTWARE_SLICE: u32 = 2048;

@@ -15,18 +15,18 @@ const MAX_RUNS: usize = 65_535 * 64;
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Seam {
-    slot: u32,
-    place: u32,
-    first_run: u32,
-    end_run: u32,
+    pub slot: u32,
+    pub place: u32,
+    pub first_run: u32,
+    pub end_run: u32,
 }
 
 /// `Run` in glue.wgsl.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Run {
-    slot: u32,
-    layout_bits: u32,
+    pub slot: u32,
+    pub layout_bits: u32,
 }
 
 /// The two dispatches that refresh the copies, with their bindings for each side of the atlas.

@@ -12,6 +12,8 @@ mod lattice;
 mod passes;
 mod planner;
 mod readback;
+#[cfg(test)]
+mod shader_tests;
 mod slots;
 mod throttle;
 mod transfer;

@@ -21,9 +21,9 @@ const BLANK: Marks = Marks { anywhere: 0, near_west: 0, near_east: 0, uncounted:
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct SoupRecipe {
-    keys: [u32; 2],
-    size: [u32; 2],
-    share: u32,
+    pub keys: [u32; 2],
+    pub size: [u32; 2],
+    pub share: u32,
     padding: u32,
 }
 
@@ -31,9 +31,9 @@ pub struct SoupRecipe {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct SoupPatch {
-    corner: [i32; 2],
-    slot: u32,
-    extent: [u16; 2],
+    pub corner: [i32; 2],
+    pub slot: u32,
+    pub extent: [u16; 2],
 }
 
 /// A tile is 4x4 blocks.

@@ -49,7 +49,7 @@ impl Tuning {
     }
 
     /// Every shape that plain Life can get, on any adapter.
-    pub fn shapes() -> impl Iterator<Item = Shape> {
+    pub fn shapes() -> impl Iterator<Item = Shape> + Clone {
         CARD_SHAPES.into_iter().chain(SOFTWARE_SHAPES)
     }
 

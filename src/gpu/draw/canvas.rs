@@ -7,8 +7,8 @@ use wgpu::{TextureFormat, TextureUsages};
 
 use super::scene::{Scene, Source, Subject};
 use super::{cleared, palette};
-use crate::gpu::Gpu;
 use crate::gpu::device::Image;
+use crate::gpu::{Dialect, Gpu};
 use crate::life::{EngineError, Point, Rect, Region};
 use crate::view::{Camera, Colour, ColourMode, Position, Style};
 
@@ -23,18 +23,18 @@ const MARGIN: u32 = 24;
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Painting {
-    first_square: [i32; 2],
-    grid_end: [i32; 2],
-    past_offset: [f32; 2],
-    past_size: [f32; 2],
-    past_scale: f32,
-    level: u32,
-    side: f32,
-    faintest: f32,
-    cooling: f32,
-    fading: f32,
-    inverted: u32,
-    multi_state: u32,
+    pub first_square: [i32; 2],
+    pub grid_end: [i32; 2],
+    pub past_offset: [f32; 2],
+    pub past_size: [f32; 2],
+    pub past_scale: f32,
+    pub level: u32,
+    pub side: f32,
+    pub faintest: f32,
+    pub cooling: f32,
+    pub fading: f32,
+    pub inverted: u32,
+    pub multi_state: u32,
 }
 
 /// A finished, coloured image of a region.
@@ -190,7 +190,7 @@ impl Canvas {
 fn pipeline(gpu: &Gpu, scene: &Scene, mode: ColourMode) -> wgpu::RenderPipeline {
     let (source, planes) = (scene.source as u32, scene.planes);
     gpu.render_pipelines.get_or_make(&("paint", [source, planes, mode as u32]), || {
-        let wgsl = shader(gpu, scene.source, planes, mode);
+        let wgsl = shader(gpu.dialect(), scene.source, planes, mode);
         match mode {
             ColourMode::Plain => gpu.cover_pipeline(wgsl, "plain", &FORMATS[..1]),
             ColourMode::Activity | ColourMode::Age => gpu.cover_pipeline(wgsl, "with_memory", &FORMATS),
@@ -198,13 +198,8 @@ fn pipeline(gpu: &Gpu, scene: &Scene, mode: ColourMode) -> wgpu::RenderPipeline 
     })
 }
 
-pub(super) fn shader(gpu: &Gpu, source: Source, planes: u32, mode: ColourMode) -> String {
-    format!(
-        "const SOURCE = {};\nconst MODE = {};\n{}{SHADER}",
-        source as u32,
-        mode as u32,
-        gpu.dialect().prelude(planes)
-    )
+pub(super) fn shader(dialect: Dialect, source: Source, planes: u32, mode: ColourMode) -> String {
+    format!("const SOURCE = {};\nconst MODE = {};\n{}{SHADER}", source as u32, mode as u32, dialect.prelude(planes))
 }
 
 fn painting(scene: &Scene, subject: &Subject, style: &Style, past: Option<&Memory>) -> Painting {

@@ -15,6 +15,19 @@ pub use scene::{Scene, Subject};
 
 use super::Gpu;
 
+#[cfg(test)]
+pub mod layouts {
+    pub use super::canvas::Painting;
+    pub use super::presenter::{View, shader as present_shader};
+    use super::scene::Source;
+    use crate::view::ColourMode;
+
+    pub fn paint_shaders() -> [String; 3] {
+        [(Source::Cells, ColourMode::Plain), (Source::Counts, ColourMode::Activity), (Source::Samples, ColourMode::Age)]
+            .map(|(source, mode)| super::canvas::shader(crate::gpu::Dialect::CARD, source, 2, mode))
+    }
+}
+
 impl Gpu {
     /// A pipeline that runs one fragment shader over the whole viewport.
     fn cover_pipeline(

@@ -22,19 +22,19 @@ const HEXAGON_ZOOM: f64 = 3.0;
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct View {
-    grid_sides: [f32; 4],
-    background: [f32; 4],
-    outside: [f32; 4],
-    line: [f32; 4],
-    edge: [f32; 4],
-    centre_pixel: [f32; 2],
-    centre_texel: [f32; 2],
-    centre_cell: [f32; 2],
-    down: [f32; 2],
-    picture_size: [f32; 2],
-    pixels_a_cell: f32,
-    pixels_a_texel: f32,
-    has_backdrop: u32,
+    pub grid_sides: [f32; 4],
+    pub background: [f32; 4],
+    pub outside: [f32; 4],
+    pub line: [f32; 4],
+    pub edge: [f32; 4],
+    pub centre_pixel: [f32; 2],
+    pub centre_texel: [f32; 2],
+    pub centre_cell: [f32; 2],
+    pub down: [f32; 2],
+    pub picture_size: [f32; 2],
+    pub pixels_a_cell: f32,
+    pub pixels_a_texel: f32,
+    pub has_backdrop: u32,
     padding: [u32; 3],
 }
 
@@ -45,7 +45,7 @@ pub struct Presenter {
     pipelines: [std::sync::OnceLock<wgpu::RenderPipeline>; 3],
 }
 
-pub(super) fn shader(lines: bool) -> String {
+pub fn shader(lines: bool) -> String {
     format!("const LINES = {lines};\n{}", include_str!("../../../shaders/present.wgsl"))
 }
 
