@@ -121,7 +121,7 @@ impl Universe {
     /// Counts that are a multiple of this run fastest, and let tiles sleep. So does a steady count below it.
     pub(crate) fn stride(&self) -> u64 {
         match &self.backend {
-            Backend::Gpu(grid) => grid.deepest_shape().depth.into(),
+            Backend::Gpu(grid) => grid.shape_for(u64::MAX).depth.into(),
             Backend::HashLife(_) => 1,
         }
     }

@@ -80,9 +80,10 @@ impl Grid {
         self.stepper.planner.force(tuning);
     }
 
-    /// The shape that long runs use.
-    pub fn deepest_shape(&self) -> Shape {
-        self.stepper.planner.plan(self.gpu(), &self.slots).deep
+    /// The shape that steps of this many generations mostly use.
+    pub fn shape_for(&self, step: u64) -> Shape {
+        let plan = self.stepper.planner.plan(self.gpu(), &self.slots);
+        if step < plan.deep.depth.into() { plan.single } else { plan.deep }
     }
 
     pub fn traffic(&self) -> Traffic {
@@ -149,7 +150,7 @@ impl Grid {
             }
             self.pending = Some(self.start_census()?);
         }
-        if self.room() < self.deepest_shape().depth.into() || !self.atlas.can_step() {
+        if self.room() < self.shape_for(u64::MAX).depth.into() || !self.atlas.can_step() {
             self.census()?;
             self.pending = None;
             match self.follow_census() {

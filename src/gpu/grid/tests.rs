@@ -71,7 +71,7 @@ impl Pair {
         let found: reference::Grid = self.grid.cells(Rect::EVERYWHERE).unwrap().iter().collect();
         let differing = found.keys().chain(self.model.keys()).filter(|cell| found.get(cell) != self.model.get(cell));
         let differing: Vec<_> = differing.take(8).collect();
-        let (rule, shape, backend) = (&self.rule, self.grid.deepest_shape(), self.grid.gpu().info.backend);
+        let (rule, shape, backend) = (&self.rule, self.grid.shape_for(u64::MAX), self.grid.gpu().info.backend);
         assert!(
             differing.is_empty(),
             "{rule}, {shape} on {backend}, generation {}: {differing:?}",
