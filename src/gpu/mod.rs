@@ -25,5 +25,6 @@ pub use device::Gpu;
 pub use draw::{Canvas, Picture, Presenter, Scene, Subject};
 pub use grid::{Grid, Traffic};
 pub use kernel::{KernelSpec, Shape};
+pub use lattice::TILE_LOG2;
 pub use planner::Plan;
 pub use tuning::Tuning;

@@ -81,6 +81,15 @@ impl HashLife {
         self.store.bytes()
     }
 
+    /// Gives up results, but never cells, to come within a lower budget.
+    pub fn set_budget(&mut self, bytes: u64) {
+        self.budget = bytes;
+        self.store.limit = self.store.limit.max(FIRST_LIMIT).min(bytes);
+        if self.store.bytes() > bytes {
+            self.collect(Keep::Nothing);
+        }
+    }
+
     /// Advances by at most `generations`, and returns soon after `slice` with how many were done, which may be 0.
     /// Unfinished work is kept, so repeated calls always get there. An error means that none were done.
     pub fn work(&mut self, generations: u64, slice: Duration) -> Result<u64, EngineError> {

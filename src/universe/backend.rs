@@ -46,6 +46,13 @@ impl Backend {
         }
     }
 
+    pub fn set_budget(&mut self, bytes: u64) {
+        match self {
+            Self::Gpu(grid) => grid.set_budget(bytes),
+            Self::HashLife(tree) => tree.set_budget(bytes),
+        }
+    }
+
     pub fn work(&mut self, generations: u64, slice: Duration) -> Result<u64, EngineError> {
         match self {
             Self::Gpu(grid) => grid.work(generations, slice),

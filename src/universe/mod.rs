@@ -25,6 +25,7 @@ pub struct Universe {
     rule: Rule,
     options: Options,
     notices: Vec<String>,
+    race: auto::Race,
 }
 
 /// The cells of `start` must fit its rule.
@@ -35,10 +36,15 @@ fn build(engine: Engine, start: &Start, options: &mut Options) -> Result<Backend
             Start::Pattern(pattern) => (pattern.cells.clone(), pattern.generation),
             Start::Soup { soup, .. } => (soup.cells()?, 0),
         };
-        return Ok(Backend::HashLife(Box::new(HashLife::new(&cells, start.rule(), generation, options.cpu_memory())?)));
+        return Ok(Backend::HashLife(Box::new(HashLife::new(
+            &cells,
+            start.rule(),
+            generation,
+            options.budget(engine),
+        )?)));
     }
     let gpu = options.open_gpu()?;
-    let budget = options.memory.unwrap_or_else(|| gpu.default_memory());
+    let budget = options.budget(engine);
     Ok(Backend::Gpu(Box::new(match start {
         Start::Pattern(Pattern { cells, rule, generation, .. }) => {
             Grid::of_cells(&gpu, cells, rule, *generation, budget)?
@@ -85,7 +91,7 @@ impl Universe {
             Start::Pattern(pattern) => open(pattern, &mut options, &mut notices)?,
             Start::Soup { .. } => open_fitted(start, &mut options, &mut notices)?,
         };
-        Ok(Self { backend, rule: start.rule().clone(), options, notices })
+        Ok(Self { backend, rule: start.rule().clone(), options, notices, race: Default::default() })
     }
 
     /// Advances by exactly this many generations. After an error, [`generation`](Self::generation) tells how far it
@@ -169,6 +175,7 @@ impl Universe {
 
     /// New cells outside the grid are dropped, and states that the rule lacks become state 1.
     pub(crate) fn edit(&mut self, edit: &Edit) -> Result<(), EngineError> {
+        self.forget_race();
         self.backend.edit(&match edit {
             Edit::Over(cells) => Edit::Over(fitted(cells, &self.rule)),
             Edit::Xor(cells) => Edit::Xor(fitted(cells, &self.rule)),
@@ -178,6 +185,7 @@ impl Universe {
 
     /// Cells outside the new grid are dropped, and states that the rule lacks become state 1.
     pub(crate) fn set_rule(&mut self, rule: &Rule) -> Result<(), EngineError> {
+        self.forget_race();
         let keeps_its_tiles = (rule.states(), rule.topology()) == (self.rule.states(), self.rule.topology());
         match &mut self.backend {
             Backend::Gpu(grid) if keeps_its_tiles => grid.set_rule(rule),
@@ -192,6 +200,7 @@ impl Universe {
 
     /// Keeps to one engine from now on, or with [`Engine::Auto`] frees the choice again.
     pub(crate) fn pin(&mut self, engine: Engine) -> Result<(), EngineError> {
+        self.forget_race();
         if engine != Engine::Auto {
             self.move_to(engine)?;
         }

@@ -60,8 +60,9 @@ impl Options {
         Ok(self.gpu.insert(gpu).clone())
     }
 
-    pub(super) fn cpu_memory(&self) -> u64 {
-        self.memory.unwrap_or(DEFAULT_CPU_MEMORY)
+    pub(super) fn budget(&self, engine: Engine) -> u64 {
+        let gpu = self.gpu.as_ref().filter(|_| engine == Engine::Gpu);
+        self.memory.unwrap_or_else(|| gpu.map_or(DEFAULT_CPU_MEMORY, |gpu| gpu.default_memory()))
     }
 }
 

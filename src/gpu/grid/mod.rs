@@ -108,6 +108,11 @@ impl Grid {
         self.atlas.bytes()
     }
 
+    /// Limits growth from now on. What the atlas holds already, it keeps.
+    pub fn set_budget(&mut self, bytes: u64) {
+        self.budget = bytes;
+    }
+
     /// How many tiles exist.
     pub fn tiles(&self) -> usize {
         self.slots.count()
