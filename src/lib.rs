@@ -15,6 +15,8 @@ mod view;
 mod export;
 mod gpu;
 mod hashlife;
+mod identify;
+mod library;
 mod universe;
 
 pub use life::{EngineError, Pattern, Point, Rect, Rule, RuleError};

@@ -1,0 +1,117 @@
+//! One generation of a pattern, apart from where it is.
+
+use std::cmp::Ordering;
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use crate::formats::apgcode;
+use crate::life::{Cells, Family, Point, Rect, Rule, Symmetry, Table, Topology};
+
+/// Anything wider or taller gets no apgcode, which would be of no use to anyone at such a length.
+const LARGEST_PICTURE: u64 = 1024;
+
+#[derive(Clone)]
+pub struct Shape {
+    /// Columns and rows from `corner`, with states, row by row.
+    cells: Vec<(u64, u64, u8)>,
+    corner: Point,
+    /// In a flashing rule, the same cells mean different things in odd and even generations.
+    inverted: bool,
+    /// Whether it may depend on the grid's edges, so that its picture would behave differently on the plane.
+    meets_edge: bool,
+    family: Family,
+}
+
+impl Shape {
+    pub fn new(cells: &Cells, rule: &Rule, inverted: bool) -> Self {
+        let (topology, family) = (rule.topology(), rule.family());
+        let Some(bounds) = cells.bounds() else {
+            return Self { cells: Vec::new(), corner: Point::default(), inverted, meets_edge: false, family };
+        };
+        let mut placed: Vec<_> =
+            cells.iter().map(|(at, state)| (at.x.abs_diff(bounds.left), at.y.abs_diff(bounds.top), state)).collect();
+        let Some([width, height]) = wrapping(topology) else {
+            let Rect { left, top, right, bottom } = topology.area();
+            let meets_edge =
+                bounds.left == left || bounds.top == top || bounds.right == right || bounds.bottom == bottom;
+            return Self { cells: placed, corner: bounds.top_left(), inverted, meets_edge, family };
+        };
+        let (column, column_gap) = widest_gap(placed.iter().map(|cell| cell.0), width);
+        let (row, row_gap) = widest_gap(placed.iter().map(|cell| cell.1), height);
+        let from = |start: u64, at: u64, side: u64| if at < start { at + side - start } else { at - start };
+        for (x, y, _) in &mut placed {
+            (*x, *y) = (from(column, *x, width), from(row, *y, height));
+        }
+        placed.sort_unstable_by_key(|&(x, y, _)| (y, x));
+        let corner = Point::new(bounds.left + column as i64, bounds.top + row as i64);
+        Self { cells: placed, corner, inverted, meets_edge: column_gap.min(row_gap) < 2, family }
+    }
+
+    pub fn is_dead(&self) -> bool {
+        self.live_cells().next().is_none()
+    }
+
+    /// Every cell but the boundaries of a History rule.
+    pub fn live_cells(&self) -> impl Iterator<Item = (u64, u64)> {
+        self.cells.iter().filter(|cell| self.family != Family::History || cell.2 == 1).map(|&(x, y, _)| (x, y))
+    }
+
+    pub fn fingerprint(&self) -> u64 {
+        FxBuildHasher.hash_one((&self.cells, self.inverted))
+    }
+
+    /// How far `later` has moved, if it is the same shape. On a torus, that is the shorter way round.
+    pub fn displacement_to(&self, later: &Self, rule: &Rule) -> Option<[i64; 2]> {
+        let [width, height] = wrapping(rule.topology()).unwrap_or_default().map(|side| side as i64);
+        let shorter = |distance: i64, side: i64| {
+            if side == 0 { distance } else { (distance + side / 2).rem_euclid(side) - side / 2 }
+        };
+        (self.cells == later.cells && self.inverted == later.inverted)
+            .then(|| [shorter(later.corner.x - self.corner.x, width), shorter(later.corner.y - self.corner.y, height)])
+    }
+
+    /// The canonical apgcode picture among the orientations that the rule treats alike.
+    pub fn shortest_picture(&self, rule: &Rule) -> Option<String> {
+        let fits = |&(x, y, state): &(u64, u64, u8)| x.max(y) < LARGEST_PICTURE && state == 1;
+        if self.meets_edge || matches!(self.family, Family::Generations { .. }) || !self.cells.iter().all(fits) {
+            return None;
+        }
+        let cells: Cells = self.live_cells().map(|(x, y)| (Point::new(x as i64, y as i64), 1)).collect();
+        let symmetries = Symmetry::ALL.into_iter().filter(|&symmetry| is_symmetric(rule.table(), symmetry));
+        symmetries.map(|symmetry| apgcode::encode(&cells.transformed(symmetry))).min_by(canonical_order)
+    }
+}
+
+/// Shorter pictures first, then ASCII order.
+pub fn canonical_order<T: AsRef<str>>(a: &T, b: &T) -> Ordering {
+    (a.as_ref().len(), a.as_ref()).cmp(&(b.as_ref().len(), b.as_ref()))
+}
+
+/// The sides of an unshifted torus; 0 is infinite.
+fn wrapping(topology: Topology) -> Option<[u64; 2]> {
+    match topology {
+        Topology::Torus { width, height, shift_x: 0, shift_y: 0 } => Some([width.into(), height.into()]),
+        _ => None,
+    }
+}
+
+/// Where to cut a ring of `side` places so that the cells stay together: the first place after the widest gap, and
+/// that gap. The lowest place is 0.
+fn widest_gap(places: impl Iterator<Item = u64>, side: u64) -> (u64, u64) {
+    if side == 0 {
+        return (0, u64::MAX);
+    }
+    let mut places = Vec::from_iter(places.chain([side]));
+    places.sort_unstable();
+    places.dedup();
+    places.windows(2).map(|pair| (pair[1] % side, pair[1] - pair[0] - 1)).max_by_key(|&(_, gap)| gap).unwrap_or((0, 0))
+}
+
+fn is_symmetric(table: Table, symmetry: Symmetry) -> bool {
+    let moved: [i64; 9] = std::array::from_fn(|bit| {
+        let Point { x, y } = symmetry.apply(Point::new(bit as i64 % 3 - 1, bit as i64 / 3 - 1));
+        (y + 1) * 3 + x + 1
+    });
+    table == Table::from_fn(|index| table.get((0..9).map(|bit| (index >> bit & 1) << moved[bit]).sum()))
+}
