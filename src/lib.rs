@@ -18,6 +18,7 @@ mod hashlife;
 mod identify;
 mod library;
 mod universe;
+mod viewer;
 
 pub use life::{EngineError, Pattern, Point, Rect, Rule, RuleError};
 pub use universe::{Engine, Options, Universe};

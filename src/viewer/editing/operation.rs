@@ -1,0 +1,98 @@
+//! What the user did to the universe, and the changes that it comes to. These run on the simulation thread.
+
+use super::placement::Placement;
+use super::stroke::stroke;
+use crate::life::{Cells, Edit, EngineError, Family, Point, Rect, Rule, Soup};
+use crate::universe::Universe;
+use crate::viewer::StampMode;
+use crate::viewer::history::{Change, Id};
+
+/// A fill is made on the CPU while the simulation waits.
+const LARGEST_FILL: u64 = 1 << 30;
+
+#[derive(Clone)]
+pub enum Operation {
+    /// One piece of a stroke. State 0 erases.
+    Stroke {
+        gesture: Id,
+        from: Point,
+        to: Point,
+        brush: u32,
+        state: u8,
+    },
+    Cut(Rect),
+    Clear(Rect),
+    Crop(Rect),
+    Fill(Soup),
+    Turn(Placement),
+    Move(Placement),
+    Stamp {
+        cells: Cells,
+        family: Family,
+        placement: Placement,
+        mode: StampMode,
+    },
+    SetRule(Rule),
+    ReverseRule,
+}
+
+impl Operation {
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::Stroke { state: 0, .. } => "erasing",
+            Self::Stroke { .. } => "drawing",
+            Self::Cut(_) => "cut",
+            Self::Clear(_) => "clear",
+            Self::Crop(_) => "crop",
+            Self::Fill(_) => "fill",
+            Self::Turn(_) => "turn",
+            Self::Move(_) => "move",
+            Self::Stamp { .. } => "stamp",
+            Self::SetRule(_) | Self::ReverseRule => "rule change",
+        }
+    }
+
+    pub fn gesture(&self) -> Option<Id> {
+        if let Self::Stroke { gesture, .. } = self { Some(*gesture) } else { None }
+    }
+
+    pub fn changes(&self, universe: &mut Universe) -> Result<Vec<Change>, EngineError> {
+        let grid = universe.rule().topology().area();
+        let edits = match self {
+            Self::Stroke { from, to, brush, state, .. } => match stroke(*from, *to, *brush, *state.max(&1), grid)? {
+                cells if cells.is_empty() => vec![],
+                cells if *state == 0 => vec![Edit::Erase(cells)],
+                cells => vec![Edit::Over(cells)],
+            },
+            Self::Cut(area) | Self::Clear(area) => vec![Edit::Clear(*area)],
+            Self::Crop(area) => vec![Edit::Crop(*area)],
+            Self::Fill(soup) if soup.area.width().max(64).saturating_mul(soup.area.height().max(64)) > LARGEST_FILL => {
+                return Err(EngineError::TooLarge("a fill may cover at most 32,768×32,768 cells".into()));
+            }
+            Self::Fill(soup) => vec![Edit::Clear(soup.area), Edit::Over(soup.cells()?)],
+            Self::Turn(placement) | Self::Move(placement) => {
+                let cells = placement.cells(&universe.cells(placement.from)?)?;
+                vec![Edit::Clear(placement.from), Edit::Over(cells)]
+            }
+            Self::Stamp { cells, family, placement, mode } => {
+                let mut cells = placement.cells(cells)?;
+                if *family == Family::History && universe.rule().family() != Family::History {
+                    // The even states of a History rule only mark where life has been.
+                    cells = cells.map_states(|state| state % 2);
+                }
+                match mode {
+                    StampMode::Or => vec![Edit::Over(cells)],
+                    StampMode::Copy => vec![Edit::Clear(placement.to), Edit::Over(cells)],
+                    StampMode::Xor => vec![Edit::Xor(cells)],
+                }
+            }
+            Self::SetRule(rule) if rule == universe.rule() => vec![],
+            Self::SetRule(rule) => return Ok(vec![Change::Rule(rule.clone())]),
+            Self::ReverseRule => {
+                let refusal = || EngineError::Unsupported(format!("{} has no black/white reversal", universe.rule()));
+                return Ok(vec![Change::Rule(universe.rule().reversed().ok_or_else(refusal)?)]);
+            }
+        };
+        Ok(edits.into_iter().map(Change::Cells).collect())
+    }
+}

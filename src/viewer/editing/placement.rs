@@ -1,0 +1,108 @@
+//! Where turned and moved cells end up.
+
+use crate::life::{Cells, EngineError, Point, Rect, Symmetry};
+use crate::viewer::Turn;
+
+impl From<Turn> for Symmetry {
+    fn from(turn: Turn) -> Self {
+        match turn {
+            Turn::Clockwise => Self::Clockwise,
+            Turn::Anticlockwise => Self::Anticlockwise,
+            Turn::FlipLeftRight => Self::FlipX,
+            Turn::FlipTopBottom => Self::FlipY,
+        }
+    }
+}
+
+/// The symmetry that does `first` and then `second`.
+pub fn composed(first: Symmetry, second: Symmetry) -> Symmetry {
+    let probe = Point::new(1, 2);
+    let image = second.apply(first.apply(probe));
+    Symmetry::ALL.into_iter().find(|both| both.apply(probe) == image).unwrap_or(first)
+}
+
+/// Takes the rectangle `from`, turned, onto the rectangle `to`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    pub from: Rect,
+    pub symmetry: Symmetry,
+    pub to: Rect,
+}
+
+impl Placement {
+    /// Turns about the middle, so that four quarter turns come back exactly, and then moves.
+    ///
+    /// `None` past the coordinate limit.
+    pub fn new(from: Rect, symmetry: Symmetry, shift: [i64; 2]) -> Option<Self> {
+        let (old, new) = (size(from), size(turned(from, symmetry)));
+        let corner = [from.left, from.top];
+        let corner =
+            [0, 1].map(|axis| i128::from(corner[axis]) + (old[axis] - new[axis]) / 2 + i128::from(shift[axis]));
+        Self::with_corner(from, symmetry, corner)
+    }
+
+    pub fn centred_on(from: Rect, symmetry: Symmetry, cell: Point) -> Option<Self> {
+        let [width, height] = size(turned(from, symmetry));
+        Self::with_corner(from, symmetry, [i128::from(cell.x) - width / 2, i128::from(cell.y) - height / 2])
+    }
+
+    fn with_corner(from: Rect, symmetry: Symmetry, [x, y]: [i128; 2]) -> Option<Self> {
+        let [width, height] = size(turned(from, symmetry));
+        let [left, top, right, bottom] = [x, y, x + width - 1, y + height - 1].map(|side| i64::try_from(side).ok());
+        let to = Rect { left: left?, top: top?, right: right?, bottom: bottom? };
+        Some(Self { from, symmetry, to }).filter(|placement| placement.lands_within(Rect::EVERYWHERE))
+    }
+
+    pub fn lands_within(&self, area: Rect) -> bool {
+        self.to.intersection(&area) == Some(self.to)
+    }
+
+    /// Where a cell of `from` goes.
+    pub fn cell(&self, cell: Point) -> Point {
+        let (cell, corner) = (self.symmetry.apply(cell), turned(self.from, self.symmetry).top_left());
+        let [x, y] = [cell.x.abs_diff(corner.x), cell.y.abs_diff(corner.y)];
+        Point::new(self.to.left.saturating_add_unsigned(x), self.to.top.saturating_add_unsigned(y))
+    }
+
+    pub fn cells(&self, cells: &Cells) -> Result<Cells, EngineError> {
+        let corner = turned(self.from, self.symmetry).top_left();
+        let shift = |to: i64, from: i64| to.checked_sub(from).ok_or(EngineError::CoordinateLimit);
+        let cells = if self.symmetry == Symmetry::Identity { cells.clone() } else { cells.transformed(self.symmetry) };
+        cells.translated(shift(self.to.left, corner.x)?, shift(self.to.top, corner.y)?)
+    }
+}
+
+fn turned(area: Rect, symmetry: Symmetry) -> Rect {
+    Rect::spanning(symmetry.apply(area.top_left()), symmetry.apply(Point::new(area.right, area.bottom)))
+}
+
+fn size(area: Rect) -> [i128; 2] {
+    [area.width(), area.height()].map(i128::from)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn four_quarter_turns_bring_any_rectangle_and_its_cells_back() {
+        for (width, height) in [(1, 1), (2, 5), (7, 4), (3, 9)] {
+            let start = Rect::centred(width, height);
+            let cells: Cells = [(start.top_left(), 2)].into_iter().collect();
+            let (mut area, mut turned) = (start, cells.clone());
+            for _ in 0..4 {
+                let placement = Placement::new(area, Symmetry::Clockwise, [0, 0]).unwrap();
+                let expected = placement.cell(turned.bounds().unwrap().top_left());
+                (area, turned) = (placement.to, placement.cells(&turned).unwrap());
+                assert_eq!(turned.get(expected), 2);
+            }
+            assert_eq!((area, turned), (start, cells));
+        }
+    }
+
+    #[test]
+    fn nothing_is_placed_past_the_coordinate_limit() {
+        assert_eq!(Placement::new(Rect::EVERYWHERE, Symmetry::Clockwise, [0, 0]).unwrap().to, Rect::EVERYWHERE);
+        assert_eq!(Placement::new(Rect::EVERYWHERE, Symmetry::Identity, [i64::MAX, 1]), None);
+    }
+}

@@ -1,0 +1,134 @@
+//! One run of a universe: where it started, and every change made on the way.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::life::{Edit, EngineError, Rule};
+use crate::universe::{Start, Universe};
+use crate::viewer::Document;
+
+/// Names a timeline, a base or an event. No two are alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Id(pub u64);
+
+impl Id {
+    pub fn fresh() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self(NEXT.fetch_add(1, Relaxed))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    Cells(Edit),
+    Rule(Rule),
+}
+
+impl Change {
+    pub fn apply(&self, universe: &mut Universe) -> Result<(), EngineError> {
+        match self {
+            Self::Cells(edit) => universe.edit(edit),
+            Self::Rule(rule) => universe.set_rule(rule),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Event {
+    pub id: Id,
+    pub generation: u64,
+    pub change: Change,
+}
+
+impl Event {
+    pub fn new(generation: u64, change: Change) -> Self {
+        Self { id: Id::fresh(), generation, change }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        size_of::<Self>() as u64 + if let Change::Cells(edit) = &self.change { edit.bytes() } else { 0 }
+    }
+}
+
+/// A state that a universe can be started from.
+#[derive(Clone)]
+pub struct Base {
+    pub id: Id,
+    pub start: Start,
+}
+
+impl Base {
+    pub fn new(start: Start) -> Self {
+        Self { id: Id::fresh(), start }
+    }
+
+    pub fn generation(&self) -> u64 {
+        if let Start::Pattern(pattern) = &self.start { pattern.generation } else { 0 }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        if let Start::Pattern(pattern) = &self.start { pattern.cells.bytes() } else { 0 }
+    }
+}
+
+#[derive(Clone)]
+pub struct Timeline {
+    pub id: Id,
+    pub document: Arc<Document>,
+    pub origin: Base,
+    /// In order. A generation is always seen after all of its events.
+    pub events: Vec<Event>,
+    /// The highest generation that has been reached.
+    pub furthest: u64,
+    /// The last edit that is already part of the origin.
+    pub origin_edit: Option<Id>,
+    /// The last edit that a saved file holds.
+    pub saved_edit: Option<Id>,
+}
+
+impl Timeline {
+    pub fn new(document: Arc<Document>, start: Start) -> Self {
+        let origin = Base::new(start);
+        let furthest = origin.generation();
+        Self { id: Id::fresh(), document, origin, events: Vec::new(), furthest, origin_edit: None, saved_edit: None }
+    }
+
+    /// Names the history that the first `applied` events make.
+    pub fn tip(&self, applied: usize) -> Option<Id> {
+        match applied.checked_sub(1) {
+            Some(last) => self.events.get(last).map(|event| event.id),
+            None => Some(self.origin.id),
+        }
+    }
+
+    /// How many events there are up to and including a generation.
+    pub fn events_until(&self, generation: u64) -> usize {
+        self.events.partition_point(|event| event.generation <= generation)
+    }
+
+    /// The last change of cells among the first `applied` events.
+    pub fn last_edit(&self, applied: usize) -> Option<Id> {
+        let edit = self.events.iter().take(applied).rfind(|event| matches!(event.change, Change::Cells(_)));
+        edit.map(|event| event.id).or(self.origin_edit)
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.last_edit(usize::MAX).is_some_and(|edit| Some(edit) != self.saved_edit)
+    }
+
+    pub fn count_as_saved(&mut self) {
+        self.saved_edit = self.last_edit(usize::MAX);
+    }
+
+    /// The generations of at most `count` events, evenly picked.
+    pub fn marks(&self, count: usize) -> Vec<u64> {
+        let gap = self.events.len().div_ceil(count).max(1);
+        let mut marks: Vec<_> = self.events.iter().step_by(gap).map(|event| event.generation).collect();
+        marks.dedup();
+        marks
+    }
+}
+
+pub fn bytes_of(events: &[Event]) -> u64 {
+    events.iter().map(Event::bytes).sum()
+}

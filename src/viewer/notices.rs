@@ -1,0 +1,61 @@
+//! The messages on show.
+
+use std::time::{Duration, Instant};
+
+use super::{Notice, Offer, Severity};
+use crate::text::excerpt;
+
+const MOST: usize = 5;
+const LONGEST_TEXT: usize = 600;
+
+#[derive(Default)]
+pub struct Notices {
+    /// Each with the time when it goes.
+    shown: Vec<(Notice, Option<Instant>)>,
+    count: u64,
+}
+
+impl Notices {
+    pub fn add(&mut self, severity: Severity, text: &str, offer: Option<Offer>) {
+        let text = excerpt(text, LONGEST_TEXT);
+        // Long enough to read twice.
+        let reading = Duration::from_millis(3000 + 100 * text.len().min(200) as u64);
+        let stay = match severity {
+            Severity::Info if offer.is_none() => Some(reading),
+            Severity::Info | Severity::Warning => Some(reading + Duration::from_secs(5)),
+            Severity::Error => None,
+        };
+        self.shown.retain(|(old, _)| old.text != text);
+        if self.shown.len() == MOST {
+            self.shown.remove(0);
+        }
+        self.count += 1;
+        self.shown.push((Notice { id: self.count, severity, text, offer }, stay.map(|stay| Instant::now() + stay)));
+    }
+
+    pub fn info(&mut self, text: &str) {
+        self.add(Severity::Info, text, None);
+    }
+
+    pub fn warning(&mut self, text: &str) {
+        self.add(Severity::Warning, text, None);
+    }
+
+    pub fn error(&mut self, text: &str) {
+        self.add(Severity::Error, text, None);
+    }
+
+    pub fn remove(&mut self, which: impl Fn(&Notice) -> bool) {
+        self.shown.retain(|(notice, _)| !which(notice));
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Notice> {
+        self.shown.iter().map(|(notice, _)| notice)
+    }
+
+    /// Drops those whose time is up, and says when the next one's is.
+    pub fn expire(&mut self, now: Instant) -> Option<Instant> {
+        self.shown.retain(|(_, until)| until.is_none_or(|until| until > now));
+        self.shown.iter().filter_map(|(_, until)| *until).min()
+    }
+}

@@ -1,0 +1,171 @@
+//! The JSON form of unsaved work. Old versions must stay readable.
+
+use std::io;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::life::{About, Cells, CellsBuilder, Edit, GENERATION_LIMIT, Pattern, Point, Rect, Rule, Soup};
+use crate::universe::Start;
+use crate::viewer::history::{Base, Change, Event, Id, Work};
+use crate::viewer::opening::document;
+
+pub const VERSION: u32 = 1;
+/// More cells than this go in a file of their own.
+const MOST_INLINE: u32 = 4096;
+
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    version: u32,
+    pub name: String,
+    /// The name, author and comments of the file that it came from.
+    about: (Option<String>, Option<String>, Vec<String>),
+    path: Option<String>,
+    rule: String,
+    start: Beginning,
+    /// Each with its generation, in order.
+    changes: Vec<(u64, Step)>,
+    /// Where the user was.
+    pub generation: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Beginning {
+    Soup { area: Sides, density: f64, seed: u64 },
+    Pattern { generation: u64, cells: Stored },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Step {
+    Rule(String),
+    Clear(Sides),
+    Crop(Sides),
+    Over(Stored),
+    Erase(Stored),
+    Xor(Stored),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Stored {
+    /// x, y, length and state.
+    Runs(Vec<(i64, i64, u32, u8)>),
+    File(String),
+}
+
+/// Left, top, right and bottom.
+type Sides = [i64; 4];
+
+fn sides(area: &Rect) -> Sides {
+    [area.left, area.top, area.right, area.bottom]
+}
+
+fn rect([left, top, right, bottom]: Sides) -> Result<Rect, String> {
+    Rect { left, top, right, bottom }.intersection(&Rect::EVERYWHERE).ok_or_else(|| "a rectangle is empty".into())
+}
+
+impl Record {
+    /// Works even if the rest has changed beyond recognition.
+    pub fn version_of(text: &[u8]) -> Option<u32> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        serde_json::from_slice(text).ok().map(|Versioned { version }| version)
+    }
+
+    /// `file` stores the cells of a base or an event, and returns the file's name.
+    pub fn of(work: &Work, mut file: impl FnMut(Id, &Cells) -> io::Result<String>) -> io::Result<Self> {
+        let mut store = |id: Id, cells: &Cells| match cells.population() > MOST_INLINE.into() {
+            true => file(id, cells).map(Stored::File),
+            false => Ok(Stored::Runs(cells.runs().map(|run| (run.x, run.y, run.length as u32, run.state)).collect())),
+        };
+        let start = match &work.base.start {
+            Start::Soup { soup: Soup { area, density, seed }, .. } => {
+                Beginning::Soup { area: sides(area), density: *density, seed: *seed }
+            }
+            Start::Pattern(pattern) => {
+                Beginning::Pattern { generation: pattern.generation, cells: store(work.base.id, &pattern.cells)? }
+            }
+        };
+        let changes = work.events.iter().map(|Event { id, generation, change }| {
+            let step = match change {
+                Change::Rule(rule) => Step::Rule(rule.to_string()),
+                Change::Cells(Edit::Clear(area)) => Step::Clear(sides(area)),
+                Change::Cells(Edit::Crop(area)) => Step::Crop(sides(area)),
+                Change::Cells(Edit::Over(cells)) => Step::Over(store(*id, cells)?),
+                Change::Cells(Edit::Erase(cells)) => Step::Erase(store(*id, cells)?),
+                Change::Cells(Edit::Xor(cells)) => Step::Xor(store(*id, cells)?),
+            };
+            Ok((*generation, step))
+        });
+        let About { name, author, comments } = work.document.about.clone();
+        Ok(Self {
+            version: VERSION,
+            name: work.document.name.clone(),
+            about: (name, author, comments),
+            path: work.document.path.as_ref().and_then(|path| path.to_str()).map(str::to_owned),
+            rule: work.base.start.rule().to_string(),
+            start,
+            changes: changes.collect::<io::Result<_>>()?,
+            generation: work.generation,
+        })
+    }
+
+    /// `file` reads the cells in a file.
+    pub fn work(&self, file: impl Fn(&str) -> Result<Cells, String>) -> Result<Work, String> {
+        let parse = |text: &str| text.parse::<Rule>().map_err(|error| error.to_string());
+        let load = |stored: &Stored| match stored {
+            Stored::File(name) => file(name),
+            Stored::Runs(runs) => cells_of(runs),
+        };
+        let rule = parse(&self.rule)?;
+        let base = Base::new(match &self.start {
+            &Beginning::Soup { area, density, seed } => {
+                Start::Soup { soup: Soup { area: rect(area)?, density, seed }, rule }
+            }
+            Beginning::Pattern { generation, cells } => {
+                Start::Pattern(Pattern { cells: load(cells)?, rule, generation: *generation, about: About::default() })
+            }
+        });
+        let times = self.changes.iter().map(|(generation, _)| *generation);
+        if ![base.generation()].into_iter().chain(times).chain([GENERATION_LIMIT]).is_sorted()
+            || !(base.generation()..=GENERATION_LIMIT).contains(&self.generation)
+        {
+            return Err("its generations are out of order".into());
+        }
+        let events = self.changes.iter().map(|(generation, step)| {
+            let change = match step {
+                Step::Rule(rule) => Change::Rule(parse(rule)?),
+                Step::Clear(area) => Change::Cells(Edit::Clear(rect(*area)?)),
+                Step::Crop(area) => Change::Cells(Edit::Crop(rect(*area)?)),
+                Step::Over(cells) => Change::Cells(Edit::Over(load(cells)?)),
+                Step::Erase(cells) => Change::Cells(Edit::Erase(load(cells)?)),
+                Step::Xor(cells) => Change::Cells(Edit::Xor(load(cells)?)),
+            };
+            Ok(Event::new(*generation, change))
+        });
+        let (name, author, comments) = self.about.clone();
+        Ok(Work {
+            timeline: Id::fresh(),
+            document: document(About { name, author, comments }, &self.name, self.path.as_ref().map(PathBuf::from)),
+            events: events.collect::<Result<_, String>>()?,
+            base,
+            generation: self.generation,
+        })
+    }
+}
+
+fn cells_of(runs: &[(i64, i64, u32, u8)]) -> Result<Cells, String> {
+    let mut builder = CellsBuilder::new(Point::default());
+    for &(x, y, length, state) in runs {
+        let ends = [x, x.saturating_add(i64::from(length) - 1)];
+        if length > MOST_INLINE || !ends.iter().all(|&x| Rect::EVERYWHERE.contains(Point::new(x, y))) {
+            return Err("a run of cells is out of range".into());
+        }
+        builder.add_run(x, y, length.into(), state);
+    }
+    Ok(builder.finish())
+}

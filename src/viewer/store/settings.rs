@@ -1,0 +1,122 @@
+//! The user's choices that outlast the window.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::view::ColourMode;
+use crate::viewer::StampMode;
+
+const VERSION: u32 = 1;
+const MOST_RECENT: usize = 12;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    version: u32,
+    pub theme: String,
+    pub colour_mode: ColourMode,
+    pub grid_lines: bool,
+    pub true_colours: bool,
+    pub minimap: bool,
+    pub magnifier: bool,
+    pub stamp_mode: StampMode,
+    /// In points.
+    pub window_size: [u32; 2],
+    /// The names of the open panels.
+    pub panels: BTreeSet<String>,
+    /// Newest first.
+    pub recent: Vec<PathBuf>,
+    pub library_folders: Vec<PathBuf>,
+    /// The most memory for undo and rewind.
+    pub history_mib: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Setting {
+    /// By name.
+    Theme(String),
+    ColourMode(ColourMode),
+    GridLines(bool),
+    TrueColours(bool),
+    Minimap(bool),
+    Magnifier(bool),
+    WindowSize([u32; 2]),
+    /// A panel's name, and whether it is open.
+    Panel(String, bool),
+    HistoryMib(u64),
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            theme: crate::view::Style::default().theme.name.clone(),
+            colour_mode: ColourMode::default(),
+            grid_lines: true,
+            true_colours: false,
+            minimap: true,
+            magnifier: false,
+            stamp_mode: StampMode::default(),
+            window_size: [1280, 800],
+            panels: BTreeSet::new(),
+            recent: Vec::new(),
+            library_folders: Vec::new(),
+            history_mib: 512,
+        }
+    }
+}
+
+impl Settings {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let mut settings: Self = toml::from_str(text).map_err(|error| {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            format!("line {}: {}", before.matches('\n').count() + 1, error.message())
+        })?;
+        if settings.version > VERSION {
+            return Err(format!("version {} needs a newer lifescope", settings.version));
+        }
+        settings.set(Setting::WindowSize(settings.window_size));
+        settings.recent.truncate(MOST_RECENT);
+        Ok(settings)
+    }
+
+    pub fn set(&mut self, setting: Setting) {
+        match setting {
+            Setting::Theme(name) => self.theme = name,
+            Setting::ColourMode(mode) => self.colour_mode = mode,
+            Setting::GridLines(on) => self.grid_lines = on,
+            Setting::TrueColours(on) => self.true_colours = on,
+            Setting::Minimap(on) => self.minimap = on,
+            Setting::Magnifier(on) => self.magnifier = on,
+            // A window that is too small to use, or larger than any screen, must not come back.
+            Setting::WindowSize(size) => self.window_size = size.map(|side| side.clamp(320, 7680)),
+            Setting::Panel(name, true) => drop(self.panels.insert(name)),
+            Setting::Panel(name, false) => drop(self.panels.remove(&name)),
+            Setting::HistoryMib(size) => self.history_mib = size,
+        }
+    }
+
+    pub fn history_bytes(&self) -> u64 {
+        self.history_mib.clamp(1, 1 << 30) << 20
+    }
+
+    pub fn note_recent(&mut self, path: &Path) {
+        if let Some(path) = storable(path) {
+            self.recent.retain(|old| *old != path);
+            self.recent.insert(0, path);
+            self.recent.truncate(MOST_RECENT);
+        }
+    }
+
+    pub fn add_library_folder(&mut self, folder: &Path) {
+        let new = storable(folder).filter(|folder| !self.library_folders.contains(folder));
+        self.library_folders.extend(new);
+    }
+}
+
+/// A path that means the same from any folder, and that TOML can hold.
+fn storable(path: &Path) -> Option<PathBuf> {
+    std::path::absolute(path).ok().filter(|path| path.to_str().is_some())
+}

@@ -1,0 +1,150 @@
+//! One autosave on disk: a folder with a `lock`, a `work.json`, and macrocell files for large sets of cells.
+//!
+//! It holds a start and the changes made since, not the present cells, so an edit to a huge soup is a few bytes.
+//! Whoever locks `lock` owns the folder. The system lets go of it when a process dies, however it dies.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use super::record::{Record, VERSION};
+use super::set_aside;
+use crate::atomic_file;
+use crate::formats::{self, ReadOptions};
+use crate::life::{Cells, Pattern};
+use crate::progress::Progress;
+use crate::text::excerpt;
+use crate::viewer::Question;
+use crate::viewer::history::{Id, Work};
+
+const PREFIX: &str = "work-";
+const RECORD: &str = "work.json";
+/// A folder with no record is rubbish after this long. Before, another copy may be about to lock it.
+const STILLBORN: Duration = Duration::from_secs(3600);
+
+pub struct Slot {
+    folder: PathBuf,
+    lock: File,
+    /// The files that hold the cells of bases and events. Each is written once.
+    files: HashMap<Id, String>,
+    /// What the record on disk says: its base, last event and generation.
+    written: Option<(Id, Option<Id>, u64)>,
+}
+
+impl Slot {
+    pub fn create(autosaves: &Path) -> io::Result<Self> {
+        fs::create_dir_all(autosaves)?;
+        let folder = autosaves.join(format!("{PREFIX}{:016x}", fastrand::u64(..)));
+        fs::create_dir(&folder)?;
+        let lock = File::create(folder.join("lock"))?;
+        lock.lock()?;
+        Ok(Self { folder, lock, files: HashMap::new(), written: None })
+    }
+
+    /// `None` if it is in use, or is no autosave.
+    pub fn claim(folder: PathBuf) -> Option<Self> {
+        folder.file_name()?.to_str().filter(|name| name.starts_with(PREFIX) && !name.contains('.'))?;
+        let lock = File::options().write(true).create(true).truncate(false).open(folder.join("lock")).ok()?;
+        lock.try_lock().ok()?;
+        Some(Self { folder, lock, files: HashMap::new(), written: None })
+    }
+
+    pub fn write(&mut self, work: &Work) -> io::Result<()> {
+        let version = (work.base.id, work.events.last().map(|event| event.id), work.generation);
+        if self.written == Some(version) {
+            return Ok(());
+        }
+        let mut needed = HashMap::new();
+        let record = Record::of(work, |id, cells| {
+            let name = self.files.get(&id).cloned().map_or_else(|| self.write_cells(cells), Ok)?;
+            self.files.insert(id, name.clone());
+            needed.insert(id, name.clone());
+            Ok(name)
+        })?;
+        atomic_file::write(&self.folder.join(RECORD), |out| {
+            serde_json::to_writer(out, &record).map_err(io::Error::from)
+        })?;
+        (self.files, self.written) = (needed, Some(version));
+        for entry in fs::read_dir(&self.folder)?.flatten() {
+            let name = entry.file_name();
+            if name != "lock" && name != RECORD && self.files.values().all(|needed| name != **needed) {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+        Ok(())
+    }
+
+    fn write_cells(&self, cells: &Cells) -> io::Result<String> {
+        // The rule only has to allow the states, and to have no edges.
+        let rule = if cells.max_state() > 1 { "/2/256" } else { "B3/S23" }.parse().map_err(io::Error::other)?;
+        let pattern = Pattern { cells: cells.clone(), rule, ..Pattern::default() };
+        let name = format!("{:016x}.mc", fastrand::u64(..));
+        let written = formats::write_file(&pattern, &self.folder.join(&name), &Progress::default());
+        written.map(|_| name).map_err(|error| io::Error::other(error.to_string()))
+    }
+
+    pub fn delete(self) {
+        // Without its record nobody offers it, so the lock can go before the folder, as Windows requires.
+        let _ = fs::remove_file(self.folder.join(RECORD));
+        drop(self.lock);
+        let _ = fs::remove_dir_all(self.folder);
+    }
+}
+
+/// An autosave whose writer has gone. It is locked while this exists, so only one copy offers it.
+pub struct Orphan {
+    slot: Slot,
+    record: Box<Record>,
+    saved: SystemTime,
+}
+
+impl Orphan {
+    pub fn inspect(slot: Slot) -> Result<Option<Self>, String> {
+        let path = slot.folder.join(RECORD);
+        let Ok(saved) = path.metadata().and_then(|file| file.modified()) else {
+            let age = slot.lock.metadata().and_then(|lock| lock.modified()).ok().and_then(|time| time.elapsed().ok());
+            if age.is_some_and(|age| age > STILLBORN) {
+                slot.delete();
+            }
+            return Ok(None);
+        };
+        let text = fs::read(&path).map_err(|error| format!("Cannot read the autosave {}: {error}.", path.display()))?;
+        if Record::version_of(&text).is_some_and(|version| version > VERSION) {
+            return Err(format!("The autosave {} needs a newer lifescope.", slot.folder.display()));
+        }
+        match serde_json::from_slice(&text) {
+            Ok(record) => Ok(Some(Self { slot, record, saved })),
+            Err(error) => {
+                drop(slot.lock);
+                Err(format!("The autosave {} is damaged: {error}. {}", slot.folder.display(), set_aside(&slot.folder)))
+            }
+        }
+    }
+
+    pub fn saved(&self) -> SystemTime {
+        self.saved
+    }
+
+    pub fn question(&self) -> Question {
+        Question::Recover {
+            name: excerpt(&self.record.name, 80),
+            generation: self.record.generation,
+            saved: self.saved,
+        }
+    }
+
+    pub fn load(&self, progress: &Progress) -> Result<Work, String> {
+        let read = |name: &str| {
+            let name = Path::new(name).file_name().ok_or("a file has no name")?;
+            let loaded = formats::read_file(&self.slot.folder.join(name), &ReadOptions::default(), progress);
+            loaded.map(|loaded| loaded.pattern.cells).map_err(|error| error.to_string())
+        };
+        self.record.work(read).map_err(|cause| format!("Cannot recover {}: {cause}.", self.slot.folder.display()))
+    }
+
+    pub(super) fn into_slot(self) -> Slot {
+        self.slot
+    }
+}

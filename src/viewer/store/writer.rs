@@ -1,0 +1,131 @@
+//! The thread that writes settings and autosaves.
+
+use std::collections::HashMap;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use std::{fs, io};
+
+use super::slot::Slot;
+use super::{Folders, SETTINGS_FILE, Settings};
+use crate::atomic_file;
+use crate::viewer::Severity;
+use crate::viewer::history::{Id, Work};
+use crate::viewer::inbox::Post;
+
+/// Changes that come within this time are written together.
+const GATHER: Duration = Duration::from_millis(200);
+/// After writing, the thread rests for this many times as long, up to `LONGEST_REST`.
+const REST: u32 = 5;
+const LONGEST_REST: Duration = Duration::from_secs(3);
+
+pub enum Job {
+    Settings(Box<Settings>),
+    Keep(Vec<Work>),
+    Leave(Box<Work>),
+    Adopt(Id, Slot),
+    Disown(Id),
+    Delete(Slot),
+    Finish,
+}
+
+pub struct Writer {
+    folders: Folders,
+    post: Post,
+    settings: Option<Box<Settings>>,
+    works: Option<Vec<Work>>,
+    slots: HashMap<Id, Slot>,
+    adopted: HashMap<Id, Slot>,
+    /// What has failed since it last worked, so that a full disk is told of once.
+    failing: Vec<&'static str>,
+}
+
+impl Writer {
+    pub fn new(folders: Folders, post: Post) -> Self {
+        let (settings, works, slots, adopted, failing) = Default::default();
+        Self { folders, post, settings, works, slots, adopted, failing }
+    }
+
+    pub fn run(mut self, jobs: &Receiver<Job>) {
+        let (mut due, mut rested): (Option<Instant>, _) = (None, Instant::now());
+        loop {
+            let job = match due {
+                Some(due) => jobs.recv_timeout(due.saturating_duration_since(Instant::now())),
+                None => jobs.recv().map_err(RecvTimeoutError::from),
+            };
+            match job {
+                Ok(Job::Finish) | Err(RecvTimeoutError::Disconnected) => return self.flush(),
+                Ok(job) => {
+                    self.take(job);
+                    due.get_or_insert(rested.max(Instant::now() + GATHER));
+                }
+                Err(RecvTimeoutError::Timeout) => {
+                    let began = Instant::now();
+                    self.flush();
+                    (due, rested) = (None, Instant::now() + LONGEST_REST.min(began.elapsed() * REST));
+                }
+            }
+        }
+    }
+
+    fn take(&mut self, job: Job) {
+        match job {
+            Job::Settings(settings) => self.settings = Some(settings),
+            Job::Keep(works) => {
+                for work in &works {
+                    if let Some(old) = self.adopted.remove(&work.timeline) {
+                        self.slots.entry(work.timeline).or_insert(old);
+                    }
+                }
+                self.works = Some(works);
+            }
+            Job::Leave(work) => {
+                self.write(&work);
+                self.slots.remove(&work.timeline);
+                self.works.iter_mut().for_each(|works| works.retain(|kept| kept.timeline != work.timeline));
+            }
+            Job::Adopt(timeline, slot) => drop(self.adopted.insert(timeline, slot)),
+            Job::Disown(timeline) => drop(self.adopted.remove(&timeline)),
+            Job::Delete(slot) => slot.delete(),
+            Job::Finish => {}
+        }
+    }
+
+    fn flush(&mut self) {
+        if let Some(works) = self.works.take() {
+            // Old autosaves go only once the new ones are safe, since one may have taken another's place.
+            if works.iter().filter(|work| !self.write(work)).count() == 0 {
+                let gone = self.slots.extract_if(|timeline, _| works.iter().all(|work| work.timeline != *timeline));
+                gone.for_each(|(_, slot)| slot.delete());
+            }
+        }
+        if let Some(settings) = self.settings.take() {
+            let written = fs::create_dir_all(&self.folders.config).and_then(|()| {
+                let text = toml::to_string(&settings).map_err(io::Error::other)?;
+                atomic_file::write(&self.folders.config.join(SETTINGS_FILE), |out| out.write_all(text.as_bytes()))
+            });
+            self.tell("settings", written.map_err(|error| format!("{}: {error}", self.folders.config.display())));
+        }
+    }
+
+    fn write(&mut self, work: &Work) -> bool {
+        let slot = self.slots.remove(&work.timeline).map_or_else(|| Slot::create(&self.folders.autosaves), Ok);
+        let written = slot.and_then(|mut slot| {
+            let written = slot.write(work);
+            self.slots.insert(work.timeline, slot);
+            written
+        });
+        self.tell("autosave", written.map_err(|error| format!("{}: {error}", self.folders.autosaves.display())))
+    }
+
+    fn tell(&mut self, what: &'static str, result: Result<(), String>) -> bool {
+        match &result {
+            Ok(()) => self.failing.retain(|failing| *failing != what),
+            Err(_) if self.failing.contains(&what) => {}
+            Err(cause) => {
+                self.failing.push(what);
+                self.post.notice(Severity::Error, format!("Cannot write the {what} in {cause}."));
+            }
+        }
+        result.is_ok()
+    }
+}

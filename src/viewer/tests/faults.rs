@@ -1,0 +1,91 @@
+//! Lost devices, spent budgets and failed writes.
+
+use super::*;
+use crate::gpu::AdapterChoice;
+use crate::universe::Engine;
+use crate::viewer::{Answer, Question, SoupRecipe, Speed};
+
+fn on_gpu(memory: Option<u64>) -> Options {
+    Options { engine: Engine::Gpu, memory, ..Options::default() }
+}
+
+#[test]
+fn a_destroyed_device_is_replaced_and_the_run_goes_on_with_every_edit() {
+    let [old, new] = [(); 2].map(|()| Gpu::headless(&AdapterChoice::default()).unwrap());
+    let mut viewer = Viewer::settled(Setup { gpu: old.clone(), options: on_gpu(None), ..setup() });
+    viewer.act([Action::Open(Item::Text(R_PENTOMINO.into())), Action::GoToGeneration(20)]);
+    viewer.checkpoint();
+    viewer.act([Action::GoToGeneration(30)]);
+    viewer.draw(&[(-4, 0), (4, 0)]);
+    let edited = viewer.cells();
+    viewer.apply(Action::ToggleRun);
+    viewer.wait_until(|viewer| viewer.status().generation > 35);
+
+    old.device.destroy();
+    viewer.wait_until(|viewer| viewer.take_requests().contains(&Request::NewGpu));
+    let lost_at = viewer.status().generation;
+    viewer.replace_gpu(new.clone());
+    assert!(viewer.picture().is_none());
+    viewer.wait_until(|viewer| viewer.status().generation > lost_at + 3 && viewer.picture().is_some());
+    assert!(viewer.said().contains("The graphics device was lost and has been restarted"), "{}", viewer.said());
+
+    viewer.act([Action::ToggleRun]);
+    assert_eq!(viewer.cells(), evolved(&edited, &Rule::default(), 30..viewer.status().generation));
+    assert_eq!(new.health(), Ok(()));
+}
+
+#[test]
+fn an_edit_that_meets_a_lost_device_lands_on_the_new_one() {
+    let old = Gpu::headless(&AdapterChoice::default()).unwrap();
+    let mut viewer = Viewer::settled(Setup { gpu: old.clone(), options: on_gpu(None), ..setup() });
+    viewer.draw(&[(0, 0)]);
+    old.device.destroy();
+    viewer.draw(&[(5, 5), (6, 5)]);
+    assert_eq!(viewer.take_requests(), [Request::NewGpu]);
+    viewer.replace_gpu(Gpu::for_tests());
+    viewer.settle();
+    assert_eq!(viewer.cells(), grid_of(&[(0, 0), (5, 5), (6, 5)]));
+}
+
+#[test]
+fn a_run_stops_at_the_memory_budget_with_its_reason_and_can_still_be_rewound() {
+    let mut viewer = Viewer::settled(Setup { options: on_gpu(Some(1 << 20)), ..setup() });
+    let seeds = "x = 2, y = 2, rule = B2/S\n2o$2o!";
+    viewer.act([Action::Open(Item::Text(seeds.into())), Action::SetSpeed(Speed::FLAT_OUT)]);
+    let start = viewer.cells();
+    viewer.apply(Action::ToggleRun);
+    viewer.wait_until(|viewer| !viewer.is_running());
+    let reason =
+        format!("Stopped at generation {}: the universe needs more", crate::text::grouped(&viewer.status().generation));
+    assert!(viewer.said().contains(&reason) && viewer.title().contains("paused"), "{}", viewer.said());
+    assert_eq!(viewer.status().population.clone(), viewer.cells().len().into());
+    viewer.act([Action::GoToGeneration(9)]);
+    assert_eq!(viewer.cells(), evolved(&start, &"B2/S".parse().unwrap(), 0..9));
+}
+
+#[test]
+fn a_soup_that_cannot_be_allocated_leaves_the_universe() {
+    let mut viewer = showing(GLIDER);
+    let (before, rule) = (viewer.cells(), "B3/S23:T1000000,1000000".parse().unwrap());
+    viewer.act([Action::NewSoup(SoupRecipe { size: [1_000_000; 2], density: 0.5, seed: None, rule })]);
+    assert!(viewer.said().contains("Cannot open Soup 1,000,000×1,000,000: "), "{}", viewer.said());
+    assert_eq!((viewer.cells(), viewer.status().undo), (before, Some("open")));
+}
+
+#[test]
+fn a_save_that_fails_does_not_close_the_window() {
+    let (folder, mut viewer) = (tempfile::tempdir().unwrap(), Viewer::for_tests());
+    viewer.draw(&[(0, 0)]);
+    viewer.act([Action::Close, Action::Answer(Answer::Save(folder.path().join("missing/work.rle")))]);
+    assert!(viewer.said().contains("work.rle") && viewer.take_requests().is_empty() && viewer.status().edited);
+    viewer.act([Action::Close]);
+    assert_eq!(viewer.question(), Some(&Question::Unsaved { name: "Untitled".into() }));
+}
+
+#[test]
+fn an_engine_that_cannot_run_the_grid_is_refused() {
+    let mut viewer = showing("x = 3, y = 1, rule = B3/S23:T20,20\n3o!");
+    viewer.act([Action::PinEngine(Engine::HashLife)]);
+    assert!(viewer.said().contains("Cannot switch to the hashlife engine"), "{}", viewer.said());
+    assert_eq!((viewer.status().engine, viewer.status().pinned), (Some(Engine::Gpu), Engine::Auto));
+}

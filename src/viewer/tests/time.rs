@@ -1,0 +1,132 @@
+//! Running, stepping and rewinding.
+
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+
+use super::*;
+use crate::universe::Engine;
+use crate::viewer::{SoupRecipe, Speed};
+
+#[test]
+fn with_no_source_a_soup_is_running() {
+    let mut viewer = Viewer::settled(Setup { source: Source::DefaultSoup, paused: false, ..setup() });
+    viewer.wait_until(|viewer| viewer.status().generation > 2 && viewer.picture().is_some());
+    assert!(viewer.title().starts_with("Soup ") && viewer.title().ends_with(" · running — lifescope"));
+    let bounds = viewer.status().bounds.unwrap();
+    assert_eq!(viewer.camera().visible().intersection(&bounds), Some(bounds));
+}
+
+#[test]
+fn the_title_and_the_picture_are_exact_after_a_pause() {
+    let mut viewer = showing(GLIDER);
+    viewer.apply(Action::ToggleRun);
+    viewer.wait_until(|viewer| viewer.status().generation > 5);
+    viewer.act([Action::ToggleRun]);
+    let generation = viewer.picture().unwrap().generation();
+    assert_eq!(viewer.title(), format!("Glider · generation {generation} · population 5 · paused — lifescope"));
+    assert_eq!(viewer.population_graph().last(), Some(&[generation as f64, 5.0]));
+}
+
+#[test]
+fn paused_and_untouched_it_asks_for_nothing() {
+    let wakes = Arc::new(AtomicU64::new(0));
+    let counter = wakes.clone();
+    let mut viewer = Viewer::settled(Setup { wake: Arc::new(move || drop(counter.fetch_add(1, SeqCst))), ..setup() });
+    viewer.draw(&[(0, 0), (2, 0)]);
+    viewer.act([Action::Step]);
+    assert!(viewer.inbox.recv_timeout(Duration::from_millis(400)).is_err());
+    assert!(wakes.load(SeqCst) > 0);
+    assert_eq!(viewer.update(Instant::now()), None);
+}
+
+#[test]
+fn steps_that_come_faster_than_they_are_done_all_count() {
+    let mut viewer = showing(R_PENTOMINO);
+    let start = viewer.cells();
+    (0..40).for_each(|turn| viewer.apply(if turn % 4 == 3 { Action::StepBack } else { Action::Step }));
+    viewer.settle();
+    assert_eq!(viewer.cells(), evolved(&start, &Rule::default(), 0..20));
+}
+
+#[test]
+fn an_edit_made_while_running_is_replayed_at_its_generation() {
+    let mut viewer = showing(R_PENTOMINO);
+    viewer.apply(Action::ToggleRun);
+    viewer.wait_until(|viewer| viewer.status().generation > 3);
+    viewer.draw(&[(-5, 1), (0, 1), (5, 1)]);
+    let drawn = viewer.status().generation;
+    viewer.wait_until(|viewer| viewer.status().generation > drawn + 3);
+    viewer.act([Action::ToggleRun]);
+    let (end, cells) = (viewer.status().generation, viewer.cells());
+    viewer.act([Action::GoToGeneration(0)]);
+    assert_eq!((viewer.status().timeline, viewer.cells().len()), ([0, end], 5));
+    viewer.act([Action::GoToGeneration(end)]);
+    assert_eq!(viewer.cells(), cells);
+    viewer.act([Action::Reset, Action::GoToGeneration(end)]);
+    assert_ne!(viewer.cells(), cells);
+}
+
+#[test]
+fn a_jump_shows_progress_and_can_be_cancelled() {
+    let mut viewer = Viewer::for_tests();
+    let recipe = SoupRecipe { size: [512; 2], density: 0.4, seed: Some(1), rule: "B3/S23:T512,512".parse().unwrap() };
+    viewer.act([Action::NewSoup(recipe)]);
+    viewer.apply(Action::GoToGeneration(1 << 50));
+    viewer.wait_until(|viewer| viewer.tasks().any(|task| task.progress.fraction() > 0.0));
+    assert_eq!(viewer.tasks().next().unwrap().label, "Going to generation 1,125,899,906,842,624");
+    viewer.act([Action::Escape]);
+    assert!((1..1 << 50).contains(&viewer.status().generation) && viewer.title().contains("paused"));
+}
+
+#[test]
+fn hashlife_runs_at_powers_of_two_and_steps_back_by_one() {
+    let mut viewer = showing(GLIDER);
+    viewer.act([Action::PinEngine(Engine::HashLife), Action::SetSpeed(Speed::nearest(6e13)), Action::ToggleRun]);
+    viewer.wait_until(|viewer| viewer.status().generation > 1 << 42 && viewer.status().skipping.is_some());
+    viewer.act([Action::GoToGeneration((4 << 40) + 1), Action::StepBack]);
+    let corner = 1 << 40;
+    assert_eq!(viewer.status().bounds, Some(Rect { left: corner, top: corner, right: corner + 2, bottom: corner + 2 }));
+    assert_eq!(viewer.status().engine, Some(Engine::HashLife));
+}
+
+#[test]
+fn a_full_history_says_how_far_back_it_reaches_and_is_right_from_there() {
+    let mut viewer = Viewer::for_tests();
+    viewer.simulation.command(Command::HistoryBudget(100_000));
+    let mut states = Vec::new();
+    for turn in 0..40 {
+        viewer.draw(&[(turn % 7 - 3, -2), (turn % 5, 3)]);
+        states.push(viewer.cells());
+        viewer.checkpoint();
+        viewer.act([Action::Step]);
+    }
+    let first = viewer.status().timeline[0];
+    assert!((1..40).contains(&first) && viewer.said().contains(&format!("reaches back to generation {first},")));
+    assert!(viewer.status().edited);
+    for generation in (0..40).rev() {
+        viewer.act([Action::StepBack]);
+        assert_eq!(viewer.cells(), states[generation.max(first as usize)]);
+    }
+    while viewer.status().undo.is_some() {
+        viewer.act([Action::Undo]);
+        assert!(viewer.status().generation >= first);
+    }
+}
+
+#[test]
+fn the_user_is_told_when_a_bounded_universe_dies_out_or_settles() {
+    let mut viewer = showing("x = 2, y = 1, rule = B3/S23:T20,20\n2o!");
+    viewer.act([Action::Step]);
+    assert!(viewer.said().contains("Everything has died out by generation 1."));
+    viewer.act([Action::Open(Item::Text("x = 4, y = 1, rule = B3/S23:T20,20\n4o!".into())), Action::ToggleRun]);
+    viewer.wait_until(|viewer| viewer.said().contains("has settled"));
+    assert_eq!(viewer.status().population, 6_u32.into());
+}
+
+#[test]
+fn reversing_the_rule_is_undone_like_any_change() {
+    let mut viewer = showing(GLIDER);
+    viewer.act([Action::ReverseRule]);
+    assert_eq!(viewer.status().rule.to_string(), "B0123478/S01234678");
+    viewer.act([Action::Undo]);
+    assert_eq!((&viewer.status().rule, viewer.status().redo), (&Rule::default(), Some("rule change")));
+}

@@ -1,0 +1,154 @@
+//! Nothing is lost: autosaves, recovery and the question on closing.
+
+use std::fs;
+
+use super::*;
+use crate::viewer::{Answer, Question, SoupRecipe};
+
+fn autosaves(folder: &Path) -> usize {
+    let slots = fs::read_dir(folder.join("autosave")).into_iter().flatten();
+    slots.filter(|slot| slot.as_ref().unwrap().path().join("work.json").exists()).count()
+}
+
+fn wait_for_autosaves(folder: &Path, count: usize) {
+    let deadline = Instant::now() + PATIENCE;
+    while autosaves(folder) != count {
+        assert!(Instant::now() < deadline, "{} autosaves", autosaves(folder));
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+fn is_offered(viewer: &Viewer) -> bool {
+    matches!(viewer.question(), Some(Question::Recover { .. }))
+}
+
+#[test]
+fn work_that_was_never_saved_comes_back_cell_for_cell() {
+    for checkpoint in [false, true] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut viewer = stored_in(folder.path());
+        let recipe = SoupRecipe { size: [200; 2], density: 0.4, seed: Some(5), rule: "345/2/4".parse().unwrap() };
+        viewer.act([Action::NewSoup(recipe), Action::GoToGeneration(9)]);
+        if checkpoint {
+            viewer.checkpoint();
+        }
+        viewer.select((-90, -80), (70, 60));
+        viewer.act([Action::Turn(crate::viewer::Turn::Clockwise), Action::Step, Action::SetRule(Rule::default())]);
+        viewer.draw(&[(0, 0), (40, 9)]);
+        viewer.act([Action::GoToGeneration(14)]);
+        let before = (viewer.cells(), viewer.title().to_owned());
+        drop(viewer);
+
+        let mut viewer = stored_in(folder.path());
+        assert!(
+            matches!(viewer.question(), Some(Question::Recover { generation: 14, name, .. }) if name == "Soup 200×200")
+        );
+        viewer.act([Action::Answer(Answer::Recover)]);
+        assert_eq!((viewer.cells(), viewer.title().to_owned()), before);
+        assert!(viewer.status().edited);
+        viewer.act([Action::Save(folder.path().join("done.rle"))]);
+        drop(viewer);
+        assert_eq!(autosaves(folder.path()), 0);
+    }
+}
+
+#[test]
+fn two_running_copies_neither_offer_nor_overwrite_each_others_autosave() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut first = stored_in(folder.path());
+    first.draw(&[(1, 1)]);
+    wait_for_autosaves(folder.path(), 1);
+    let mut second = stored_in(folder.path());
+    assert!(!is_offered(&second));
+    second.draw(&[(2, 2)]);
+    wait_for_autosaves(folder.path(), 2);
+    second.act([Action::Close, Action::Answer(Answer::Discard)]);
+    assert_eq!(second.take_requests(), [Request::Close]);
+    drop((second, first));
+
+    let [mut third, fourth] = [(); 2].map(|()| stored_in(folder.path()));
+    assert!(!is_offered(&fourth));
+    third.act([Action::Answer(Answer::Recover)]);
+    assert_eq!((third.cells(), third.question()), (grid_of(&[(1, 1)]), None));
+}
+
+#[test]
+fn an_autosave_stays_until_it_is_discarded() {
+    let folder = tempfile::tempdir().unwrap();
+    stored_in(folder.path()).draw(&[(1, 1)]);
+    for answer in [Answer::Cancel, Answer::Recover, Answer::Discard] {
+        let mut viewer = stored_in(folder.path());
+        assert!(is_offered(&viewer) && autosaves(folder.path()) == 1);
+        viewer.act([Action::Answer(answer)]);
+    }
+    assert_eq!(autosaves(folder.path()), 0);
+}
+
+#[test]
+fn closing_asks_only_about_edits_and_finds_them_in_a_replaced_universe() {
+    let (folder, mut viewer) = (tempfile::tempdir().unwrap(), showing(GLIDER));
+    viewer.act([Action::Step, Action::SetRule("B36/S23".parse().unwrap()), Action::Close]);
+    assert_eq!(viewer.take_requests(), [Request::Close]);
+    viewer.draw(&[(9, 9)]);
+    let (edited, path) = (viewer.cells(), folder.path().join("kept.rle"));
+    viewer.act([Action::Open(Item::Text(R_PENTOMINO.into())), Action::Close]);
+    assert_eq!(viewer.question(), Some(&Question::Unsaved { name: "Glider".into() }));
+    assert!(viewer.take_requests().is_empty());
+    viewer.act([Action::Answer(Answer::Save(path.clone()))]);
+    assert_eq!(viewer.take_requests(), [Request::Close]);
+    viewer.act([Action::Open(Item::File(path))]);
+    assert_eq!(viewer.cells(), edited);
+}
+
+#[test]
+fn edits_that_undo_can_no_longer_reach_are_left_for_the_next_start() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer = stored_in(folder.path());
+    viewer.simulation.command(Command::HistoryBudget(30_000));
+    viewer.draw(&[(3, 4)]);
+    viewer.act((0..40).map(|_| Action::Open(Item::Text(GLIDER.into()))).chain([Action::Close]));
+    assert_eq!(viewer.take_requests(), [Request::Close]);
+    drop(viewer);
+    let mut viewer = stored_in(folder.path());
+    viewer.act([Action::Answer(Answer::Recover)]);
+    assert_eq!(viewer.cells(), grid_of(&[(3, 4)]));
+}
+
+fn with_autosave(folder: &Path, record: &str) -> Viewer {
+    let slot = folder.join("autosave/work-1");
+    fs::create_dir_all(&slot).unwrap();
+    fs::write(slot.join("work.json"), record).unwrap();
+    fs::write(slot.join("start.mc"), include_str!("../../../tests/fixtures/autosave-v1/start.mc")).unwrap();
+    stored_in(folder)
+}
+
+const VERSION_1: &str = include_str!("../../../tests/fixtures/autosave-v1/work.json");
+
+#[test]
+fn a_version_1_autosave_opens() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer = with_autosave(folder.path(), VERSION_1);
+    viewer.act([Action::Answer(Answer::Recover)]);
+    assert_eq!(viewer.title(), "Workbench · generation 13 · population 7 · paused — lifescope");
+    assert_eq!(viewer.cells(), grid_of(&[(0, 1), (1, 1), (0, 2), (1, 2), (11, 9), (11, 10), (11, 11)]));
+    assert_eq!(viewer.status().rule.to_string(), "B36/S23");
+}
+
+#[test]
+fn a_damaged_autosave_is_set_aside_and_a_newer_one_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let viewer = with_autosave(folder.path(), &VERSION_1[..90]);
+    assert!(viewer.said().contains("is damaged") && folder.path().join("autosave/work-1.damaged-1").exists());
+    let viewer = with_autosave(folder.path(), "{\"version\": 2}");
+    assert!(viewer.said().ends_with("needs a newer lifescope.\n") && folder.path().join("autosave/work-1").exists());
+}
+
+#[test]
+fn an_autosave_that_cannot_be_written_is_reported() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("autosave"), "in the way").unwrap();
+    let mut viewer = stored_in(folder.path());
+    viewer.draw(&[(0, 0)]);
+    viewer.wait_until(|viewer| viewer.said().contains("Cannot write the autosave"));
+    assert!(viewer.status().edited);
+}
