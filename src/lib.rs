@@ -20,5 +20,8 @@ mod library;
 mod universe;
 mod viewer;
 
+mod ui;
+mod window;
+
 pub use life::{EngineError, Pattern, Point, Rect, Rule, RuleError};
 pub use universe::{Engine, Options, Universe};

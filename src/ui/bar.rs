@@ -1,0 +1,121 @@
+//! The bar along the top, and its menu.
+
+use egui::containers::menu::SubMenuButton;
+use egui::{Atom, Button, Panel, Popup, Response, Ui, Vec2};
+
+use super::commands::{self, Command};
+use super::scene::Scene;
+use super::widgets::{self, Flat};
+use super::{icons, look};
+use crate::viewer::{Action, Speed};
+
+/// The widths, in points, below which the bar drops its captions, and then what the menu also offers.
+const ROOM_FOR_CAPTIONS: f32 = 900.0;
+const ROOM_FOR_EVERYTHING: f32 = 700.0;
+
+pub fn show(ui: &mut Ui, scene: &mut Scene) {
+    Panel::top("bar").frame(look::dock(ui.visuals(), 7, 7)).show(ui, |ui| {
+        let width = ui.available_width();
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.horizontal(|ui| {
+            main_menu(&ui.add(Flat::new(icons::MENU, "Menu")), scene);
+            if width >= ROOM_FOR_EVERYTHING {
+                scene.icon(ui, &commands::OPEN);
+                scene.icon(ui, &commands::SAVE);
+            }
+            widgets::divider(ui);
+            transport(ui, scene);
+            widgets::divider(ui);
+            speed(ui, scene);
+            widgets::divider(ui);
+            let rule = &scene.viewer.status().rule;
+            let rule = rule.name().map_or_else(|| rule.without_suffix(), str::to_owned);
+            scene.flat(ui, &commands::RULE, (width >= ROOM_FOR_EVERYTHING).then_some(&rule));
+            scene.flat(ui, &commands::SOUP, (width >= ROOM_FOR_CAPTIONS).then_some("Soup"));
+            scene.flat(ui, &commands::LIBRARY, (width >= ROOM_FOR_CAPTIONS).then_some("Library"));
+            let last = [commands::APPEARANCE, commands::GRAPH, commands::INFO, commands::EXPORT, commands::HELP];
+            // Left to right, so that Tab visits them in that order.
+            let fitting = last.len().min((ui.available_width() / 32.0) as usize);
+            ui.add_space((ui.available_width() + 2.0 - 32.0 * fitting as f32).max(0.0));
+            for command in &last[..fitting] {
+                scene.icon(ui, command);
+            }
+        });
+    });
+}
+
+fn transport(ui: &mut Ui, scene: &mut Scene) {
+    scene.icon(ui, &commands::RESET);
+    scene.icon(ui, &commands::STEP_BACK);
+    let icon = if scene.viewer.is_running() { icons::PAUSE } else { icons::PLAY };
+    scene.bind(ui.add(Flat::new(icon, commands::RUN.label).prominent().min_width(44.0)), &commands::RUN);
+    scene.icon(ui, &commands::STEP);
+}
+
+fn speed(ui: &mut Ui, scene: &mut Scene) {
+    let current = scene.viewer.speed();
+    scene.icon(ui, &commands::SLOWER);
+    let button = ui.add(Flat::new(&[], "Speed").caption(Some(&current.to_string())).min_width(104.0));
+    menu(&button, |ui| {
+        // Past flat out there is a notch for every power of two; a few of them are enough here.
+        let flat_out = Speed::FLAT_OUT.notch();
+        let notches = (0..flat_out).chain((flat_out..=Speed::FASTEST.notch()).step_by(8));
+        widgets::scrolling(ui, "speeds", ui.ctx().content_rect().height() - 80.0, |ui| {
+            for speed in notches.map(Speed::from_notch) {
+                if ui.add(Button::new((tick(speed == current), speed.to_string()))).clicked() {
+                    scene.act(Action::SetSpeed(speed));
+                }
+            }
+        });
+    });
+    scene.icon(ui, &commands::FASTER);
+}
+
+/// Opens under `button` when that is pressed.
+pub fn menu(button: &Response, contents: impl FnOnce(&mut Ui)) {
+    Popup::menu(button).gap(4.0).width(160.0).show(|ui| {
+        menu_spacing(ui);
+        contents(ui);
+    });
+}
+
+fn menu_spacing(ui: &mut Ui) {
+    let spacing = ui.spacing_mut();
+    (spacing.item_spacing.y, spacing.interact_size.y, spacing.button_padding.x) = (0.0, 26.0, 8.0);
+}
+
+/// The column of a menu that marks what is on.
+pub fn tick(on: bool) -> Atom<'static> {
+    Atom::paint(Vec2::splat(14.0), move |ui, place| {
+        if on {
+            icons::paint(ui.painter(), icons::TICK, place.rect.center(), 14.0, look::accent(ui.visuals()));
+        }
+    })
+}
+
+fn main_menu(button: &Response, scene: &mut Scene) {
+    menu(button, |ui| {
+        for group in &commands::GROUPS {
+            SubMenuButton::new(group.title).ui(ui, |ui| {
+                menu_spacing(ui);
+                ui.set_min_width(270.0);
+                for (index, section) in group.sections.iter().enumerate() {
+                    if index > 0 {
+                        ui.add(egui::Separator::default().spacing(9.0));
+                    }
+                    section.iter().for_each(|command| item(ui, command, scene));
+                }
+            });
+        }
+        ui.add(egui::Separator::default().spacing(9.0));
+        scene.bind(ui.add(Button::new(commands::HELP.label).shortcut_text(commands::HELP.shortcut())), &commands::HELP);
+    });
+}
+
+fn item(ui: &mut Ui, command: &Command, scene: &mut Scene) {
+    let button =
+        Button::new((tick(command.is_on(scene) == Some(true)), command.label)).shortcut_text(command.shortcut());
+    if ui.add_enabled((command.enabled)(scene.viewer), button).clicked() {
+        scene.run(command);
+    }
+}

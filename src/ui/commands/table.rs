@@ -1,0 +1,390 @@
+//! Every command, and its place in the menus.
+
+use egui::Key;
+
+use super::{Command, Group};
+use crate::ui::files::Purpose;
+use crate::ui::icons;
+use crate::ui::keys::Binding::Typed;
+use crate::ui::keys::{ctrl, ctrl_shift, key, shift};
+use crate::ui::panels::Side;
+use crate::ui::scene::ClipboardUse;
+use crate::ui::scene::Intent::{self, Act, Choose, FullScreen, Graph, Help, Panel, ReadClipboard};
+use crate::view::ColourMode;
+use crate::viewer::{Action, Setting, Tool, Turn, Viewer};
+
+pub const GROUPS: [Group; 7] = [
+    Group {
+        title: "File",
+        sections: &[
+            &[NEW_EMPTY, SOUP, LIBRARY],
+            &[OPEN, OPEN_FOLDER, OPEN_CLIPBOARD, FILES, PREVIOUS_FILE, NEXT_FILE],
+            &[SAVE, SAVE_SELECTION, EXPORT, EXPORT_POPULATION],
+            &[QUIT],
+        ],
+    },
+    Group { title: "Run", sections: &[&[RUN, STEP, STEP_BACK, RESET, GO_TO], &[FASTER, SLOWER]] },
+    Group { title: "Universe", sections: &[&[RULE, REVERSE_RULE], &[INFO, IDENTIFY, GRAPH]] },
+    Group {
+        title: "Edit",
+        sections: &[&[UNDO, REDO], &[CUT, COPY, PASTE, LAND_STAMP], &[DRAW, ERASE, SELECT, PAN, ZOOM_BOX]],
+    },
+    Group {
+        title: "Selection",
+        sections: &[
+            &[SELECT_ALL, DESELECT],
+            &[CLEAR, CROP, FILL],
+            &[ROTATE_LEFT, ROTATE_RIGHT, FLIP_ACROSS, FLIP_DOWN],
+            &[MOVE_LEFT, MOVE_RIGHT, MOVE_UP, MOVE_DOWN],
+        ],
+    },
+    Group {
+        title: "Look around",
+        sections: &[
+            &[FIT, KEEP_FITTING, FIT_SELECTION, BUSIEST, FOLLOW],
+            &[ZOOM_IN, ZOOM_OUT, ZOOM_1, ZOOM_2, ZOOM_4, ZOOM_8],
+            &[LOOK_LEFT, LOOK_RIGHT, LOOK_UP, LOOK_DOWN],
+        ],
+    },
+    Group {
+        title: "View",
+        sections: &[
+            &[APPEARANCE, COLOUR_MODE, NEXT_THEME],
+            &[GRID_LINES, MINIMAP, MAGNIFIER, TRUE_COLOURS],
+            &[FULL_SCREEN, HELP],
+        ],
+    },
+];
+
+// Files
+pub const NEW_EMPTY: Command =
+    Command::new("New empty universe", "Start again with nothing, under the same rule", |_| Act(Action::NewEmpty))
+        .keys(&[ctrl(Key::N)]);
+pub const SOUP: Command = Command::new("New soup…", "Fill a grid at random", |_| Panel(Side::Soup))
+    .keys(&[ctrl_shift(Key::N)])
+    .icon(icons::SOUP)
+    .on(|scene| scene.layout.side == Some(Side::Soup));
+pub const LIBRARY: Command =
+    Command::new("Library", "Classic patterns, and your own folders", |_| Panel(Side::Library))
+        .keys(&[ctrl(Key::L)])
+        .icon(icons::GLIDER)
+        .on(|scene| scene.layout.side == Some(Side::Library));
+pub const OPEN: Command =
+    Command::new("Open…", "Open a pattern file, or several to flip through", |_| Choose(Purpose::Open))
+        .keys(&[ctrl(Key::O)])
+        .icon(icons::OPEN);
+pub const OPEN_FOLDER: Command =
+    Command::new("Open a folder…", "Flip through the patterns in a folder", |_| Choose(Purpose::OpenFolder));
+pub const OPEN_CLIPBOARD: Command =
+    Command::new("Open the clipboard", "Open copied pattern text as a new universe", |_| {
+        ReadClipboard(ClipboardUse::Open)
+    })
+    .keys(&[ctrl_shift(Key::O)]);
+pub const FILES: Command =
+    Command::new("Recent files", "Files opened lately, and the list being flipped through", |_| Panel(Side::Files))
+        .keys(&[ctrl(Key::P)])
+        .on(|scene| scene.layout.side == Some(Side::Files));
+pub const PREVIOUS_FILE: Command =
+    Command::new("Previous file", "The file before this one in the list", |_| Act(Action::PreviousFile))
+        .keys(&[key(Key::PageUp)])
+        .icon(icons::PREVIOUS)
+        .when(has_playlist);
+pub const NEXT_FILE: Command =
+    Command::new("Next file", "The file after this one in the list", |_| Act(Action::NextFile))
+        .keys(&[key(Key::PageDown)])
+        .icon(icons::NEXT)
+        .when(has_playlist);
+pub const SAVE: Command =
+    Command::new("Save…", "Save this generation; the name's suffix picks the format", |_| Choose(Purpose::Save))
+        .keys(&[ctrl(Key::S)])
+        .icon(icons::SAVE);
+pub const SAVE_SELECTION: Command =
+    Command::new("Save the selection…", "Save only the selected cells", |_| Choose(Purpose::SaveSelection))
+        .keys(&[ctrl_shift(Key::S)])
+        .icon(icons::SAVE)
+        .when(has_selection);
+pub const EXPORT: Command =
+    Command::new("Export a picture…", "A PNG or an animated GIF of the view", |_| Panel(Side::Export))
+        .keys(&[ctrl(Key::E)])
+        .icon(icons::CAMERA)
+        .on(|scene| scene.layout.side == Some(Side::Export));
+pub const EXPORT_POPULATION: Command =
+    Command::new("Export the population…", "Save the graph's numbers as CSV", |_| Choose(Purpose::Population))
+        .icon(icons::SAVE);
+pub const QUIT: Command = Command::new("Quit", "Close the window", |_| Act(Action::Close)).keys(&[ctrl(Key::Q)]);
+
+// Time
+pub const RUN: Command =
+    Command::new("Run or pause", "Start or stop the generations", |_| Act(Action::ToggleRun)).keys(&[key(Key::Enter)]);
+pub const STEP: Command =
+    Command::new("Step", "Go on one generation", |_| Act(Action::Step)).keys(&[key(Key::Space)]).icon(icons::STEP);
+pub const STEP_BACK: Command = Command::new("Step back", "Go back one generation", |_| Act(Action::StepBack))
+    .keys(&[key(Key::Backspace)])
+    .icon(icons::BACK);
+pub const RESET: Command =
+    Command::new("Back to the start", "Return to the first generation of this run", |_| Act(Action::Reset))
+        .keys(&[ctrl(Key::R)])
+        .icon(icons::RESET);
+pub const FASTER: Command =
+    Command::new("Faster", "Up to flat out, then in powers of two a frame", |_| Act(Action::Faster))
+        .keys(&[Typed('+'), Typed('=')])
+        .icon(icons::PLUS);
+pub const SLOWER: Command = Command::new("Slower", "Down to one generation a second", |_| Act(Action::Slower))
+    .keys(&[Typed('-'), Typed('_')])
+    .icon(icons::MINUS);
+pub const GO_TO: Command = Command::new("Go to…", "Jump to a generation, or to a cell", |_| Panel(Side::GoTo))
+    .keys(&[ctrl(Key::G)])
+    .on(|scene| scene.layout.side == Some(Side::GoTo));
+
+// The universe
+pub const RULE: Command =
+    Command::new("Rule and edges…", "Change the rule, or the grid's shape", |_| Panel(Side::Rule))
+        .keys(&[key(Key::R)])
+        .icon(icons::RULE)
+        .on(|scene| scene.layout.side == Some(Side::Rule));
+pub const REVERSE_RULE: Command =
+    Command::new("Swap black and white", "Replace the rule by the one that does the same to the negative", |_| {
+        Act(Action::ReverseRule)
+    })
+    .when(|viewer| viewer.status().rule.reversed().is_some());
+pub const INFO: Command =
+    Command::new("About this pattern", "Its name, author, comments and size", |_| Panel(Side::Info))
+        .keys(&[key(Key::I)])
+        .icon(icons::INFO)
+        .on(|scene| scene.layout.side == Some(Side::Info));
+pub const IDENTIFY: Command = Command::new(
+    "Identify",
+    "Find whether the selection, or everything, is a still life, oscillator or spaceship",
+    |_| Act(Action::Identify),
+)
+.keys(&[ctrl(Key::I)])
+.icon(icons::SEARCH);
+pub const GRAPH: Command = Command::new("Population graph", "Plot the population against the generation", |_| Graph)
+    .keys(&[key(Key::G)])
+    .icon(icons::GRAPH)
+    .on(|scene| scene.layout.graph);
+
+// Tools
+pub const PAN: Command = Command::new("Pan", "Drag to move the view", |_| Act(Action::SetTool(Tool::Pan)))
+    .keys(&[key(Key::F5)])
+    .icon(icons::PAN)
+    .on(|scene| scene.viewer.tool() == Tool::Pan);
+pub const DRAW: Command =
+    Command::new("Draw", "Drag to draw cells; the right button erases", |_| Act(Action::SetTool(Tool::Draw)))
+        .keys(&[key(Key::F2)])
+        .icon(icons::PENCIL)
+        .on(|scene| scene.viewer.tool() == Tool::Draw);
+pub const ERASE: Command = Command::new("Erase", "Drag to clear cells", |_| Act(Action::SetTool(Tool::Erase)))
+    .keys(&[key(Key::F3)])
+    .icon(icons::ERASER)
+    .on(|scene| scene.viewer.tool() == Tool::Erase);
+pub const SELECT: Command =
+    Command::new("Select", "Drag out a rectangle, or drag the selected cells", |_| Act(Action::SetTool(Tool::Select)))
+        .keys(&[key(Key::F4)])
+        .icon(icons::SELECT)
+        .on(|scene| scene.viewer.tool() == Tool::Select);
+pub const ZOOM_BOX: Command =
+    Command::new("Zoom to a rectangle", "Drag out the part to look at", |_| Act(Action::SetTool(Tool::Zoom)))
+        .keys(&[key(Key::F6)])
+        .icon(icons::ZOOM)
+        .on(|scene| scene.viewer.tool() == Tool::Zoom);
+
+// Editing
+pub const UNDO: Command =
+    Command::new("Undo", "Take back the last edit, drop, soup or rule change", |_| Act(Action::Undo))
+        .keys(&[ctrl(Key::Z)])
+        .icon(icons::UNDO)
+        .when(|viewer| viewer.status().undo.is_some());
+pub const REDO: Command = Command::new("Redo", "Do again what was undone", |_| Act(Action::Redo))
+    .keys(&[ctrl_shift(Key::Z), ctrl(Key::Y)])
+    .icon(icons::REDO)
+    .when(|viewer| viewer.status().redo.is_some());
+pub const CUT: Command = Command::new("Cut", "Move the selected cells to the clipboard, as RLE", |_| Act(Action::Cut))
+    .keys(&[ctrl(Key::X)])
+    .icon(icons::CUT)
+    .when(has_selection);
+pub const COPY: Command = Command::new("Copy", "Copy the selection, or everything, as RLE", |_| Act(Action::Copy))
+    .keys(&[ctrl(Key::C)])
+    .icon(icons::COPY);
+pub const PASTE: Command =
+    Command::new("Paste", "Pick up the clipboard's pattern; a click lands it", |_| ReadClipboard(ClipboardUse::Stamp))
+        .keys(&[ctrl(Key::V)]);
+pub const LAND_STAMP: Command =
+    Command::new("Land the stamp", "Put the floating pattern down where it is", |_| Act(Action::LandStamp))
+        .keys(&[ctrl(Key::Enter)])
+        .icon(icons::STAMP)
+        .when(Viewer::has_stamp);
+pub const SELECT_ALL: Command =
+    Command::new("Select all", "Select every live cell", |_| Act(Action::SelectAll)).keys(&[ctrl(Key::A)]);
+pub const DESELECT: Command =
+    Command::new("Deselect", "Drop the selection and keep its cells", |_| Act(Action::Deselect))
+        .keys(&[ctrl_shift(Key::A)])
+        .icon(icons::CLOSE)
+        .when(has_selection);
+pub const CLEAR: Command = Command::new("Clear", "Empty the selection", |_| Act(Action::ClearSelection))
+    .keys(&[key(Key::Delete)])
+    .icon(icons::BIN)
+    .when(has_selection);
+pub const CROP: Command =
+    Command::new("Crop", "Empty everything outside the selection", |_| Act(Action::CropToSelection))
+        .keys(&[shift(Key::Delete)])
+        .icon(icons::CROP)
+        .when(has_selection);
+pub const FILL: Command = Command::new("Fill at random", "Fill the selection as densely as the last soup", |viewer| {
+    Act(Action::FillSelection(viewer.soup_recipe().density))
+})
+.keys(&[ctrl(Key::F)])
+.icon(icons::SOUP)
+.when(has_selection);
+pub const ROTATE_LEFT: Command =
+    Command::new("Rotate anticlockwise", "Turn the stamp or the selection", |_| Act(Action::Turn(Turn::Anticlockwise)))
+        .keys(&[Typed('<')])
+        .icon(icons::RESET)
+        .when(can_turn);
+pub const ROTATE_RIGHT: Command =
+    Command::new("Rotate clockwise", "Turn the stamp or the selection", |_| Act(Action::Turn(Turn::Clockwise)))
+        .keys(&[Typed('>')])
+        .icon(icons::CLOCKWISE)
+        .when(can_turn);
+pub const FLIP_ACROSS: Command =
+    Command::new("Flip left to right", "Mirror the stamp or the selection", |_| Act(Action::Turn(Turn::FlipLeftRight)))
+        .keys(&[key(Key::X)])
+        .icon(icons::FLIP_ACROSS)
+        .when(can_turn);
+pub const FLIP_DOWN: Command =
+    Command::new("Flip top to bottom", "Mirror the stamp or the selection", |_| Act(Action::Turn(Turn::FlipTopBottom)))
+        .keys(&[key(Key::Y)])
+        .icon(icons::FLIP_DOWN)
+        .when(can_turn);
+pub const MOVE_LEFT: Command =
+    Command::new("Move left", "Move the selected cells by one", |_| Act(Action::MoveSelection([-1, 0])))
+        .keys(&[shift(Key::ArrowLeft)])
+        .when(has_selection);
+pub const MOVE_RIGHT: Command =
+    Command::new("Move right", "Move the selected cells by one", |_| Act(Action::MoveSelection([1, 0])))
+        .keys(&[shift(Key::ArrowRight)])
+        .when(has_selection);
+pub const MOVE_UP: Command =
+    Command::new("Move up", "Move the selected cells by one", |_| Act(Action::MoveSelection([0, -1])))
+        .keys(&[shift(Key::ArrowUp)])
+        .when(has_selection);
+pub const MOVE_DOWN: Command =
+    Command::new("Move down", "Move the selected cells by one", |_| Act(Action::MoveSelection([0, 1])))
+        .keys(&[shift(Key::ArrowDown)])
+        .when(has_selection);
+
+// The camera
+pub const FIT: Command =
+    Command::new("Fit", "Show the whole pattern", |_| Act(Action::Fit)).keys(&[key(Key::F)]).icon(icons::FIT);
+pub const KEEP_FITTING: Command =
+    Command::new("Keep fitting", "Go on showing the whole pattern as it grows", |_| Act(Action::ToggleKeepFitting))
+        .keys(&[shift(Key::F)])
+        .on(|scene| scene.viewer.is_keeping_fit());
+pub const FIT_SELECTION: Command =
+    Command::new("Fit the selection", "Fill the view with the selection", |_| Act(Action::FitSelection))
+        .keys(&[shift(Key::S)])
+        .icon(icons::FIT)
+        .when(has_selection);
+pub const BUSIEST: Command =
+    Command::new("Find the action", "Jump to the region where most is changing", |_| Act(Action::GoToBusiest))
+        .keys(&[key(Key::B)])
+        .icon(icons::SPARK);
+pub const FOLLOW: Command =
+    Command::new("Follow a spaceship", "Keep the selected spaceship, or the nearest, still on screen", |_| {
+        Act(Action::ToggleFollow)
+    })
+    .keys(&[key(Key::T)])
+    .icon(icons::TARGET)
+    .on(|scene| scene.viewer.is_following());
+pub const ZOOM_IN: Command = Command::new("Zoom in", "Twice as close, about the pointer", |_| Act(Action::ZoomBy(2.0)))
+    .keys(&[Typed(']')])
+    .icon(icons::PLUS);
+pub const ZOOM_OUT: Command = Command::new("Zoom out", "Twice as far, about the pointer", |_| Act(Action::ZoomBy(0.5)))
+    .keys(&[Typed('[')])
+    .icon(icons::MINUS);
+pub const ZOOM_1: Command =
+    Command::new("1 pixel a cell", "Set the zoom", |_| Act(Action::SetZoom(1.0))).keys(&[Typed('1')]);
+pub const ZOOM_2: Command =
+    Command::new("2 pixels a cell", "Set the zoom", |_| Act(Action::SetZoom(2.0))).keys(&[Typed('2')]);
+pub const ZOOM_4: Command =
+    Command::new("4 pixels a cell", "Set the zoom", |_| Act(Action::SetZoom(4.0))).keys(&[Typed('4')]);
+pub const ZOOM_8: Command =
+    Command::new("8 pixels a cell", "Set the zoom", |_| Act(Action::SetZoom(8.0))).keys(&[Typed('8')]);
+pub const LOOK_LEFT: Command =
+    Command::new("Pan left", "Move the view", |_| Act(Action::Nudge([-1, 0]))).keys(&[key(Key::ArrowLeft)]);
+pub const LOOK_RIGHT: Command =
+    Command::new("Pan right", "Move the view", |_| Act(Action::Nudge([1, 0]))).keys(&[key(Key::ArrowRight)]);
+pub const LOOK_UP: Command =
+    Command::new("Pan up", "Move the view", |_| Act(Action::Nudge([0, -1]))).keys(&[key(Key::ArrowUp)]);
+pub const LOOK_DOWN: Command =
+    Command::new("Pan down", "Move the view", |_| Act(Action::Nudge([0, 1]))).keys(&[key(Key::ArrowDown)]);
+
+// Appearance
+pub const APPEARANCE: Command =
+    Command::new("Appearance…", "Colours, themes and overlays", |_| Panel(Side::Appearance))
+        .keys(&[key(Key::V)])
+        .icon(icons::EYE)
+        .on(|scene| scene.layout.side == Some(Side::Appearance));
+pub const COLOUR_MODE: Command = Command::new("Next colour mode", "Plain, activity or age", |viewer| {
+    set(Setting::ColourMode(next_mode(viewer.style().mode)))
+})
+.keys(&[key(Key::C)]);
+pub const NEXT_THEME: Command =
+    Command::new("Next theme", "Try the next set of colours", next_theme).keys(&[shift(Key::C)]);
+pub const GRID_LINES: Command = Command::new("Grid lines", "Lines between cells, when close", |viewer| {
+    set(Setting::GridLines(!viewer.settings().grid_lines))
+})
+.keys(&[key(Key::L)])
+.on(|scene| scene.viewer.settings().grid_lines);
+pub const MINIMAP: Command = Command::new("Minimap", "The whole pattern in a corner; click or drag it", |viewer| {
+    set(Setting::Minimap(!viewer.settings().minimap))
+})
+.keys(&[key(Key::M)])
+.on(|scene| scene.viewer.settings().minimap);
+pub const MAGNIFIER: Command =
+    Command::new("Magnifier", "Single cells under the pointer, while zoomed out", |viewer| {
+        set(Setting::Magnifier(!viewer.settings().magnifier))
+    })
+    .keys(&[key(Key::Z)])
+    .on(|scene| scene.viewer.settings().magnifier);
+pub const TRUE_COLOURS: Command =
+    Command::new("True colours for B0 rules", "Show a live background as live, even if it flashes", |viewer| {
+        set(Setting::TrueColours(!viewer.settings().true_colours))
+    })
+    .on(|scene| scene.viewer.settings().true_colours);
+pub const FULL_SCREEN: Command =
+    Command::new("Full screen", "The universe alone, with the controls hidden", |_| FullScreen)
+        .keys(&[key(Key::F11)])
+        .on(|scene| scene.layout.full_screen);
+pub const HELP: Command =
+    Command::new("Help", "Every key and gesture", |_| Help).keys(&[key(Key::F1)]).icon(icons::HELP);
+
+fn has_playlist(viewer: &Viewer) -> bool {
+    viewer.playlist().is_some()
+}
+
+fn has_selection(viewer: &Viewer) -> bool {
+    viewer.selection().is_some()
+}
+
+fn can_turn(viewer: &Viewer) -> bool {
+    viewer.has_stamp() || has_selection(viewer)
+}
+
+fn set(setting: Setting) -> Intent {
+    Act(Action::Set(setting))
+}
+
+fn next_mode(mode: ColourMode) -> ColourMode {
+    match mode {
+        ColourMode::Plain => ColourMode::Activity,
+        ColourMode::Activity => ColourMode::Age,
+        ColourMode::Age => ColourMode::Plain,
+    }
+}
+
+fn next_theme(viewer: &Viewer) -> Intent {
+    let (themes, current) = (viewer.themes(), &viewer.style().theme);
+    let next = themes.iter().skip_while(|theme| theme.name != current.name).nth(1).or(themes.first());
+    set(Setting::Theme(next.unwrap_or(current).name.clone()))
+}

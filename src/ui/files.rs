@@ -1,0 +1,104 @@
+//! What files are asked for, and what is done with the answer. The desktop's dialog and our own share this.
+
+use std::path::{Path, PathBuf};
+
+use crate::formats::check_suffix;
+use crate::text::printable;
+use crate::viewer::{Action, Answer, Viewer};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    Open,
+    OpenFolder,
+    LibraryFolder,
+    Save,
+    SaveSelection,
+    SaveAndClose,
+    Population,
+    Png { size: [u32; 2] },
+    Gif { size: [u32; 2], frames: u32, every: u64, frames_per_second: f64 },
+}
+
+/// A name for a type of file, and its suffix.
+pub type Format = (&'static str, &'static str);
+
+const PATTERNS: &[Format] = &[("RLE", "rle"), ("Macrocell", "mc"), ("Plaintext", "cells"), ("Life 1.06", "lif")];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    /// Files of any name, since formats are told by content.
+    Existing,
+    Folder,
+    /// In one of these formats, of which the first is the default.
+    New(&'static [Format]),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct FileRequest {
+    purpose: Purpose,
+    pub title: &'static str,
+    pub kind: FileKind,
+    /// Where to start.
+    pub folder: PathBuf,
+    /// For a new file.
+    pub name: String,
+}
+
+impl FileRequest {
+    pub fn new(purpose: Purpose, viewer: &Viewer) -> Self {
+        let (title, kind) = match purpose {
+            Purpose::Open => ("Open a pattern", FileKind::Existing),
+            Purpose::OpenFolder => ("Open a folder", FileKind::Folder),
+            Purpose::LibraryFolder => ("Add a folder to the library", FileKind::Folder),
+            Purpose::Save | Purpose::SaveAndClose => ("Save the pattern", FileKind::New(PATTERNS)),
+            Purpose::SaveSelection => ("Save the selection", FileKind::New(PATTERNS)),
+            Purpose::Population => ("Export the population", FileKind::New(&[("CSV", "csv")])),
+            Purpose::Png { .. } => ("Export a picture", FileKind::New(&[("PNG", "png")])),
+            Purpose::Gif { .. } => ("Export an animation", FileKind::New(&[("GIF", "gif")])),
+        };
+        let last =
+            viewer.settings().recent.first().and_then(|path| path.parent()).filter(|folder| folder.is_absolute());
+        let folder = last.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+        let name = match kind {
+            FileKind::New([(_, suffix), ..]) => viewer.suggested_file_name(suffix),
+            _ => String::new(),
+        };
+        Self { purpose, title, kind, folder, name }
+    }
+
+    /// `path`, with the default suffix if it is a new file that lacks one of the right ones.
+    pub fn completed(&self, path: &Path) -> PathBuf {
+        let FileKind::New(formats @ [(_, default), ..]) = self.kind else { return path.into() };
+        let suffix = path.extension().unwrap_or_default();
+        let has_suffix =
+            if formats == PATTERNS { check_suffix(path).is_ok() } else { suffix.eq_ignore_ascii_case(default) };
+        if has_suffix { path.into() } else { path.with_added_extension(default) }
+    }
+
+    /// What to do with the chosen paths; nothing if there are none.
+    pub fn action(&self, paths: Vec<PathBuf>) -> Option<Action> {
+        let path = self.completed(paths.first()?);
+        Some(match self.purpose {
+            Purpose::Open | Purpose::OpenFolder => Action::OpenPaths(paths),
+            Purpose::LibraryFolder => Action::AddLibraryFolder(path),
+            Purpose::Save => Action::Save(path),
+            Purpose::SaveSelection => Action::SaveSelection(path),
+            Purpose::SaveAndClose => Action::Answer(Answer::Save(path)),
+            Purpose::Population => Action::ExportPopulation(path),
+            Purpose::Png { size } => Action::ExportPng { path, size },
+            Purpose::Gif { size, frames, every, frames_per_second } => {
+                Action::ExportGif { path, size, frames, every, frames_per_second }
+            }
+        })
+    }
+}
+
+/// The last part of a path, safe to show.
+pub fn name_of(path: &Path) -> String {
+    printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
+}
+
+/// A whole path, safe to show.
+pub fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy())
+}

@@ -1,0 +1,77 @@
+//! The help view: every key, straight from the command table.
+
+use egui::{Context, Key, Ui};
+
+use super::commands::{GROUPS, Group};
+use super::widgets;
+
+const COLUMN: f32 = 250.0;
+const GESTURES: [(&str, &str); 6] = [
+    ("Use the tool", "Drag"),
+    ("Pan, with any tool", "Middle drag"),
+    ("Zoom", "Wheel or pinch"),
+    ("Open a file or folder", "Drop it"),
+    ("Move between controls", "Tab"),
+    ("Cancel, or leave a control", "Esc"),
+];
+
+/// Returns whether it is still open.
+pub fn show(context: &Context) -> bool {
+    let screen = context.content_rect();
+    let columns = ((screen.width() - 60.0) / (COLUMN + 28.0)).clamp(1.0, 4.0) as usize;
+    let dialog = widgets::dialog(context, "help", columns as f32 * (COLUMN + 28.0), |ui| {
+        let closed = widgets::title(ui, "Keys and gestures");
+        widgets::scrolling(ui, "help", screen.height() - 130.0, |ui| {
+            scroll_by_keys(ui);
+            ui.spacing_mut().item_spacing = egui::vec2(28.0, 2.0);
+            ui.spacing_mut().interact_size.y = 21.0;
+            ui.columns(columns, |columns| {
+                gestures(shortest(columns));
+                GROUPS.iter().for_each(|group| keys(shortest(columns), group));
+            });
+        });
+        closed
+    });
+    !dialog.inner && !dialog.should_close()
+}
+
+fn scroll_by_keys(ui: &Ui) {
+    for (key, distance) in
+        [(Key::ArrowUp, 60.0), (Key::ArrowDown, -60.0), (Key::PageUp, 300.0), (Key::PageDown, -300.0)]
+    {
+        if ui.input(|input| input.key_pressed(key)) {
+            ui.scroll_with_delta(egui::vec2(0.0, distance));
+        }
+    }
+}
+
+fn shortest(columns: &mut [Ui]) -> &mut Ui {
+    let height = |index: &usize| columns[*index].min_rect().height() as u32;
+    &mut columns[(0..columns.len()).min_by_key(height).unwrap_or_default()]
+}
+
+fn gestures(ui: &mut Ui) {
+    widgets::section(ui, "Basics");
+    for (label, gesture) in GESTURES {
+        row(ui, label, gesture);
+    }
+    ui.add_space(8.0);
+}
+
+fn keys(ui: &mut Ui, group: &Group) {
+    widgets::section(ui, group.title);
+    for command in group.commands().filter(|command| !command.keys.is_empty()) {
+        row(ui, command.label.trim_end_matches('…'), &command.shortcut()).on_hover_text(command.tooltip);
+    }
+    ui.add_space(8.0);
+}
+
+fn row(ui: &mut Ui, label: &str, keys: &str) -> egui::Response {
+    let row = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let label = ui.label(label);
+        widgets::trailing(ui, |ui| widgets::keycap(ui, keys));
+        label
+    });
+    row.inner
+}

@@ -1,0 +1,47 @@
+//! The list being flipped through, and the files opened lately.
+
+use egui::Ui;
+
+use crate::ui::row::Row;
+use crate::ui::scene::Scene;
+use crate::ui::widgets;
+use crate::ui::{commands, files, icons};
+use crate::viewer::{Action, Item};
+
+pub fn show(ui: &mut Ui, scene: &mut Scene) {
+    ui.horizontal(|ui| {
+        scene.button(ui, &commands::OPEN);
+        scene.button(ui, &commands::OPEN_FOLDER);
+    });
+    let viewer = scene.viewer;
+    if let Some(list) = viewer.playlist() {
+        widgets::section(ui, "This list");
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for (index, path) in list.files.iter().enumerate() {
+                if Row::skip(ui, Row::height(false, 0.0)) {
+                    continue;
+                }
+                let row = Row { title: &files::name_of(path), selected: index == list.current, ..Row::default() };
+                if row.show(ui).row.clicked() {
+                    scene.act(Action::GoToFile(index));
+                }
+            }
+        });
+    }
+    widgets::section(ui, "Recent");
+    if viewer.settings().recent.is_empty() {
+        widgets::note(ui, "Files that you open or save will be listed here.");
+    }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for path in &viewer.settings().recent {
+        let (title, detail) = (&files::name_of(path), &path.parent().map(files::shown).unwrap_or_default());
+        let shown =
+            Row { title, detail, extra: Some((icons::STAMP, "Stamp into this universe")), ..Row::default() }.show(ui);
+        if shown.row.clicked() {
+            scene.act(Action::Open(Item::File(path.clone())));
+        } else if shown.extra_clicked {
+            scene.act(Action::Stamp(Item::File(path.clone())));
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The library: built-in patterns and folders of files, with search and thumbnails.
+
+use std::collections::HashMap;
+
+use egui::{Color32, ColorImage, ComboBox, Rect, TextureHandle, TextureOptions, Ui, pos2};
+
+use super::Opening;
+use crate::text::printable;
+use crate::ui::files::{self, Purpose};
+use crate::ui::row::Row;
+use crate::ui::scene::{Intent, Scene};
+use crate::ui::widgets::{self, Flat};
+use crate::ui::{icons, look};
+use crate::viewer::{Action, Item, Listing, Thumbnail};
+
+const EVERYTHING: &str = "Everything";
+const THUMBNAIL: f32 = 48.0;
+
+#[derive(Default)]
+pub struct Library {
+    search: String,
+    category: Option<String>,
+    /// Of the rows in sight.
+    textures: HashMap<Item, TextureHandle>,
+    wanted: Vec<Item>,
+}
+
+impl Library {
+    pub fn forget_textures(&mut self) {
+        self.textures.clear();
+    }
+
+    fn found<'a>(&self, scene: &Scene<'a>) -> Vec<&'a Listing> {
+        let mut found = scene.viewer.library(&self.search);
+        found.retain(|listing| self.category.as_ref().is_none_or(|category| listing.category == *category));
+        found
+    }
+
+    /// The part that does not scroll.
+    pub(super) fn filters(&mut self, ui: &mut Ui, scene: &mut Scene, opening: Opening) {
+        let field = widgets::field(ui, &mut self.search, "Search patterns");
+        if opening != Opening::AlreadyOpen {
+            scene.act(Action::ScanLibrary);
+            self.wanted.clear();
+        }
+        if opening == Opening::ByKeyboard {
+            widgets::focus_and_select(&field, &self.search);
+        }
+        if field.changed() {
+            self.category = None;
+        }
+        if widgets::entered(&field)
+            && let Some(first) = self.found(scene).first()
+        {
+            scene.act(Action::Open(first.item.clone()));
+        }
+        ui.horizontal(|ui| {
+            let current = printable(self.category.as_deref().unwrap_or(EVERYTHING));
+            let menu =
+                ComboBox::from_id_salt("category").selected_text(current).width(ui.available_width() - 36.0).truncate();
+            let shown = menu.show_ui(ui, |ui| {
+                ui.selectable_value(&mut self.category, None, EVERYTHING);
+                for group in scene.viewer.library(&self.search).chunk_by(|a, b| a.category == b.category) {
+                    ui.selectable_value(
+                        &mut self.category,
+                        Some(group[0].category.clone()),
+                        printable(&group[0].category),
+                    );
+                }
+            });
+            shown.response.accessible_name("Category");
+            folders(&ui.add(Flat::new(icons::OPEN, "Folders")).on_hover_text("Your folders of patterns"), scene);
+        });
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        let found = self.found(scene);
+        if found.is_empty() {
+            widgets::note(ui, "No pattern matches.");
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let (mut before, mut wanted) = (std::mem::take(&mut self.textures), Vec::new());
+        for group in found.chunk_by(|a, b| a.category == b.category) {
+            widgets::section(ui, &printable(&group[0].category));
+            ui.add_space(4.0);
+            for listing in group {
+                let Some(place) = row(ui, scene, listing) else { continue };
+                let (item, theme) = (&listing.item, &scene.viewer.style().theme);
+                ui.painter().rect_filled(place, 5, look::colour(theme.background));
+                match before.remove(item).or_else(|| Some(upload(ui, scene.viewer.thumbnail(item)?))) {
+                    Some(texture) => {
+                        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+                        ui.painter().image(texture.id(), place.shrink(3.0), whole, look::colour(theme.live));
+                        self.textures.insert(item.clone(), texture);
+                    }
+                    None => wanted.push(item.clone()),
+                }
+            }
+        }
+        if wanted != self.wanted {
+            self.wanted.clone_from(&wanted);
+            scene.act(Action::WantThumbnails(wanted));
+        }
+    }
+}
+
+/// Returns where the thumbnail goes, if the row is in sight.
+fn row(ui: &mut Ui, scene: &mut Scene, listing: &Listing) -> Option<Rect> {
+    if Row::skip(ui, Row::height(true, THUMBNAIL)) {
+        return None;
+    }
+    let (title, extra) = (&printable(&listing.name), Some((icons::STAMP, "Stamp into this universe")));
+    let selected = match &listing.item {
+        Item::File(path) => scene.viewer.status().document.path.as_ref() == Some(path),
+        _ => scene.viewer.status().document.name == listing.name,
+    };
+    let shown = Row { title, detail: &listing.description, selected, picture: THUMBNAIL, extra }.show(ui);
+    if shown.row.clicked() {
+        scene.act(Action::Open(listing.item.clone()));
+    } else if shown.extra_clicked {
+        scene.act(Action::Stamp(listing.item.clone()));
+    }
+    Some(shown.picture).filter(|&place| ui.is_rect_visible(place))
+}
+
+fn upload(ui: &Ui, thumbnail: &Thumbnail) -> TextureHandle {
+    let pixels = thumbnail.coverage.iter().map(|&coverage| Color32::from_white_alpha(coverage)).collect();
+    ui.ctx().load_texture("thumbnail", ColorImage::new([Thumbnail::SIDE; 2], pixels), TextureOptions::LINEAR)
+}
+
+fn folders(button: &egui::Response, scene: &mut Scene) {
+    crate::ui::bar::menu(button, |ui| {
+        if ui.button("Add a folder…").clicked() {
+            scene.ask(Intent::Choose(Purpose::LibraryFolder));
+        }
+        for folder in &scene.viewer.settings().library_folders {
+            let remove = ui.button(format!("Stop listing {}", files::name_of(folder)));
+            if remove.on_hover_text(files::shown(folder)).clicked() {
+                scene.act(Action::RemoveLibraryFolder(folder.clone()));
+            }
+        }
+    });
+}

@@ -1,0 +1,152 @@
+//! The rule: typed, ticked, or picked from the catalogue. And, apart from it, the grid's edges.
+
+use egui::{Align2, FontId, Role, Sense, Ui, WidgetInfo, vec2};
+
+use super::Opening;
+use super::edges::Edges;
+use crate::life::{NamedRule, Rule, Topology, catalogue};
+use crate::ui::row::Row;
+use crate::ui::scene::Scene;
+use crate::ui::widgets;
+use crate::ui::{commands, icons, look};
+use crate::viewer::{Action, SoupRecipe};
+
+/// The grid that is offered first for a universe that has none.
+const DEFAULT_SIDE: u32 = 1024;
+
+#[derive(Default)]
+pub struct RuleForm {
+    /// The rule that the fields were filled from.
+    shown: Option<Rule>,
+    text: String,
+    edges: Edges,
+    size: [u32; 2],
+    search: String,
+}
+
+impl RuleForm {
+    pub(super) fn show(&mut self, ui: &mut Ui, scene: &mut Scene, opening: Opening) {
+        let rule = &scene.viewer.status().rule;
+        if self.shown.as_ref() != Some(rule) || opening != Opening::AlreadyOpen {
+            let topology = rule.topology();
+            self.size = if topology.is_unbounded() { [DEFAULT_SIDE; 2] } else { topology.size() };
+            (self.shown, self.text, self.edges) = (Some(rule.clone()), rule.without_suffix(), Edges::of(topology));
+        }
+        self.typed(ui, scene, rule, opening);
+        counts(ui, scene, rule);
+        scene.button(ui, &commands::REVERSE_RULE);
+        self.grid(ui, scene, rule);
+        self.catalogue(ui, scene, rule);
+    }
+
+    fn typed(&mut self, ui: &mut Ui, scene: &mut Scene, rule: &Rule, opening: Opening) {
+        let field = widgets::field(ui, &mut self.text, "A rule or its name").accessible_name("Rule");
+        if opening == Opening::ByKeyboard {
+            widgets::focus_and_select(&field, &self.text);
+        }
+        match Rule::parse_on(&self.text, rule.topology()) {
+            Err(_) if self.text.trim().is_empty() => widgets::note(ui, "Such as B36/S23, 345/2/4 or Day & Night"),
+            Err(error) => {
+                widgets::problem(ui, &error.to_string());
+                if widgets::entered(&field) {
+                    field.request_focus();
+                }
+            }
+            Ok(typed) => {
+                widgets::note(
+                    ui,
+                    &typed.name().map_or_else(|| typed.to_string(), |name| format!("{name}  ·  {typed}")),
+                );
+                if typed != *rule && (widgets::submit(ui, "Use this rule", true).clicked() || widgets::entered(&field))
+                {
+                    scene.act(Action::SetRule(typed));
+                }
+            }
+        }
+    }
+
+    fn grid(&mut self, ui: &mut Ui, scene: &mut Scene, rule: &Rule) {
+        widgets::section(ui, "Edges");
+        self.edges.choose(ui);
+        if self.edges != Edges::Unbounded {
+            widgets::labelled(ui, "Size", |ui| widgets::size(ui, &mut self.size, 0..=Topology::MAX_SIDE));
+        }
+        let topology = rule.topology();
+        if self.edges == Edges::of(topology) && (self.size == topology.size() || topology.is_unbounded()) {
+            return;
+        }
+        match self.edges.around(rule, self.size) {
+            Err(error) => widgets::problem(ui, &error.to_string()),
+            Ok(wanted) => {
+                if self.edges != Edges::Unbounded {
+                    widgets::note(ui, "Cells outside the grid are dropped. A side of 0 is endless.");
+                }
+                if widgets::submit(ui, "Change the edges", true).clicked() {
+                    self.shown = None;
+                    scene.act(Action::SetRule(wanted));
+                }
+            }
+        }
+    }
+
+    fn catalogue(&mut self, ui: &mut Ui, scene: &mut Scene, rule: &Rule) {
+        widgets::section(ui, "Catalogue");
+        widgets::field(ui, &mut self.search, "Search rules");
+        let search = self.search.trim().to_lowercase();
+        let matches = |entry: &&NamedRule| {
+            [&entry.name, &entry.rule.to_string(), &entry.description]
+                .into_iter()
+                .chain(&entry.aliases)
+                .any(|text| text.to_lowercase().contains(&search))
+        };
+        let mut found = catalogue().iter().filter(matches).peekable();
+        if found.peek().is_none() {
+            widgets::note(ui, "No rule matches.");
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let current = rule.name();
+        for entry in found {
+            let (selected, extra) = (current == Some(&entry.name), Some((icons::SOUP, "Show it off on a new soup")));
+            let shown =
+                Row { title: &entry.name, detail: &entry.description, selected, extra, ..Row::default() }.show(ui);
+            if shown.row.clicked() {
+                scene.act(Action::SetRule(entry.rule.with_topology(rule.topology())));
+            } else if shown.extra_clicked {
+                let last = scene.viewer.soup_recipe();
+                let rule = entry.rule.with_topology(last.rule.topology());
+                scene.act(Action::NewSoup(SoupRecipe { size: last.size, density: entry.density, seed: None, rule }));
+            }
+        }
+    }
+}
+
+/// A row of neighbour counts to tick for birth, and one for survival.
+fn counts(ui: &mut Ui, scene: &mut Scene, rule: &Rule) {
+    let Some(masks) = rule.counts() else { return };
+    for (row, label) in ["Birth", "Survival"].into_iter().enumerate() {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.weak(label);
+            ui.add_space(ui.available_width() - 9.0 * 25.0 + 2.0);
+            for count in 0..=rule.neighbourhood().size() {
+                if tick_box(ui, label, count, masks[row] >> count & 1 == 1) {
+                    let mut masks = masks;
+                    masks[row] ^= 1 << count;
+                    let changed = rule.with_counts(masks);
+                    scene.act(changed.map_or_else(|error| Action::ShowError(error.to_string()), Action::SetRule));
+                }
+            }
+        });
+    }
+}
+
+fn tick_box(ui: &mut Ui, row: &str, count: u32, on: bool) -> bool {
+    let (rect, response) = ui.allocate_exact_size(vec2(23.0, 26.0), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, on, format!("{row} on {count}")));
+    ui.painter().rect_filled(rect, look::RADIUS, ui.visuals().widgets.inactive.weak_bg_fill);
+    let ink = widgets::face(ui, &response, on);
+    let (font, ink) =
+        if on { (look::strong_font(13.0), ink) } else { (FontId::proportional(13.0), ui.visuals().weak_text_color()) };
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, count, font, ink);
+    response.clicked()
+}

@@ -1,0 +1,70 @@
+//! A new random soup.
+
+use egui::{Slider, Ui};
+
+use super::edges::Edges;
+use super::{Opening, whole_number};
+use crate::life::Topology;
+use crate::ui::scene::Scene;
+use crate::ui::{commands, widgets};
+use crate::viewer::{Action, SoupRecipe};
+
+const SIZES: [([u32; 2], &str); 4] =
+    [([256; 2], "256"), ([1024; 2], "1,024"), ([4096; 2], "4,096"), ([16_384; 2], "16,384")];
+
+#[derive(Default)]
+pub struct SoupForm {
+    size: [u32; 2],
+    percent: f64,
+    seed: String,
+    edges: Edges,
+}
+
+impl SoupForm {
+    pub(super) fn show(&mut self, ui: &mut Ui, scene: &mut Scene, opening: Opening) {
+        if opening != Opening::AlreadyOpen {
+            let last = scene.viewer.soup_recipe();
+            (self.size, self.percent, self.edges) = (last.size, last.density * 100.0, Edges::of(last.rule.topology()));
+        }
+        self.size = widgets::segments(ui, ui.available_width(), self.size, &SIZES).unwrap_or(self.size);
+        widgets::labelled(ui, "Size", |ui| widgets::size(ui, &mut self.size, 1..=Topology::MAX_SIDE));
+        widgets::labelled(ui, "Density", |ui| {
+            ui.spacing_mut().slider_width = ui.available_width() - 62.0;
+            ui.spacing_mut().interact_size = egui::vec2(56.0, 20.0);
+            ui.add(Slider::new(&mut self.percent, 0.0..=100.0).suffix("%").max_decimals(1).min_decimals(0));
+        });
+        let field = widgets::labelled(ui, "Seed", |ui| widgets::field(ui, &mut self.seed, "Random"));
+        widgets::labelled(ui, "Edges", |ui| self.edges.choose(ui));
+
+        let recipe = self.recipe(scene);
+        if let Err(problem) = &recipe {
+            widgets::problem(ui, problem);
+        }
+        let create = widgets::submit(ui, "Create soup", recipe.is_ok());
+        if opening == Opening::ByKeyboard {
+            create.request_focus();
+        }
+        if let (true, Ok(recipe)) = (create.clicked() || widgets::entered(&field), recipe) {
+            scene.act(Action::NewSoup(recipe));
+        }
+        widgets::note(
+            ui,
+            "The same seed always gives the same cells. Undo brings back the universe that a soup replaces.",
+        );
+        widgets::section(ui, "Or start from nothing");
+        scene.button(ui, &commands::NEW_EMPTY);
+    }
+
+    fn recipe(&self, scene: &Scene) -> Result<SoupRecipe, String> {
+        let seed = match self.seed.trim() {
+            "" => None,
+            text => Some(
+                whole_number(text)
+                    .and_then(|seed| seed.try_into().ok())
+                    .ok_or("A seed is a whole number, from 0 up.")?,
+            ),
+        };
+        let rule = self.edges.around(&scene.viewer.status().rule, self.size).map_err(|error| error.to_string())?;
+        Ok(SoupRecipe { size: self.size, density: self.percent / 100.0, seed, rule })
+    }
+}

@@ -1,0 +1,98 @@
+//! The viewer's questions, as dialogs.
+
+use std::time::SystemTime;
+
+use egui::{Context, RichText, Ui};
+
+use super::files::Purpose;
+use super::row::Row;
+use super::scene::{Intent, Scene};
+use super::widgets;
+use crate::text::grouped;
+use crate::viewer::{Action, Answer, Question};
+
+fn answer(answer: Answer) -> Intent {
+    Intent::Act(Action::Answer(answer))
+}
+
+pub fn show(context: &Context, question: &Question, scene: &mut Scene) {
+    let dialog = widgets::dialog(context, "question", 420.0, |ui| match question {
+        Question::ChooseEntry { archive, entries } => choose_entry(ui, archive, entries),
+        Question::Recover { name, generation, saved } => {
+            let text = format!(
+                "Edits to “{name}” were never saved. They are from {}, at generation {}.",
+                ago(*saved),
+                grouped(generation)
+            );
+            explain(ui, "Recover unsaved work?", &text);
+            buttons(ui, ("Recover", answer(Answer::Recover)), "Not now", "Delete")
+        }
+        Question::Unsaved { name } => {
+            explain(ui, "Save before closing?", &format!("“{name}” has edits that are not saved."));
+            buttons(ui, ("Save…", Intent::Choose(Purpose::SaveAndClose)), "Cancel", "Discard")
+        }
+    });
+    let cancelled = dialog.should_close().then(|| answer(Answer::Cancel));
+    if let Some(intent) = dialog.inner.or(cancelled) {
+        scene.ask(intent);
+    }
+}
+
+fn explain(ui: &mut Ui, title: &str, text: &str) {
+    ui.heading(RichText::new(title).strong());
+    ui.label(text);
+    ui.add_space(12.0);
+}
+
+/// Gives a dialog's first control the keyboard, so that Enter takes it.
+fn focus_by_default(control: &egui::Response) {
+    let context = &control.ctx;
+    if context.memory(|memory| memory.focused().is_none()) && !context.input(|input| input.key_pressed(egui::Key::Tab))
+    {
+        control.request_focus();
+    }
+}
+
+fn buttons(ui: &mut Ui, (accept, intent): (&str, Intent), cancel: &str, discard: &str) -> Option<Intent> {
+    ui.spacing_mut().interact_size.y = 30.0;
+    let row = ui.horizontal(|ui| {
+        let discarded = ui.button(discard).clicked().then(|| answer(Answer::Discard));
+        discarded.or(widgets::trailing(ui, |ui| {
+            let accept = ui.add(widgets::primary(accept).min_width(90.0));
+            focus_by_default(&accept);
+            let cancelled = ui.button(cancel).clicked().then(|| answer(Answer::Cancel));
+            cancelled.or(accept.clicked().then_some(intent))
+        }))
+    });
+    row.inner
+}
+
+fn choose_entry(ui: &mut Ui, archive: &str, entries: &[String]) -> Option<Intent> {
+    let mut chosen = widgets::title(ui, "Choose a pattern").then_some(Answer::Cancel);
+    ui.weak(format!("{archive} holds {} patterns.", grouped(&entries.len())));
+    widgets::scrolling(ui, "entries", ui.ctx().content_rect().height() * 0.55, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (index, title) in entries.iter().enumerate() {
+            if Row::skip(ui, Row::height(false, 0.0)) {
+                continue;
+            }
+            let row = Row { title, ..Row::default() }.show(ui).row;
+            if index == 0 {
+                focus_by_default(&row);
+            }
+            if row.clicked() {
+                chosen = Some(Answer::Entry(index));
+            }
+        }
+    });
+    chosen.map(answer)
+}
+
+fn ago(time: SystemTime) -> String {
+    match time.elapsed().unwrap_or_default().as_secs() / 60 {
+        ..2 => "a moment ago".into(),
+        minutes @ ..120 => format!("{minutes} minutes ago"),
+        minutes @ ..2880 => format!("{} hours ago", minutes / 60),
+        minutes => format!("{} days ago", minutes / 1440),
+    }
+}

@@ -1,0 +1,147 @@
+//! The status line.
+
+use std::fmt::Display;
+
+use egui::text::LayoutJob;
+use egui::{Button, FontId, Label, Panel, Response, Sense, TextFormat, Ui};
+
+use super::scene::Scene;
+use super::{bar, commands, look, timeline, widgets};
+use crate::text::grouped;
+use crate::universe::Engine;
+use crate::viewer::{Action, Status};
+
+const ENGINES: [(Engine, &str); 3] =
+    [(Engine::Auto, "Automatic"), (Engine::Gpu, "GPU"), (Engine::HashLife, "HashLife")];
+
+pub fn show(ui: &mut Ui, scene: &mut Scene) {
+    Panel::bottom("status").frame(look::dock(ui.visuals(), 14, 3)).show(ui, |ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(18.0, 0.0);
+        ui.spacing_mut().interact_size.y = 22.0;
+        timeline::show(ui, scene);
+        ui.horizontal(|ui| {
+            let status = scene.viewer.status();
+            if let Some(generation) = reading(ui, "Generation", &count(&status.generation), Sense::click()) {
+                scene.bind(generation, &commands::GO_TO);
+            }
+            if let Some(population) = reading(ui, "Population", &count(&status.population), Sense::click()) {
+                scene.bind(population, &commands::GRAPH);
+            }
+            if status.moving {
+                reading(ui, "", &rate(status.rate), Sense::hover());
+            }
+            widgets::trailing(ui, |ui| {
+                engine(ui, scene);
+                if let Some(zoom) = reading(ui, "Zoom", &zoom(scene.viewer.camera().zoom), Sense::click()) {
+                    scene.bind(zoom, &commands::FIT);
+                }
+                if let Some(cell) = scene.viewer.pointer_cell() {
+                    reading(ui, "Cell", &format!("{}  {}", grouped(&cell.x), grouped(&cell.y)), Sense::hover());
+                }
+                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| remarks(ui, scene));
+            });
+        });
+    });
+}
+
+/// A name and its value. Where room is short the name goes, and then the value.
+fn reading(ui: &mut Ui, name: &str, value: &str, sense: Sense) -> Option<Response> {
+    let format = |colour| TextFormat::simple(FontId::proportional(12.5), colour);
+    let galley = [name, ""].into_iter().find_map(|name| {
+        let mut job = LayoutJob::single_section(name.into(), format(ui.visuals().weak_text_color()));
+        job.append(if name.is_empty() { "" } else { "  " }, 0.0, format(ui.visuals().text_color()));
+        job.append(value, 0.0, format(ui.visuals().text_color()));
+        Some(ui.painter().layout_job(job)).filter(|galley| galley.size().x <= ui.available_width())
+    })?;
+    Some(ui.add(Label::new(galley).sense(sense)))
+}
+
+/// What is worth knowing about the run, and why if there is room.
+fn remarks(ui: &mut Ui, scene: &Scene) {
+    if scene.viewer.is_following() || scene.viewer.is_keeping_fit() {
+        reading(ui, "", if scene.viewer.is_following() { "Following" } else { "Keeping fitted" }, Sense::hover());
+    }
+    if let Some((remark, reason)) = remark(scene.viewer.status()) {
+        let full = format!("{remark}: {reason}");
+        let weak = |text: &str| egui::RichText::new(text).size(12.5).weak();
+        let fits = |text: &&String| {
+            let galley = ui.painter().layout_no_wrap((*text).clone(), FontId::proportional(12.5), egui::Color32::WHITE);
+            galley.size().x <= ui.available_width()
+        };
+        if let Some(text) = [&full, &remark].into_iter().find(fits) {
+            ui.label(weak(text)).on_hover_text(&full);
+        }
+    }
+}
+
+fn remark(status: &Status) -> Option<(String, &'static str)> {
+    if status.engine.is_some() && status.bounds.is_none() && status.generation > status.timeline[0] {
+        Some(("Died out".into(), "no cell is alive"))
+    } else if status.settled && status.bounds.is_some() {
+        Some(("Settled".into(), "only still lifes and period 2 remain"))
+    } else {
+        let skipping = status.skipping.filter(|_| status.moving)?;
+        Some((format!("1 in {} shown", count(&skipping)), "oscillators may look still"))
+    }
+}
+
+fn engine(ui: &mut Ui, scene: &mut Scene) {
+    let status = scene.viewer.status();
+    let Some((_, running)) = ENGINES.iter().find(|(engine, _)| Some(*engine) == status.engine) else { return };
+    let name = if status.pinned == Engine::Auto { "Engine" } else { "Pinned to" };
+    let Some(button) = reading(ui, name, running, Sense::click()) else { return };
+    let held = bytesize::ByteSize(status.bytes);
+    bar::menu(&button.on_hover_text(format!("The engine at work, holding {held}. Click to pin one.")), |ui| {
+        for (engine, name) in ENGINES {
+            if ui.add(Button::new((bar::tick(engine == status.pinned), name))).clicked() {
+                scene.act(Action::PinEngine(engine));
+            }
+        }
+    });
+}
+
+/// Exact up to 20 digits, which covers every generation; past that, three digits and a power of ten.
+pub fn count(number: &impl Display) -> String {
+    let digits = number.to_string();
+    match digits.len() {
+        ..=20 => grouped(&digits),
+        length => format!("{}.{}e{}", &digits[..1], &digits[1..3], length - 1),
+    }
+}
+
+fn rate(generations_a_second: f64) -> String {
+    match generations_a_second {
+        rate if rate < 9.95 => format!("{rate:.1} gen/s"),
+        rate if rate < 1e9 => format!("{} gen/s", grouped(&rate.round())),
+        rate => format!("{rate:.1e} gen/s"),
+    }
+}
+
+/// Pixels to cells, as Golly writes it.
+fn zoom(pixels_a_cell: f64) -> String {
+    let number = |value: f64| match value {
+        _ if value < 9.95 => format!("{}", (value * 10.0).round() / 10.0),
+        _ if value < 1e7 => grouped(&value.round()),
+        _ => format!("2^{:.0}", value.log2()),
+    };
+    if pixels_a_cell >= 1.0 {
+        format!("{}:1", number(pixels_a_cell))
+    } else {
+        format!("1:{}", number(1.0 / pixels_a_cell))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn readings_stay_short_at_any_size() {
+        assert_eq!(
+            [zoom(8.0), zoom(2.54), zoom(1.0 / 2048.0), zoom(0.5_f64.powi(60))],
+            ["8:1", "2.5:1", "1:2,048", "1:2^60"]
+        );
+        assert_eq!([rate(0.96), rate(12_345.6), rate(2.5e12)], ["1.0 gen/s", "12,346 gen/s", "2.5e12 gen/s"]);
+        assert_eq!([count(&u64::MAX), count(&u128::MAX)], ["18,446,744,073,709,551,615", "3.40e38"]);
+    }
+}

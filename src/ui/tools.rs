@@ -1,0 +1,137 @@
+//! The rail of tools on the left, and the options of the tool, selection or stamp in use.
+
+use egui::{Align2, Area, Context, DragValue, Id, Panel, Rect, Sense, StrokeKind, Ui, vec2};
+
+use super::commands::*;
+use super::icons;
+use super::look::{self, GUTTER};
+use super::scene::Scene;
+use super::widgets::{self, Flat};
+use crate::life::Family;
+use crate::text::grouped;
+use crate::viewer::{Action, MAX_BRUSH, StampMode, Tool};
+
+pub fn rail(ui: &mut Ui, scene: &mut Scene) {
+    Panel::left("tools").resizable(false).exact_size(44.0).frame(look::dock(ui.visuals(), 7, 7)).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        buttons(ui, scene, &[PAN, DRAW, ERASE, SELECT, ZOOM_BOX]);
+        widgets::divider(ui);
+        buttons(ui, scene, &[UNDO, REDO]);
+        let camera = [BUSIEST, FOLLOW, ZOOM_IN, ZOOM_OUT, FIT];
+        let fitting = camera.len().min((ui.available_height() / 32.0) as usize);
+        ui.add_space((ui.available_height() + 2.0 - 32.0 * fitting as f32).max(0.0));
+        buttons(ui, scene, &camera[camera.len() - fitting..]);
+    });
+}
+
+fn buttons(ui: &mut Ui, scene: &mut Scene, commands: &[Command]) {
+    commands.iter().for_each(|command| scene.icon(ui, command));
+}
+
+/// Returns whether there were any options to show.
+pub fn options(context: &Context, view: Rect, scene: &mut Scene) -> bool {
+    let viewer = scene.viewer;
+    let (name, contents): (_, fn(&mut Ui, &mut Scene, bool)) = if viewer.has_stamp() {
+        ("stamp", stamp)
+    } else if matches!(viewer.tool(), Tool::Draw | Tool::Erase) {
+        ("brush", brush)
+    } else if viewer.selection().is_some() {
+        ("selection", selection)
+    } else {
+        return false;
+    };
+    let area = Area::new(Id::unique(name)).pivot(Align2::CENTER_TOP).fixed_pos(view.center_top() + vec2(0.0, GUTTER));
+    area.show(context, |ui| {
+        look::card(ui.visuals()).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 1.0;
+            ui.spacing_mut().interact_size.y = 30.0;
+            ui.horizontal(|ui| contents(ui, scene, view.width() > 620.0));
+        });
+    });
+    true
+}
+
+fn caption(ui: &mut Ui, text: &str) {
+    ui.add_space(8.0);
+    ui.weak(text);
+    ui.add_space(6.0);
+}
+
+const TURNS: [Command; 4] = [ROTATE_LEFT, ROTATE_RIGHT, FLIP_ACROSS, FLIP_DOWN];
+
+fn stamp(ui: &mut Ui, scene: &mut Scene, roomy: bool) {
+    if roomy {
+        caption(ui, "Click to stamp");
+        widgets::divider(ui);
+    }
+    buttons(ui, scene, &TURNS);
+    widgets::divider(ui);
+    let modes = [(StampMode::Or, "Or"), (StampMode::Copy, "Copy"), (StampMode::Xor, "Xor")];
+    if let Some(mode) = widgets::segments(ui, 150.0, scene.viewer.settings().stamp_mode, &modes) {
+        scene.act(Action::SetStampMode(mode));
+    }
+    widgets::divider(ui);
+    if ui.add(Flat::new(icons::CLOSE, "Drop the stamp")).on_hover_text("Drop the stamp (Esc)").clicked() {
+        scene.act(Action::Escape);
+    }
+}
+
+fn selection(ui: &mut Ui, scene: &mut Scene, roomy: bool) {
+    if let Some(area) = scene.viewer.selection().filter(|_| roomy) {
+        caption(ui, &format!("{} × {}", grouped(&area.width()), grouped(&area.height())));
+        widgets::divider(ui);
+    }
+    buttons(ui, scene, &[CUT, COPY, CLEAR, CROP, FILL]);
+    widgets::divider(ui);
+    buttons(ui, scene, &TURNS);
+    widgets::divider(ui);
+    buttons(ui, scene, &[IDENTIFY, SAVE_SELECTION, DESELECT]);
+}
+
+fn brush(ui: &mut Ui, scene: &mut Scene, _roomy: bool) {
+    let viewer = scene.viewer;
+    caption(ui, "Brush");
+    let mut side = viewer.brush();
+    let picked = widgets::segments(ui, 120.0, side, &[(1, "1"), (3, "3"), (8, "8"), (32, "32")]);
+    ui.add_space(5.0);
+    let value = DragValue::new(&mut side).range(1..=MAX_BRUSH).speed(0.2);
+    let typed = ui
+        .add_sized([48.0, look::CONTROL], value)
+        .accessible_name("Brush size")
+        .on_hover_text("The brush's side, in cells");
+    if typed.changed() || picked.is_some() {
+        scene.act(Action::SetBrush(picked.unwrap_or(side)));
+    }
+    if viewer.tool() == Tool::Draw && viewer.status().rule.states() > 2 {
+        widgets::divider(ui);
+        states(ui, scene);
+    }
+}
+
+fn states(ui: &mut Ui, scene: &mut Scene) {
+    const SWATCHES: u8 = 6;
+    const HISTORY: [&str; 6] = ["Alive", "Once alive", "Marked, alive", "Marked, dead", "Start, alive", "Boundary"];
+    let (viewer, rule) = (scene.viewer, &scene.viewer.status().rule);
+    let last = u8::try_from(rule.states() - 1).unwrap_or(u8::MAX);
+    let history = rule.family() == Family::History;
+    let mut chosen = viewer.draw_state();
+    for (state, meaning) in (1..=last.min(SWATCHES)).zip(HISTORY) {
+        let name = if history { format!("State {state}: {meaning}") } else { format!("State {state}") };
+        let (rect, response) = ui.allocate_exact_size(vec2(28.0, 28.0), Sense::click());
+        response.widget_info(|| egui::WidgetInfo::selected(egui::Role::RadioButton, true, state == chosen, &name));
+        let ink = widgets::face(ui, &response, state == chosen);
+        let fill = look::colour(viewer.style().theme.state_colour(state, rule.states(), history));
+        let outline = if state == chosen { egui::Stroke::new(1.5, ink) } else { ui.visuals().window_stroke };
+        ui.painter().rect(rect.shrink(7.0), 3, fill, outline, StrokeKind::Outside);
+        if response.on_hover_text(name).clicked() {
+            chosen = state;
+        }
+    }
+    if last > SWATCHES {
+        ui.add_sized([48.0, look::CONTROL], DragValue::new(&mut chosen).range(1..=last).speed(0.2))
+            .accessible_name("State");
+    }
+    if chosen != viewer.draw_state() {
+        scene.act(Action::SetDrawState(chosen));
+    }
+}

@@ -1,0 +1,273 @@
+//! The small controls that panels are made of.
+
+use std::hash::Hash;
+
+use egui::text::{CCursor, CCursorRange, LayoutJob, TextWrapping};
+use egui::{
+    Align, Align2, Color32, Context, FontId, Id, Key, Label, Layout, Margin, Modal, ModalResponse, Pos2, Rect,
+    Response, RichText, Role, ScrollArea, Sense, Stroke, StrokeKind, TextEdit, Ui, Vec2, Widget, WidgetInfo, pos2,
+    vec2,
+};
+
+use super::icons::{self, Icon};
+use super::look::{self, CONTROL, GUTTER, RADIUS};
+
+/// A button with no frame until it is pointed at: an icon, a caption, or both.
+pub struct Flat<'a> {
+    icon: Icon,
+    /// For screen readers and tests.
+    name: &'a str,
+    caption: Option<&'a str>,
+    selected: bool,
+    prominent: bool,
+    min_width: f32,
+}
+
+impl<'a> Flat<'a> {
+    const SIDE: f32 = 30.0;
+    const LONGEST_CAPTION: f32 = 150.0;
+
+    pub fn new(icon: Icon, name: &'a str) -> Self {
+        Self { icon, name, caption: None, selected: false, prominent: false, min_width: Self::SIDE }
+    }
+
+    pub fn caption(self, caption: Option<&'a str>) -> Self {
+        Self { caption, ..self }
+    }
+
+    pub fn selected(self, selected: bool) -> Self {
+        Self { selected, ..self }
+    }
+
+    /// Filled with the accent colour: the one thing to press.
+    pub fn prominent(self) -> Self {
+        Self { prominent: true, ..self }
+    }
+
+    pub fn min_width(self, min_width: f32) -> Self {
+        Self { min_width, ..self }
+    }
+}
+
+impl Widget for Flat<'_> {
+    fn ui(self, ui: &mut Ui) -> Response {
+        let font = if self.prominent { look::strong_font(13.0) } else { FontId::proportional(13.0) };
+        let caption = self.caption.map(|text| line(ui, text, font, Self::LONGEST_CAPTION));
+        let icon_width =
+            if self.icon.is_empty() { 0.0 } else { icons::SIDE + if caption.is_some() { 7.0 } else { 0.0 } };
+        let content = icon_width + caption.as_ref().map_or(0.0, |text| text.size().x);
+        let padding = if caption.is_some() { 20.0 } else { 0.0 };
+        let size = vec2((content + padding).max(self.min_width).round(), Self::SIDE);
+        let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+        response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), self.selected, self.name));
+        let ink = if self.prominent { prominent_face(ui, &response) } else { face(ui, &response, self.selected) };
+        let left = rect.center().x - content / 2.0;
+        icons::paint(ui.painter(), self.icon, pos2(left + icons::SIDE / 2.0, rect.center().y), icons::SIDE, ink);
+        if let Some(text) = caption {
+            ui.painter().galley(pos2(left + icon_width, rect.center().y - text.size().y / 2.0), text, ink);
+        }
+        response
+    }
+}
+
+/// Paints the background of a frameless control, and returns the colour for what goes on it.
+pub fn face(ui: &Ui, response: &Response, selected: bool) -> Color32 {
+    let (visuals, state) = (ui.visuals(), ui.style().interact(response));
+    if selected || response.hovered() || response.has_focus() {
+        let fill = if selected { visuals.selection.bg_fill } else { state.weak_bg_fill };
+        ui.painter().rect_filled(response.rect, RADIUS, fill);
+    }
+    focus_ring(ui, response, look::accent(visuals));
+    if selected { look::accent(visuals) } else { state.text_color() }
+}
+
+fn prominent_face(ui: &Ui, response: &Response) -> Color32 {
+    let visuals = ui.visuals();
+    let lift = if response.hovered() { 0.2 } else { 0.0 };
+    ui.painter().rect_filled(response.rect, RADIUS, look::accent(visuals).lerp_to_gamma(Color32::WHITE, lift));
+    focus_ring(ui, response, visuals.strong_text_color());
+    visuals.extreme_bg_color
+}
+
+pub fn focus_ring(ui: &Ui, response: &Response, colour: Color32) {
+    if response.has_focus() {
+        ui.painter().rect_stroke(response.rect, RADIUS, Stroke::new(1.5, colour), StrokeKind::Inside);
+    }
+}
+
+/// One line of text, cut short with an ellipsis if it is wider than `width`.
+fn line(ui: &Ui, text: &str, font: FontId, width: f32) -> std::sync::Arc<egui::Galley> {
+    let mut job = LayoutJob::simple_singleline(text.into(), font, Color32::PLACEHOLDER);
+    job.wrap = TextWrapping::truncate_at_width(width);
+    ui.painter().layout_job(job)
+}
+
+/// Paints one line of text from the middle of its left end. Returns whether it was cut short.
+pub fn paint_line(ui: &Ui, text: &str, size: f32, start: Pos2, width: f32, colour: Color32) -> bool {
+    let galley = line(ui, text, FontId::proportional(size), width);
+    let elided = galley.elided;
+    ui.painter().galley(start - vec2(0.0, galley.size().y / 2.0), galley, colour);
+    elided
+}
+
+pub fn primary(text: &str) -> Flat<'_> {
+    Flat::new(&[], text).caption(Some(text)).prominent()
+}
+
+/// The main button of a form, as wide as the form.
+pub fn submit(ui: &mut Ui, text: &str, enabled: bool) -> Response {
+    ui.add_space(6.0);
+    ui.add_enabled(enabled, primary(text).min_width(ui.available_width()))
+}
+
+pub fn icon(ui: &mut Ui, icon: Icon, colour: Color32) {
+    let (rect, _) = ui.allocate_exact_size(Vec2::splat(icons::SIDE), Sense::hover());
+    icons::paint(ui.painter(), icon, rect.center(), icons::SIDE, colour);
+}
+
+/// A short rule between groups of buttons, across the direction that they run in.
+pub fn divider(ui: &mut Ui) {
+    let across = ui.layout().is_horizontal();
+    let size = if across { vec2(11.0, Flat::SIDE) } else { vec2(Flat::SIDE, 11.0) };
+    let middle = ui.painter().round_to_pixel_center(0.0);
+    let centre = ui.allocate_exact_size(size, Sense::hover()).0.center().floor() + Vec2::splat(middle);
+    let reach = if across { vec2(0.0, 9.0) } else { vec2(9.0, 0.0) };
+    ui.painter().line_segment([centre - reach, centre + reach], ui.visuals().window_stroke);
+}
+
+/// A heading, with a close button at the far end. Returns whether that was pressed.
+pub fn title(ui: &mut Ui, text: &str) -> bool {
+    let row = ui.horizontal(|ui| {
+        ui.heading(RichText::new(text).strong());
+        trailing(ui, |ui| ui.add(Flat::new(icons::CLOSE, "Close")).clicked())
+    });
+    row.inner
+}
+
+/// Lays out the rest of a row from its right end.
+pub fn trailing<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.with_layout(Layout::right_to_left(Align::Center), contents).inner
+}
+
+pub fn section(ui: &mut Ui, text: &str) {
+    ui.add_space(8.0);
+    ui.label(RichText::new(text).font(look::strong_font(12.0)).weak());
+}
+
+pub fn note(ui: &mut Ui, text: &str) {
+    ui.add(Label::new(RichText::new(text).small().weak()).wrap());
+}
+
+pub fn problem(ui: &mut Ui, text: &str) {
+    ui.add(Label::new(RichText::new(text).small().color(ui.visuals().error_fg_color)).wrap());
+}
+
+/// A row of a form: a label in a column of its own, then the controls.
+pub fn labelled<T>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let row = ui.horizontal(|ui| {
+        let start = ui.cursor().left();
+        let id = ui.weak(label).id;
+        ui.add_space((start + 76.0 - ui.cursor().left()).max(0.0));
+        ui.label_inputs_by(id, contents)
+    });
+    row.inner
+}
+
+/// A text field that fills its row.
+pub fn field(ui: &mut Ui, text: &mut String, hint: &'static str) -> Response {
+    let margin = Margin::symmetric(8, 6);
+    ui.add(TextEdit::singleline(text).hint_text(hint).margin(margin).char_limit(2000).desired_width(f32::INFINITY))
+}
+
+/// Gives a text field the keyboard, with its text selected so that typing replaces it.
+pub fn focus_and_select(field: &Response, text: &str) {
+    let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.store(&field.ctx, field.id);
+    field.request_focus();
+}
+
+/// Whether Enter has just been pressed in a text field.
+pub fn entered(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(Key::Enter))
+}
+
+/// Width and height, in cells or pixels.
+pub fn size(ui: &mut Ui, size: &mut [u32; 2], range: std::ops::RangeInclusive<u32>) -> bool {
+    let width = ((ui.available_width() - 22.0) / 2.0).floor();
+    let [across, down] = size;
+    let side = |ui: &mut Ui, value: &mut u32, name: &str| {
+        let value = egui::DragValue::new(value).range(range.clone()).speed(4).update_while_editing(false);
+        ui.add_sized([width, CONTROL], value).accessible_name(name).changed()
+    };
+    let changed = side(ui, across, "Width");
+    ui.add_sized([10.0, CONTROL], Label::new(RichText::new("×").weak()));
+    side(ui, down, "Height") || changed
+}
+
+/// One of a few choices, side by side. Returns a newly picked one.
+pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, width: f32, current: T, choices: &[(T, &str)]) -> Option<T> {
+    let (whole, _) = ui.allocate_exact_size(vec2(width, CONTROL), Sense::hover());
+    ui.painter().rect_filled(whole, RADIUS, ui.visuals().widgets.inactive.weak_bg_fill);
+    let (each, id) = (width / choices.len() as f32, ui.next_auto_id());
+    let mut picked = None;
+    for (index, &(choice, name)) in choices.iter().enumerate() {
+        let rect = Rect::from_min_size(whole.min + vec2(each * index as f32, 0.0), vec2(each, CONTROL));
+        let response = ui.interact(rect, id.with(index), Sense::click());
+        response.widget_info(|| WidgetInfo::selected(Role::RadioButton, true, choice == current, name));
+        let ink = face(ui, &response, choice == current);
+        ui.painter().text(rect.center(), Align2::CENTER_CENTER, name, FontId::proportional(13.0), ink);
+        picked = picked.or(response.clicked().then_some(choice));
+    }
+    picked
+}
+
+pub fn switch(ui: &mut Ui, label: &str, on: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, on, label));
+    let (visuals, state) = (ui.visuals(), ui.style().interact(&response));
+    paint_line(ui, label, 13.0, rect.left_center(), rect.width() - 40.0, state.text_color());
+    let track = Rect::from_center_size(rect.right_center() - vec2(16.0, 0.0), vec2(32.0, 18.0));
+    let (fill, knob, shift) = if on {
+        (look::accent(visuals), visuals.panel_fill, 7.0)
+    } else {
+        (state.bg_fill, visuals.weak_text_color(), -7.0)
+    };
+    let outline = if response.has_focus() { Stroke::new(1.5, visuals.strong_text_color()) } else { Stroke::NONE };
+    ui.painter().rect(track, 9, fill, outline, StrokeKind::Inside);
+    ui.painter().circle_filled(track.center() + vec2(shift, 0.0), 6.0, knob);
+    response
+}
+
+pub fn keycap(ui: &mut Ui, text: &str) {
+    let galley = line(ui, text, FontId::proportional(11.5), f32::INFINITY);
+    let (rect, _) = ui.allocate_exact_size(vec2((galley.size().x + 10.0).max(18.0), 18.0), Sense::hover());
+    ui.painter().rect_filled(rect, 4, ui.visuals().widgets.hovered.weak_bg_fill);
+    ui.painter().galley(rect.center() - galley.size() / 2.0, galley, ui.visuals().text_color());
+}
+
+/// A vertical scroll area that keeps the keyboard's focus in sight.
+pub fn scrolling(ui: &mut Ui, name: impl Hash + std::fmt::Debug, height: f32, contents: impl FnOnce(&mut Ui)) {
+    let id = Id::unique(name);
+    ScrollArea::vertical().id_salt(id).max_height(height).auto_shrink([false, true]).show(ui, |ui| {
+        contents(ui);
+        let focused = ui.memory(|memory| memory.focused());
+        let before = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), focused));
+        if focused != before
+            && let Some(control) = focused.and_then(|id| ui.ctx().read_response(id))
+            && ui.min_rect().contains_rect(control.rect.shrink(1.0))
+        {
+            ui.scroll_to_rect(control.rect, None);
+        }
+    });
+}
+
+/// A box in the middle of the window that holds all input until it is answered.
+pub fn dialog<T>(context: &Context, name: &str, width: f32, contents: impl FnOnce(&mut Ui) -> T) -> ModalResponse<T> {
+    let frame = look::card(&context.global_style().visuals).inner_margin(18);
+    let modal = Modal::new(Id::unique(name)).frame(frame).backdrop_color(Color32::from_black_alpha(130));
+    modal.show(context, |ui| {
+        ui.set_width(width.min(context.content_rect().width() - 5.0 * GUTTER).max(CONTROL));
+        contents(ui)
+    })
+}

@@ -1,0 +1,80 @@
+//! The system clipboard, on a thread of its own: another program's answer can take seconds.
+
+use std::sync::mpsc::{Sender, channel};
+use std::thread::JoinHandle;
+
+use winit::event_loop::EventLoopProxy;
+
+use super::session::Message;
+use crate::ui::ClipboardUse;
+
+enum Job {
+    Read(ClipboardUse),
+    Write(String),
+}
+
+pub struct Clipboard {
+    /// `None` only while dropping.
+    worker: Option<(Sender<Job>, JoinHandle<()>)>,
+}
+
+impl Clipboard {
+    pub fn new(proxy: EventLoopProxy<Message>) -> Self {
+        let (jobs, queue) = channel();
+        let thread = std::thread::spawn(move || {
+            // On X11 copied text lives only as long as this does.
+            let mut system = None;
+            for job in queue {
+                if let Some(message) =
+                    perform(&mut system, job).unwrap_or_else(|error| Some(Message::Failed(explain(&error))))
+                {
+                    _ = proxy.send_event(message);
+                }
+            }
+        });
+        Self { worker: Some((jobs, thread)) }
+    }
+
+    /// The text comes back as a message.
+    pub fn read(&self, purpose: ClipboardUse) {
+        self.send(Job::Read(purpose));
+    }
+
+    pub fn write(&self, text: String) {
+        self.send(Job::Write(text));
+    }
+
+    fn send(&self, job: Job) {
+        if let Some((jobs, _)) = &self.worker {
+            _ = jobs.send(job);
+        }
+    }
+}
+
+impl Drop for Clipboard {
+    /// Waits while copied text is handed to the desktop's clipboard manager.
+    fn drop(&mut self) {
+        if let Some((jobs, thread)) = self.worker.take() {
+            drop(jobs);
+            _ = thread.join();
+        }
+    }
+}
+
+fn perform(system: &mut Option<arboard::Clipboard>, job: Job) -> Result<Option<Message>, arboard::Error> {
+    let system = match system {
+        Some(system) => system,
+        None => system.insert(arboard::Clipboard::new()?),
+    };
+    match job {
+        Job::Read(purpose) => Ok(Some(Message::Clipboard(purpose, system.get_text()?))),
+        Job::Write(text) => system.set_text(text).map(|()| None),
+    }
+}
+
+fn explain(error: &arboard::Error) -> String {
+    match error {
+        arboard::Error::ContentNotAvailable => "The clipboard holds no text.".into(),
+        other => format!("Cannot use the clipboard: {other}"),
+    }
+}

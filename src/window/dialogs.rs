@@ -1,0 +1,76 @@
+//! The desktop's file dialogs, each on a thread of its own so that the universe keeps running.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use winit::event_loop::EventLoopProxy;
+use winit::window::Window;
+
+use super::session::Message;
+use crate::ui::{FileKind, FileRequest};
+use crate::viewer::Action;
+
+/// With no portal and no zenity, rfd answers as if the user had cancelled, but sooner than a person could.
+const QUICKER_THAN_A_PERSON: Duration = Duration::from_millis(700);
+
+pub enum Outcome {
+    /// None if the user cancelled.
+    Paths(Vec<PathBuf>),
+    NoDialog,
+}
+
+pub enum Next {
+    Act(Action),
+    AskInWindow(FileRequest),
+    Nothing,
+}
+
+pub struct Dialogs {
+    proxy: EventLoopProxy<Message>,
+    open: bool,
+}
+
+impl Dialogs {
+    pub fn new(proxy: EventLoopProxy<Message>) -> Self {
+        Self { proxy, open: false }
+    }
+
+    /// The outcome comes back as a message, for [`Self::finish`].
+    pub fn ask(&mut self, request: FileRequest, parent: &Window) {
+        if std::mem::replace(&mut self.open, true) {
+            return;
+        }
+        let dialog = rfd::FileDialog::new().set_title(request.title).set_directory(&request.folder).set_parent(parent);
+        let proxy = self.proxy.clone();
+        std::thread::spawn(move || {
+            let start = Instant::now();
+            let paths = match request.kind {
+                FileKind::Existing => dialog.pick_files().unwrap_or_default(),
+                FileKind::Folder => Vec::from_iter(dialog.pick_folder()),
+                FileKind::New(formats) => {
+                    let dialog =
+                        formats.iter().fold(dialog, |dialog, &(name, suffix)| dialog.add_filter(name, &[suffix]));
+                    Vec::from_iter(dialog.set_file_name(&request.name).save_file())
+                }
+            };
+            let absent = paths.is_empty() && start.elapsed() < QUICKER_THAN_A_PERSON;
+            _ = proxy
+                .send_event(Message::Chosen(request, if absent { Outcome::NoDialog } else { Outcome::Paths(paths) }));
+        });
+    }
+
+    pub fn finish(&mut self, mut request: FileRequest, outcome: Outcome) -> Next {
+        self.open = false;
+        let Outcome::Paths(paths) = outcome else { return Next::AskInWindow(request) };
+        // The dialog has asked about replacing the name as typed, but not the name with its suffix added.
+        if let Some(typed) = paths.first()
+            && let completed = request.completed(typed)
+            && completed != *typed
+            && completed.exists()
+        {
+            request.name = completed.to_string_lossy().into();
+            return Next::AskInWindow(request);
+        }
+        request.action(paths).map_or(Next::Nothing, Next::Act)
+    }
+}

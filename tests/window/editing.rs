@@ -1,0 +1,108 @@
+//! Drawing, the clipboard, saving, and getting work back.
+
+use crate::app::{self, App, LIVE};
+use crate::desktop::{Desktop, wait_for};
+use crate::{ACCENT, R_PENTOMINO};
+
+/// The accent, as a stamp's cells show it over the background.
+const GHOST: [u8; 3] = [67, 174, 208];
+const BLOCK: &str = "#N Start\nx = 2, y = 2\n2o$2o!\n";
+
+/// Waits for a dialog, which dims the run button and shows a larger one of its own.
+fn expect_dialog(app: &App) {
+    app.expect_blot("a dialog", ACCENT, |blot| blot.top > 100 && blot.pixels > 1500);
+}
+
+fn start_with_an_edit(desktop: &Desktop) -> App<'_> {
+    let app = App::start(desktop, &[desktop.file("start.rle", BLOCK).to_str().unwrap(), "--paused"]);
+    app.expect_title("population 4");
+    app.keys("F2");
+    app.point([300, 300], "click 1");
+    app.expect_title("population 5");
+    app
+}
+
+#[test]
+fn a_glider_drawn_at_scale_factor_2_goes_through_the_clipboard_and_back() {
+    let desktop = Desktop::new();
+    let mut command = app::command(&desktop);
+    command.env("WINIT_X11_SCALE_FACTOR", "2").arg(desktop.file("start.rle", BLOCK)).arg("--paused");
+    let app = App::start_with(&desktop, &mut command);
+    app.expect_title("population 4");
+    app.manage("windowsize", "1600 1200");
+    app.keys("m l 8 bracketright");
+    let block = app.expect_blot("a block of 16-pixel cells", LIVE, |blot| {
+        (blot.width, blot.height) == (32, 32) && blot.left < 900
+    });
+
+    // The block shows where cells are, so each click can be aimed at the middle of one.
+    let cell = |x: usize, y: usize| [block.left + 16 * x + 8, block.top + 16 * y + 8];
+    app.keys("F2");
+    for (x, y) in [(6, 3), (7, 4), (5, 5), (6, 5), (7, 5)] {
+        app.point(cell(x, y), "click 1");
+    }
+    app.expect_title("population 9");
+    app.point([400, 400], "");
+    app.expect_blot("the cells under the clicks", LIVE, |blot| {
+        (blot.left, blot.width, blot.height) == (block.left, 128, 96)
+    });
+
+    app.keys("F4");
+    app.drag(cell(4, 2), cell(8, 6));
+    app.keys("ctrl+c");
+    let copied = wait_for("RLE on the clipboard", || desktop.clipboard());
+    assert!(copied.contains("x = 3, y = 3, rule = B3/S23") && copied.ends_with("bo$2bo$3o!"), "{copied}");
+
+    let _owner = desktop.set_clipboard(&copied);
+    app.keys("ctrl+shift+a");
+    app.point(cell(15, 10), "");
+    app.keys("ctrl+v");
+    app.expect_blot("the ghost", GHOST, |blot| blot.pixels > 500);
+    app.point(cell(15, 10), "click 1");
+    app.expect_title("generation 0 · population 14");
+    app.keys("space space space space");
+    app.expect_title("generation 4 · population 14");
+}
+
+#[test]
+fn clipboard_text_opens_as_a_universe() {
+    let desktop = Desktop::new();
+    let app = App::start(&desktop, &["glider", "--paused"]);
+    let _owner = desktop.set_clipboard(R_PENTOMINO);
+    app.keys("ctrl+shift+o");
+    app.expect_title("R-pentomino · generation 0 · population 5");
+}
+
+#[test]
+fn an_edit_is_offered_back_after_a_kill() {
+    let desktop = Desktop::new();
+    let app = start_with_an_edit(&desktop);
+    wait_for("an autosave", || {
+        let folders = std::fs::read_dir(desktop.home().join("config/autosave")).map_err(|error| error.to_string())?;
+        folders.flatten().find(|folder| folder.path().join("work.json").exists()).ok_or("none".into())
+    });
+    drop(app);
+
+    let app = App::start(&desktop, &["r-pentomino", "--paused"]);
+    expect_dialog(&app);
+    app.keys("Return");
+    app.expect_title("Start · generation 0 · population 5");
+    app.keys("space");
+    app.expect_title("Start · generation 1 · population 4");
+}
+
+#[test]
+fn closing_with_an_edit_asks_and_saves_through_the_window_s_own_chooser() {
+    let desktop = Desktop::new();
+    let mut app = start_with_an_edit(&desktop);
+    app.keys("ctrl+q");
+    expect_dialog(&app);
+    app.keys("Return");
+    app.expect_blot("the file chooser", ACCENT, |blot| blot.top + blot.height > 600 && blot.pixels > 1500);
+    app.type_text("kept");
+    app.keys("Return");
+    assert!(app.wait_for_exit().success());
+
+    let app = App::start(&desktop, &["kept.rle", "--paused"]);
+    app.expect_title("Start · generation 0 · population 5");
+}
