@@ -1,30 +1,25 @@
 //! Replaces a file whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tempfile::NamedTempFile;
+
+/// The temporary files that have been made, so that an interrupt can remove those that are left.
+static TEMPORARY_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Writes a temporary file beside `path` with `fill`, flushes it to disk and renames it over `path`.
 ///
 /// On any error the old file is untouched and the temporary one is gone.
 pub fn write<E: From<io::Error>>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<(), E>) -> Result<(), E> {
-    // Saving through a symbolic link changes its target and keeps the link.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let old = fs::metadata(&target).ok();
-    match &old {
-        Some(old) if old.is_dir() => return Err(io::Error::from(ErrorKind::IsADirectory).into()),
-        Some(old) if old.permissions().readonly() => {
-            return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only").into());
-        }
+    let (target, old) = resolve(path)?;
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
         // Renaming would replace the pipe or device itself.
-        Some(old) if !old.is_file() => return fill_buffered(&File::create(&target)?, fill),
-        _ => {}
+        return fill_buffered(&File::create(&target)?, fill);
     }
-
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Unlike `tempfile_in`, this gives the usual permissions, and errors that do not name the temporary file.
-    let temporary =
-        tempfile::Builder::new().prefix(".lifescope-").suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
+    let temporary = temporary_beside(&target)?;
     if let Some(old) = old {
         // Some file systems have no permissions to set, which is no reason to lose the save.
         let _ = temporary.as_file().set_permissions(old.permissions());
@@ -33,6 +28,50 @@ pub fn write<E: From<io::Error>>(path: &Path, fill: impl FnOnce(&mut dyn Write) 
     temporary.as_file().sync_all()?;
     temporary.persist(&target).map_err(|failure| failure.error)?;
     Ok(())
+}
+
+/// Fails if [`write()`] could not even start, so that long work need not find that out at its end.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    match resolve(path)? {
+        (_, Some(old)) if !old.is_file() => Ok(()),
+        (target, _) => temporary_beside(&target).map(drop),
+    }
+}
+
+/// Removes the files that are being written, before the process ends. No more are started while the result is held.
+pub fn abandon_all() -> impl Sized {
+    let paths = temporary_files();
+    for path in paths.iter() {
+        let _ = fs::remove_file(path);
+    }
+    paths
+}
+
+fn temporary_files() -> MutexGuard<'static, Vec<PathBuf>> {
+    TEMPORARY_FILES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The file to replace, which for a symbolic link is its target, and what is there now.
+fn resolve(path: &Path) -> io::Result<(PathBuf, Option<Metadata>)> {
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    match fs::metadata(&target).ok() {
+        Some(old) if old.is_dir() => Err(ErrorKind::IsADirectory.into()),
+        Some(old) if old.permissions().readonly() => {
+            Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"))
+        }
+        old => Ok((target, old)),
+    }
+}
+
+fn temporary_beside(target: &Path) -> io::Result<NamedTempFile> {
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut paths = temporary_files();
+    // Unlike `tempfile_in`, this gives the usual permissions, and errors that do not name the temporary file.
+    let temporary =
+        tempfile::Builder::new().prefix(".lifescope-").suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
+    paths.retain(|path| path.exists());
+    paths.push(temporary.path().to_owned());
+    Ok(temporary)
 }
 
 fn fill_buffered<E: From<io::Error>>(file: &File, fill: impl FnOnce(&mut dyn Write) -> Result<(), E>) -> Result<(), E> {

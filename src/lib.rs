@@ -2,6 +2,8 @@
 
 mod atomic_file;
 
+mod cli;
+
 mod formats;
 
 mod life;
@@ -25,3 +27,8 @@ mod window;
 
 pub use life::{EngineError, Pattern, Point, Rect, Rule, RuleError};
 pub use universe::{Engine, Options, Universe};
+
+#[doc(hidden)]
+pub use cli::main as command_line;
+pub use formats::{ReadError, WriteError};
+pub use num_bigint::BigUint;

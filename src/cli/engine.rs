@@ -1,0 +1,61 @@
+//! The options that choose an engine and an adapter.
+
+use clap::Args;
+
+use super::{Outcome, console, values};
+use crate::gpu::AdapterChoice;
+use crate::life::EngineError;
+use crate::universe::{Engine, Options, Start, Universe};
+
+#[derive(Args)]
+#[command(next_help_heading = "Engine")]
+pub struct EngineArguments {
+    /// What advances the universe. A named engine is never swapped for another
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    engine: Engine,
+    /// The most that the engine may hold, such as 2GiB
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
+    memory: Option<u64>,
+    #[command(flatten)]
+    adapter: AdapterArguments,
+}
+
+#[derive(Args)]
+pub struct AdapterArguments {
+    /// Part of a graphics adapter's name, or its number in `lifescope doctor`
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+    /// The graphics interface to use
+    #[arg(long, value_parser = ["vulkan", "metal", "dx12", "gl"], ignore_case = true)]
+    backend: Option<String>,
+}
+
+impl AdapterArguments {
+    pub fn choice(&self) -> AdapterChoice {
+        AdapterChoice { adapter: self.adapter.clone(), backend: self.backend.clone() }
+    }
+}
+
+impl EngineArguments {
+    pub fn options(&self) -> Options {
+        Options { engine: self.engine, memory: self.memory, adapter: self.adapter.choice(), gpu: None }
+    }
+
+    /// Whether the user left the engine and the adapter to us.
+    pub fn is_automatic(&self) -> bool {
+        self.engine == Engine::Auto && self.adapter.adapter.is_none() && self.adapter.backend.is_none()
+    }
+}
+
+/// Starts a universe, and passes on what it has to say.
+pub fn start(start: &Start, options: &Options) -> Result<Universe, EngineError> {
+    let mut universe = Universe::start(start, options)?;
+    universe.take_notices().iter().for_each(console::warn);
+    Ok(universe)
+}
+
+/// Passes on a universe's notices after it has run, and says how far it got if it failed.
+pub fn explain(universe: &mut Universe, ran: Result<(), EngineError>) -> Outcome {
+    universe.take_notices().iter().for_each(console::warn);
+    ran.map_err(|error| format!("stopped at generation {}: {error}", universe.generation()).into())
+}

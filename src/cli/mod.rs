@@ -1,0 +1,91 @@
+//! The command line: one file for each subcommand, and the arguments that they share.
+
+mod console;
+mod engine;
+mod identify;
+mod info;
+mod list;
+mod manual;
+mod open;
+mod process;
+mod run;
+mod source;
+mod values;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// How a subcommand ends. An error is printed, and makes the exit status 1.
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+const EXAMPLES: &str = "\
+Examples:
+  lifescope                                     watch a soup
+  lifescope 'Gosper glider gun'                 watch a built-in pattern
+  lifescope run acorn -g 5206 -o ash.rle        advance it, and save the result
+  lifescope run big.mc.gz -g 0 -o big.rle       convert a file
+  lifescope identify xq4_153                    say what an object is";
+
+/// Watch huge Game of Life universes evolve, on the GPU.
+///
+/// With no subcommand, lifescope opens its window on SOURCE, or on a soup.
+#[derive(Parser)]
+#[command(name = "lifescope", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: open::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Advance a pattern with no window, and print or save the result
+    Run(run::Arguments),
+    /// Say what pattern files hold
+    Info(info::Arguments),
+    /// Say whether a pattern is a still life, an oscillator or a spaceship
+    Identify(identify::Arguments),
+    /// List the built-in patterns or the named rules
+    List(list::Arguments),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, in roff
+    Man,
+}
+
+/// Runs the `lifescope` program. It must be called before any thread is started.
+pub fn main() -> ExitCode {
+    process::prepare();
+    let cli = Cli::parse();
+    if cli.command.is_some() {
+        process::stop_cleanly_on_interrupt();
+    }
+    let outcome = match cli.command {
+        None => open::execute(&cli.window),
+        Some(Command::Run(arguments)) => run::execute(&arguments),
+        Some(Command::Info(arguments)) => info::execute(&arguments),
+        Some(Command::Identify(arguments)) => identify::execute(&arguments),
+        Some(Command::List(arguments)) => list::execute(&arguments),
+        Some(Command::Completions { shell }) => manual::completions(shell),
+        Some(Command::Man) => manual::man_page(),
+    };
+    match outcome {
+        Err(error) if !error.is::<console::ClosedPipe>() => {
+            console::error(&error);
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn the_arguments_are_consistent() {
+        super::Cli::command().debug_assert();
+    }
+}

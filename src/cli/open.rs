@@ -1,0 +1,47 @@
+//! `lifescope [SOURCE]`: opens the window.
+
+use clap::Args;
+
+use super::Outcome;
+use super::engine::EngineArguments;
+use super::source::SourceArguments;
+use crate::life::Rule;
+use crate::viewer::Source;
+use crate::window::{self, Launch};
+
+/// The soup for a rule that is given with no source: small enough for any rule on any adapter.
+const RULE_SOUP_SIDE: u32 = 1024;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    source: SourceArguments,
+    /// Do not start running
+    #[arg(long)]
+    paused: bool,
+    /// Use Wayland even where X11 is on offer. Dropping files on the window does not work there
+    #[arg(long)]
+    wayland: bool,
+    #[command(flatten)]
+    engine: EngineArguments,
+}
+
+pub fn execute(arguments: &Arguments) -> Outcome {
+    let (source, options) = (source(&arguments.source)?, arguments.engine.options());
+    Ok(window::open(Launch { source, paused: arguments.paused, options, native_wayland: arguments.wayland })?)
+}
+
+fn source(arguments: &SourceArguments) -> Outcome<Source> {
+    let options = arguments.reading.options();
+    let rule = options.rule.as_deref().map(str::parse::<Rule>).transpose()?;
+    Ok(match (arguments.existing_path(), rule) {
+        // The window reads files itself, so that it can show progress and offer the entries of a zip archive.
+        (Some(path), _) => Source::Path(path.to_owned(), options),
+        _ if arguments.is_given() => Source::Start(arguments.start()?),
+        (None, Some(rule)) => {
+            let side = |side: u32| if side == 0 { RULE_SOUP_SIDE } else { side.min(4 * RULE_SOUP_SIDE) };
+            Source::Start(arguments.soup(rule.topology().size().map(side))?)
+        }
+        (None, None) => Source::DefaultSoup,
+    })
+}

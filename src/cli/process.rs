@@ -1,0 +1,34 @@
+//! Signals, and the process's environment.
+
+use std::io::{self, IsTerminal, Write};
+
+use crate::atomic_file;
+
+/// Must be called while there is one thread.
+pub fn prepare() {
+    // Passing a file size limit should be an error like a full disk, and not end the process in the middle of a save.
+    // SAFETY: ignoring a signal installs no handler.
+    #[cfg(unix)]
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
+    // Graphics drivers probe for Wayland, which prints an error of its own if this is unset.
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: there is no other thread to read the environment.
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+    }
+}
+
+/// Makes Ctrl-C and SIGTERM end the process at once, whatever it is waiting for, and leave no partial file.
+pub fn stop_cleanly_on_interrupt() {
+    // If no handler can be set, the signal still ends the process.
+    let _ = ctrlc::set_handler(|| {
+        let mut stderr = io::stderr().lock();
+        let _no_more_writing = atomic_file::abandon_all();
+        let erase_bar = if stderr.is_terminal() { "\r\x1b[K" } else { "" };
+        let _ = writeln!(stderr, "{erase_bar}error: interrupted");
+        // `process::exit` would run the graphics driver's destructors while its threads are at work.
+        // SAFETY: `_exit` has no preconditions.
+        unsafe { libc::_exit(1) }
+    });
+}

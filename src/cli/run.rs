@@ -1,0 +1,172 @@
+//! `lifescope run`: advances a pattern with no window.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use clap::{Args, ValueHint};
+use num_bigint::BigUint;
+use serde_json::json;
+
+use super::engine::{self, EngineArguments};
+use super::source::{self, SourceArguments};
+use super::{Outcome, console, values};
+use crate::life::{EngineError, GENERATION_LIMIT, Pattern, Rect};
+use crate::progress::Progress;
+use crate::text::{grouped, printable};
+use crate::universe::{Engine, Start, Universe};
+use crate::{atomic_file, formats};
+
+#[derive(Args)]
+#[command(group = SourceArguments::required())]
+pub struct Arguments {
+    #[command(flatten)]
+    source: SourceArguments,
+    /// How many more generations to run, such as 1000, 1e9 or 2^40. With 0, a file is only converted
+    #[arg(short, long, value_name = "N", value_parser = values::generations)]
+    generations: u64,
+    /// Save the result as .rle, .mc, .cells or .lif, each with or without .gz
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    output: Option<PathBuf>,
+    /// Save the population of each generation as CSV
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    population_csv: Option<PathBuf>,
+    /// Generations between the rows of --population-csv
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = values::interval, requires = "population_csv")]
+    every: u64,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    engine: EngineArguments,
+}
+
+struct Report {
+    generation: u64,
+    population: BigUint,
+    bounds: Option<Rect>,
+    engine: Engine,
+    adapter: Option<String>,
+    step_seconds: f64,
+}
+
+pub fn execute(arguments: &Arguments) -> Outcome {
+    arguments.output.as_deref().map_or(Ok(()), formats::check_suffix)?;
+    for path in arguments.output.iter().chain(&arguments.population_csv) {
+        atomic_file::check_writable(path).map_err(|error| cannot_write(path, &error))?;
+    }
+    let start = arguments.source.start()?;
+    let only_converts =
+        arguments.generations == 0 && arguments.population_csv.is_none() && arguments.engine.is_automatic();
+    let report = match start {
+        Start::Pattern(_) if only_converts => convert(&start, arguments)?,
+        _ => match engine::start(&start, &arguments.engine.options()) {
+            Err(EngineError::NoAdapter(_)) if only_converts => convert(&start, arguments)?,
+            universe => advance(universe?, &start, arguments)?,
+        },
+    };
+    print(&report, &start, arguments.json)
+}
+
+/// No generation is run, so no adapter is needed. The cells stay in a tree on the CPU, as they do under HashLife.
+fn convert(start: &Start, arguments: &Arguments) -> Outcome<Report> {
+    let pattern = source::pattern(start)?;
+    if let Some(path) = &arguments.output {
+        save(&pattern, path)?;
+    }
+    let (generation, population, bounds) = (pattern.generation, pattern.population(), pattern.bounds());
+    Ok(Report { generation, population, bounds, engine: Engine::HashLife, adapter: None, step_seconds: 0.0 })
+}
+
+fn advance(mut universe: Universe, start: &Start, arguments: &Arguments) -> Outcome<Report> {
+    if arguments.generations > GENERATION_LIMIT - universe.generation() {
+        return Err(EngineError::GenerationLimit.into());
+    }
+    let began = Instant::now();
+    let ran = console::with_progress("Running", |progress| match &arguments.population_csv {
+        None => Ok(universe.advance_watched(arguments.generations, progress)),
+        Some(path) => match atomic_file::write(path, |csv| record(&mut universe, arguments, csv, progress)) {
+            Err(Recording::File(error)) => Err(cannot_write(path, &error)),
+            Err(Recording::Engine(error)) => Ok(Err(error)),
+            Ok(()) => Ok(Ok(())),
+        },
+    })?;
+    let step_seconds = began.elapsed().as_secs_f64();
+    engine::explain(&mut universe, ran)?;
+
+    let summary = universe.summary()?;
+    if let Some(path) = &arguments.output {
+        save(&Pattern { about: source::about(start), ..universe.snapshot()? }, path)?;
+    }
+    Ok(Report {
+        generation: summary.generation,
+        population: summary.population,
+        bounds: summary.bounds,
+        engine: universe.engine(),
+        adapter: universe.adapter(),
+        step_seconds,
+    })
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+enum Recording {
+    File(#[from] io::Error),
+    Engine(#[from] EngineError),
+}
+
+fn record(
+    universe: &mut Universe,
+    arguments: &Arguments,
+    csv: &mut dyn Write,
+    progress: &Progress,
+) -> Result<(), Recording> {
+    writeln!(csv, "generation,population")?;
+    let mut left = arguments.generations;
+    loop {
+        let summary = universe.summary()?;
+        writeln!(csv, "{},{}", summary.generation, summary.population)?;
+        if left == 0 {
+            return Ok(());
+        }
+        let step = left.min(arguments.every);
+        universe.advance(step)?;
+        left -= step;
+        progress.report(arguments.generations - left, arguments.generations);
+    }
+}
+
+fn save(pattern: &Pattern, path: &Path) -> Outcome {
+    let warnings = console::with_progress("Saving", |progress| formats::write_file(pattern, path, progress))?;
+    warnings.iter().for_each(console::warn);
+    Ok(())
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> String {
+    format!("cannot write {}: {error}", printable(&path.to_string_lossy()))
+}
+
+fn print(report: &Report, start: &Start, json: bool) -> Outcome {
+    if json {
+        return console::print_json(&json!({
+            "generation": report.generation,
+            "population": console::exact(&report.population),
+            "bounds": console::bounds_json(report.bounds),
+            "rule": start.rule().to_string(),
+            "engine": report.engine.to_string(),
+            "adapter": report.adapter,
+            "step_seconds": report.step_seconds,
+        }));
+    }
+    let on_adapter = report.adapter.as_ref().map_or(String::new(), |adapter| format!(" on {adapter}"));
+    let mut rows = vec![
+        ("generation", grouped(&report.generation)),
+        ("population", grouped(&report.population)),
+        ("bounds", console::bounds_text(report.bounds)),
+        ("rule", start.rule().to_string()),
+    ];
+    if report.step_seconds > 0.0 {
+        rows.push(("engine", format!("{}{on_adapter}, {:.3} s", report.engine, report.step_seconds)));
+    }
+    console::print_table(&rows)
+}

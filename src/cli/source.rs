@@ -1,0 +1,141 @@
+//! SOURCE: a file, standard input, a built-in pattern, an apgcode or a soup.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueHint};
+
+use super::{Outcome, console, values};
+use crate::formats::{self, Loaded, ReadError, ReadOptions, apgcode};
+use crate::library;
+use crate::life::{About, EngineError, Pattern, Rule, Soup, Topology};
+use crate::text::printable;
+use crate::universe::Start;
+
+/// A subcommand that needs a source says so with `#[command(group = SourceArguments::required())]`.
+#[derive(Args)]
+pub struct SourceArguments {
+    /// A pattern file, - for standard input, a built-in pattern's name, or an apgcode
+    #[arg(value_hint = ValueHint::AnyPath)]
+    source: Option<PathBuf>,
+    /// Start from random cells, on a torus of this size unless --rule names a grid
+    #[arg(long, value_name = "WxH", value_parser = values::size, conflicts_with_all = ["source", "entry"])]
+    soup: Option<[u32; 2]>,
+    /// The share of the soup's cells that are alive [default: 0.5]
+    #[arg(long, value_name = "SHARE", value_parser = values::density, requires = "soup", conflicts_with = "source")]
+    density: Option<f64>,
+    /// Which soup; a seed gives the same cells everywhere [default: 0]
+    #[arg(long, value_name = "N", requires = "soup", conflicts_with = "source")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    pub reading: ReadArguments,
+}
+
+#[derive(Args)]
+pub struct ReadArguments {
+    /// Replace the source's rule, as in B36/S23, HighLife or B3/S23:T640,480. With no suffix the grid stays
+    #[arg(long)]
+    rule: Option<String>,
+    /// Which pattern of a zip archive to read
+    #[arg(long, value_name = "NAME")]
+    entry: Option<String>,
+}
+
+impl SourceArguments {
+    pub fn required() -> clap::ArgGroup {
+        clap::ArgGroup::new("start").args(["source", "soup"]).required(true)
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.source.is_some() || self.soup.is_some()
+    }
+
+    /// The source, if it is a file or a folder that is there.
+    pub fn existing_path(&self) -> Option<&Path> {
+        self.source.as_deref().filter(|path| *path != Path::new("-") && path.exists())
+    }
+
+    /// Reads the source and prints its warnings. A soup is only described, since the engine makes its cells.
+    pub fn start(&self) -> Outcome<Start> {
+        match (&self.source, self.soup) {
+            (Some(source), _) => Ok(Start::Pattern(self.reading.load(source)?.pattern)),
+            (None, Some(size)) => self.soup(size),
+            (None, None) => Err("name a pattern, or a soup with --soup".into()),
+        }
+    }
+
+    pub fn soup(&self, [width, height]: [u32; 2]) -> Outcome<Start> {
+        let soup = Soup::new(width, height, self.density.unwrap_or(0.5), self.seed.unwrap_or(0));
+        let rule = Rule::parse_on(self.reading.rule.as_deref().unwrap_or("B3/S23"), Topology::torus(width, height))?;
+        if soup.area.intersection(&rule.topology().area()) != Some(soup.area) {
+            console::warn(format!("the soup is larger than the grid of {rule}, so cells outside it are dropped"));
+        }
+        Ok(Start::Soup { soup, rule })
+    }
+}
+
+impl ReadArguments {
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions { rule: self.rule.clone(), entry: self.entry.clone() }
+    }
+
+    /// Reads anything but a soup, and prints its warnings. A file outranks a built-in pattern of the same name.
+    pub fn load(&self, source: &Path) -> Outcome<Loaded> {
+        let (options, name) = (self.options(), source.to_string_lossy());
+        let label = if name == "-" { "standard input" } else { &name };
+        let may_be_a_name = !name.starts_with(['.', '/']) && source.metadata().ok().is_none_or(|found| found.is_dir());
+        let built_in = library::find(&name).filter(|_| may_be_a_name);
+        let built_in = built_in.map(|entry| formats::to_rle(&entry.pattern())).transpose()?;
+        let loaded = console::with_progress("Reading", |progress| match built_in {
+            _ if name == "-" => formats::read_stream(io::stdin(), label, &options, progress),
+            Some(rle) => formats::read_bytes(rle.as_bytes(), label, &options, progress)
+                .map(|loaded| Loaded { format: "built-in", ..loaded }),
+            None if may_be_a_name && apgcode::is_code(&name) => {
+                formats::read_bytes(name.as_bytes(), label, &options, progress)
+            }
+            None => formats::read_file(source, &options, progress),
+        });
+        let loaded = loaded.map_err(|error| with_advice(&error, source))?;
+        loaded.warnings.iter().for_each(|warning| console::warn(format!("{label}: {warning}")));
+        Ok(loaded)
+    }
+}
+
+fn with_advice(error: &ReadError, source: &Path) -> String {
+    if let Some(entries) = error.choices() {
+        let listed: String = entries.iter().map(|entry| format!("\n  {}", printable(entry))).collect();
+        return format!("{error}; choose one with --entry:{listed}");
+    }
+    let name = source.to_string_lossy().to_lowercase();
+    if source.exists() || name == "-" || name.contains(['.', '/', '\\']) || apgcode::is_code(&name) {
+        return error.to_string();
+    }
+    let likeness = |entry: &&library::Entry| strsim::jaro_winkler(&entry.name.to_lowercase(), &name);
+    let nearest = library::entries().iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    match nearest.filter(|entry| likeness(entry) > 0.85) {
+        Some(entry) => format!("{error}; did you mean the built-in pattern \"{}\"?", entry.name),
+        None => format!("{error}; `lifescope list patterns` shows the built-in names"),
+    }
+}
+
+/// The name, author and comments to save with what `start` becomes.
+pub fn about(start: &Start) -> About {
+    match start {
+        Start::Pattern(pattern) => pattern.about.clone(),
+        Start::Soup { soup: Soup { area, density, seed }, .. } => {
+            let recipe = format!("--soup {}x{} --density {density} --seed {seed}", area.width(), area.height());
+            About { comments: vec![recipe], ..About::default() }
+        }
+    }
+}
+
+/// The cells of `start`, made without an engine.
+pub fn pattern(start: &Start) -> Result<Pattern, EngineError> {
+    match start {
+        Start::Pattern(pattern) => Ok(pattern.clone()),
+        Start::Soup { soup, rule } => {
+            let cells = soup.cells()?.clipped(rule.topology().area());
+            Ok(Pattern { cells, rule: rule.clone(), generation: 0, about: about(start) })
+        }
+    }
+}
