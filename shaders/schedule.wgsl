@@ -8,6 +8,8 @@ struct Dispatch {
     height: u32,
     depth: u32,
     strips: atomic<u32>,
+    tall_strips: atomic<u32>,
+    short_strips: atomic<u32>,
 }
 
 @group(0) @binding(0) var<uniform> slice: Slice;
@@ -57,8 +59,14 @@ fn schedule(@builtin(global_invocation_id) invocation: vec3u) {
     let strips_down = (rows.y - rows.x + slice.strip_rows - 1u) / slice.strip_rows;
     let height = ((rows.y - rows.x) / 4u + strips_down - 1u) / strips_down * 4u;
     let count = strips_down * slice.strips_across;
-    let first = atomicAdd(&dispatches[slice.dispatch].strips, count);
-    atomicMax(&dispatches[slice.dispatch].workgroups, (first + count + WORKGROUP_SIZE - 1u) / WORKGROUP_SIZE);
+    let total = atomicAdd(&dispatches[slice.dispatch].strips, count) + count;
+    atomicMax(&dispatches[slice.dispatch].workgroups, (total + WORKGROUP_SIZE - 1u) / WORKGROUP_SIZE);
+
+    // Invocations that run together all take as long as the tallest strip, so short ones fill the list from its end.
+    let is_tall = height * 2u > slice.strip_rows;
+    let tall = atomicAdd(&dispatches[slice.dispatch].tall_strips, select(0u, count, is_tall));
+    let short = atomicAdd(&dispatches[slice.dispatch].short_strips, select(count, 0u, is_tall));
+    let first = select(arrayLength(&strips) - short - count, tall, is_tall);
     for (var strip = 0u; strip < count; strip++) {
         let top = rows.x + strip / slice.strips_across * height;
         strips[first + strip] = pack_strip(slot, strip % slice.strips_across, vec2u(top, min(top + height, rows.y)));

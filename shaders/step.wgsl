@@ -28,6 +28,16 @@ struct Stage {
     middle: Row,
 }
 
+// As schedule.wgsl left it.
+struct Dispatch {
+    workgroups: u32,
+    height: u32,
+    depth: u32,
+    strips: u32,
+    tall_strips: u32,
+    short_strips: u32,
+}
+
 struct NewMarks {
     anywhere: atomic<u32>,
     near_west: atomic<u32>,
@@ -40,7 +50,7 @@ struct NewMarks {
 @group(0) @binding(2) var destination: texture_storage_2d<rgba32uint, write>;
 @group(0) @binding(3) var<storage> tiles: array<Tile>;
 @group(0) @binding(4) var<storage> strips: array<u32>;
-@group(0) @binding(5) var<storage> dispatches: array<vec4u>;
+@group(0) @binding(5) var<storage> dispatches: array<Dispatch>;
 @group(0) @binding(6) var<storage, read_write> marks: array<NewMarks>;
 
 // The strip: its tile, which half it starts in, and the rows to store.
@@ -143,12 +153,15 @@ fn from_east(word: u32, east: u32) -> u32 {
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn step(@builtin(global_invocation_id) invocation: vec3u) {
-    if invocation.x >= dispatches[slice.dispatch].w {
+fn step(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let dispatch = dispatches[slice.dispatch];
+    // A software driver gives each core one run of workgroups. Shuffled by a prime, each gets its share of tall strips.
+    let index = select(group.x, group.x * 40507u % dispatch.workgroups, WORKGROUP_SIZE < 32u) * WORKGROUP_SIZE + lane;
+    if index >= dispatch.strips {
         return;
     }
     // See `pack_strip` in schedule.wgsl.
-    let strip = strips[invocation.x];
+    let strip = strips[select(arrayLength(&strips) - dispatch.strips + index, index, index < dispatch.tall_strips)];
     slot = strip >> 13u;
     half = select(i32(strip >> 12u) & 1, 0, WIDE);
     first_row = i32((strip >> 6u) & 63u) * 4;

@@ -19,7 +19,7 @@ struct Tile {
     stepped: u32,
 }
 
-// One bit for each band in which a cell will differ two generations later.
+// One bit for each band in which a cell will differ two generations later; or one, if the rule has no period 2.
 struct Marks {
     anywhere: u32,
     near_west: u32,

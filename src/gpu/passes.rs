@@ -14,6 +14,9 @@ use crate::life::EngineError;
 /// Slices in one submission.
 pub const MAX_SLICES: usize = 128;
 
+/// `Dispatch` in schedule.wgsl, before any strip is listed.
+const EMPTY_DISPATCH: [u32; 6] = [0, 1, 1, 0, 0, 0];
+
 /// `Slice` in tiles.wgsl, padded to the alignment of a dynamic offset.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -103,7 +106,7 @@ impl Passes {
         let max_strips = (atlas.capacity * 128).min(32_768 * gpu.dialect().workgroup_size);
         gpu.allocate(|| {
             let slices = gpu.buffer((MAX_SLICES * size_of::<SliceRecord>()) as u64, BufferUsages::UNIFORM);
-            let dispatches = gpu.buffer(MAX_SLICES as u64 * 16, BufferUsages::STORAGE | BufferUsages::INDIRECT);
+            let dispatches = gpu.buffer((MAX_SLICES * size_of_val(&EMPTY_DISPATCH)) as u64, BufferUsages::STORAGE | BufferUsages::INDIRECT);
             let strips = gpu.buffer(u64::from(max_strips) * 4, BufferUsages::STORAGE);
             let size = wgpu::BufferSize::new(size_of::<SliceRecord>() as u64);
             let slice = || BindingResource::Buffer(wgpu::BufferBinding { buffer: &slices, offset: 0, size });
@@ -131,12 +134,12 @@ impl Passes {
             odd: if pass.odd { !0 } else { 0 },
             strip_rows: pass.strip_rows,
             strips_across: 256 / pass.kernel.shape.width,
-            reach: pass.kernel.shape.reach().div_ceil(8),
+            reach: pass.kernel.reach.div_ceil(8),
             padding: Zeroable::zeroed(),
         };
         let records: Vec<_> = (0..).zip(slices).map(record).collect();
         gpu.queue.write_buffer(&self.slices, 0, bytemuck::cast_slice(&records));
-        gpu.queue.write_buffer(&self.dispatches, 0, bytemuck::cast_slice(&vec![[0_u32, 1, 1, 0]; slices.len()]));
+        gpu.queue.write_buffer(&self.dispatches, 0, bytemuck::cast_slice(&vec![EMPTY_DISPATCH; slices.len()]));
         gpu.record(|encoder| {
             let mut commands = encoder.begin_compute_pass(&Default::default());
             for (index, Slice { pass, slots }) in slices.iter().enumerate() {
@@ -149,7 +152,7 @@ impl Passes {
                 commands.dispatch_workgroups(slots.len().div_ceil(64) as u32, 1, 1);
                 commands.set_pipeline(&pass.kernel.pipeline);
                 commands.set_bind_group(0, &self.stepping[pass.side], &offset);
-                commands.dispatch_workgroups_indirect(&self.dispatches, index as u64 * 16);
+                commands.dispatch_workgroups_indirect(&self.dispatches, (index * size_of_val(&EMPTY_DISPATCH)) as u64);
             }
         })
     }

@@ -44,8 +44,10 @@ impl Plan {
         // spill.
         let (width, depth) = match (is_software, planes) {
             (true, _) => (if weight > 8 * LIFE_WEIGHT { 128 } else { 256 }, (560 / weight).clamp(2, 16) & !1),
-            (false, 1 | 2) if weight <= 3 * LIFE_WEIGHT => (128, 4),
-            (false, _) => (128, 2),
+            (false, 1 | 2) if weight <= 2 * LIFE_WEIGHT => (128, 4),
+(false, 1..=3) => (128, 2),
+(false, 4 | 5) if weight <= 4 * LIFE_WEIGHT => (128, 2),
+(false, _) => (128, 1),
         };
         Self { single: Shape::new(width, 1, 2), deep: if is_light { life } else { Shape::new(width, depth, 2) } }
     }

@@ -32,6 +32,12 @@ impl Logic {
         }
     }
 
+    /// The period at which cells may sleep. With a dying state nothing can have period 2, and not looking for it
+    /// saves the registers that many planes need.
+    pub fn period(&self) -> u32 {
+        if matches!(self.family, Family::Generations { states: 3.. }) { 1 } else { 2 }
+    }
+
     /// About how many operations one word and generation take.
     pub fn weight(&self) -> u32 {
         let gates: usize = [Some(self.rule()), self.derived(), self.next_state()]

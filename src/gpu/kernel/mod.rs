@@ -29,16 +29,6 @@ impl Shape {
     pub const fn new(width: u32, depth: u32, turn_rows: u32) -> Self {
         Self { width, depth, turn_rows }
     }
-
-    /// Even a single step computes two generations, since that is how it tells what may sleep.
-    fn stages(self) -> u32 {
-        self.depth.max(2)
-    }
-
-    /// How far a change can matter: a skipped band must stay right for this pass and the next.
-    pub fn reach(self) -> u32 {
-        (2 * self.depth - 2).max(2)
-    }
 }
 
 impl std::fmt::Display for Shape {
@@ -54,14 +44,22 @@ pub struct KernelSpec {
     pub shape: Shape,
 }
 
-pub struct Kernel {
-    pub pipeline: wgpu::ComputePipeline,
-    pub shape: Shape,
+pub struct Kernel { pub pipeline: wgpu::ComputePipeline, pub shape: Shape, pub reach: u32,
 }
 
 impl KernelSpec {
     pub fn new(rule: &Rule, shape: Shape) -> Self {
         Self { logic: Logic::of(rule), edges: Lattice::new(rule.topology()).edges(), shape }
+    }
+
+    /// Even a single step computes a whole period, since that is how it tells what may sleep.
+    fn stages(&self) -> u32 {
+        self.shape.depth.max(self.logic.period())
+    }
+
+    /// How far a change can matter: a band that is skipped must stay right for this pass and the next.
+    fn reach(&self) -> u32 {
+        (2 * self.shape.depth - self.logic.period()).max(2)
     }
 
     pub fn wgsl(&self, dialect: Dialect) -> String {
@@ -75,7 +73,7 @@ impl KernelSpec {
                 self.rehearse(gpu).ok();
             }
             let pipeline = gpu.compute_pipeline("step", self.wgsl(gpu.dialect()), Some(&step_layout(gpu)));
-            Arc::new(Kernel { pipeline, shape: self.shape })
+            Arc::new(Kernel { pipeline, shape: self.shape, reach: self.reach() })
         })
     }
 

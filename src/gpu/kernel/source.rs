@@ -26,9 +26,9 @@ pub fn wgsl(spec: &KernelSpec) -> String {
     let mut parts = vec![
         format!("const WIDE = {};", shape.width == 256),
         format!("const DEPTH: i32 = {};", shape.depth),
-        format!("const STAGES: i32 = {};", shape.stages()),
+        format!("const STAGES: i32 = {};", spec.stages()),
         format!("const TURN_ROWS: i32 = {};", shape.turn_rows),
-        format!("const REACH: u32 = {}u;", shape.reach()),
+        format!("const REACH: u32 = {}u;", spec.reach()),
         format!("const LINES: i32 = {};", rows.lines),
         format!("const WALLED = {};", *edges == Edges::Walled),
         format!("const TRIMMED = {};\n", *edges == Edges::Trimmed),
@@ -159,13 +159,14 @@ impl Rows<'_> {
 
 /// Hands row y to the first stage, and each stage's result to the next.
 fn through_stages(spec: &KernelSpec) -> String {
-    let mut body = vec!["let two_above = (*stages)[0].above;".to_owned()];
-    for stage in 0..spec.shape.stages() {
+    let period = spec.logic.period();
+let mut body = vec![format!("let earlier = (*stages)[0].{};", if period == 2 { "above" } else { "middle" })];
+    for stage in 0..spec.stages() {
         let (next, own) = (stage + 1, format!("(*stages)[{stage}]"));
         let odd = if stage % 2 == 0 { "slice.odd" } else { "~slice.odd" };
         body.push(format!("let row{next} = next_row({own}.above, {own}.middle, row{stage}, y - {next}, {odd});"));
         body.push(format!("{own} = Stage({own}.middle, row{stage});"));
-        body.extend((next == 2).then(|| "changed |= differences(two_above, row2, y - 2);".into()));
+        body.extend((next == period).then(|| format!("changed |= differences(earlier, row{period}, y - {period});")));
     }
     body.push(format!("if is_stored(y - DEPTH) {{ store_row(row{}, y - DEPTH); }}", spec.shape.depth));
     function("through_stages(stages: ptr<function, array<Stage, STAGES>>, row0: Row, y: i32)", &body)
@@ -175,8 +176,10 @@ fn turn(spec: &KernelSpec) -> String {
     let mut body = Vec::new();
     for row in 0..spec.shape.turn_rows {
         body.push(format!("through_stages(stages, load_row({row}), y + {row});"));
-        // Changes are seen two rows late, and strips and bands start at multiples of four.
-        body.extend((row % 4 == 1).then(|| format!("mark(y + {row} - 2);")));
+        // Changes are seen a period late, and strips and bands start at multiples of four.
+        let period = spec.logic.period();
+        let ends_four = (row + 1) % spec.shape.turn_rows.min(4) == period % spec.shape.turn_rows.min(4);
+        body.extend(ends_four.then(|| format!("mark(y + {row} - {period});")));
     }
     function("turn(stages: ptr<function, array<Stage, STAGES>>, y: i32)", &body)
 }
