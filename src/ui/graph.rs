@@ -37,7 +37,7 @@ fn plot(ui: &mut Ui, points: &[[f64; 2]]) {
         }
         HoverPosition::Elsewhere { .. } => None,
     };
-    ui.style_mut().override_font_id = Some(egui::FontId::proportional(11.0));
+    ui.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(11.5));
     let plot = Plot::new("population").allow_zoom(false).allow_drag(false).allow_scroll(false).allow_boxed_zoom(false);
     let plot =
         plot.allow_axis_zoom_drag(false).sense(egui::Sense::hover()).show_background(false).show_crosshair(false);

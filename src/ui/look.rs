@@ -119,7 +119,7 @@ fn visuals(theme: &Theme) -> Visuals {
         open: widget(shade(panel + 0.14), Stroke::NONE, text(1.0)),
     };
     visuals.selection = Selection {
-        bg_fill: shade(panel).lerp_to_gamma(accent, if dark { 0.22 } else { 0.16 }),
+        bg_fill: shade(panel).lerp_to_gamma(accent, if dark { 0.25 } else { 0.17 }),
         stroke: Stroke::new(1.0, accent),
     };
     visuals.weak_text_color = Some(text(if dark { 0.58 } else { 0.66 }));

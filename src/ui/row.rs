@@ -1,10 +1,13 @@
 //! A row of a list: a title, and perhaps a detail, a picture and a second button.
 
-use egui::{Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo, pos2, vec2};
+use std::sync::Arc;
+
+use egui::text::LayoutJob;
+use egui::{Color32, FontId, Galley, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo, pos2, vec2};
 
 use super::icons::{self, Icon};
 use super::look::CONTROL;
-use super::widgets::{face, paint_line};
+use super::widgets::face;
 
 #[derive(Default)]
 pub struct Row<'a> {
@@ -25,6 +28,12 @@ pub struct RowResponse {
     pub picture: Rect,
 }
 
+fn text(ui: &Ui, text: &str, size: f32, width: f32, lines: usize) -> Arc<Galley> {
+    let mut job = LayoutJob::simple(text.into(), FontId::proportional(size), Color32::PLACEHOLDER, width);
+    (job.wrap.max_rows, job.wrap.break_anywhere) = (lines, lines == 1);
+    ui.painter().layout_job(job)
+}
+
 impl Row<'_> {
     /// Leaves room for the next row, if it is so far out of sight that not even the keyboard's next move can reach it.
     /// This keeps a list of many thousands quick.
@@ -37,7 +46,7 @@ impl Row<'_> {
     }
 
     pub fn height(has_detail: bool, picture: f32) -> f32 {
-        if has_detail { 44.0 } else { CONTROL }.max(picture + 10.0)
+        if has_detail { 56.0 } else { CONTROL }.max(picture + 10.0)
     }
 
     pub fn show(self, ui: &mut Ui) -> RowResponse {
@@ -46,7 +55,7 @@ impl Row<'_> {
         row.widget_info(|| WidgetInfo::selected(Role::Button, true, self.selected, self.title));
         let picture =
             Rect::from_min_size(rect.left_center() + vec2(6.0, -self.picture / 2.0), Vec2::splat(self.picture));
-        let end = Rect::from_center_size(rect.right_center() - vec2(19.0, 0.0), Vec2::splat(CONTROL));
+        let end = Rect::from_center_size(rect.right_center() - vec2(16.0, 0.0), Vec2::splat(CONTROL));
         let extra = self.extra.map(|(icon, name)| (icon, name, ui.interact(end, row.id.with("extra"), Sense::click())));
         if let Some((_, name, button)) = &extra {
             button.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{name}: {}", self.title)));
@@ -55,15 +64,18 @@ impl Row<'_> {
         if ui.is_rect_visible(rect) {
             let ink = face(ui, &row, self.selected);
             let active = row.contains_pointer() || row.has_focus();
-            let extra = extra.filter(|(.., button)| active || button.has_focus());
             let left = picture.right() + if self.picture > 0.0 { 10.0 } else { 2.0 };
             let width = if extra.is_some() { end.left() } else { rect.right() - 6.0 } - left;
-            let (middle, spread) = (rect.center().y, if self.detail.is_empty() { 0.0 } else { 9.0 });
-            let weak = ui.visuals().weak_text_color();
-            let cut_title = paint_line(ui, self.title, 13.0, pos2(left, middle - spread), width, ink);
-            if paint_line(ui, self.detail, 12.0, pos2(left, middle + spread), width, weak) || cut_title {
+            let extra = extra.filter(|(.., button)| active || button.has_focus());
+            let title = text(ui, self.title, 13.0, width, 1);
+            let detail = text(ui, self.detail, 11.5, width, 2);
+            let detail_height = if self.detail.is_empty() { 0.0 } else { detail.size().y + 2.0 };
+            let top = rect.center().y - (title.size().y + detail_height) / 2.0;
+            if title.elided || detail.elided {
                 row = row.on_hover_text(format!("{}\n{}", self.title, self.detail).trim_end());
             }
+            ui.painter().galley(pos2(left, top + title.size().y + 2.0), detail, ui.visuals().weak_text_color());
+            ui.painter().galley(pos2(left, top), title, ink);
             if let Some((icon, name, button)) = extra {
                 icons::paint(ui.painter(), icon, end.center(), icons::SIDE, face(ui, &button, false));
                 button.on_hover_text(name);

@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
                     scene.bind(zoom, &commands::FIT);
                 }
                 if let Some(cell) = scene.viewer.pointer_cell() {
-                    reading(ui, "Cell", &format!("{}  {}", grouped(&cell.x), grouped(&cell.y)), Sense::hover());
+                    reading(ui, "Cell", &format!("({}, {})", grouped(&cell.x), grouped(&cell.y)), Sense::hover());
                 }
                 ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| remarks(ui, scene));
             });

@@ -9,6 +9,9 @@ use crate::gpu::{Picture, Presenter};
 use crate::view::{Camera, Style};
 use crate::viewer::{Action, Ghost, Inset, Pixel, Tool, Viewer};
 
+/// The most of the view's width or height that the minimap takes.
+const MINIMAP_SHARE: f32 = 0.27;
+
 /// Where the view and its minimap are in this frame.
 pub struct View {
     rect: Rect,
@@ -30,8 +33,13 @@ impl View {
         self.rect
     }
 
+    /// Beside the minimap if that leaves room to read, and otherwise above it.
     pub fn clear_of_minimap(&self) -> Rect {
-        self.rect.with_max_x(self.minimap.map_or(self.rect.right(), |minimap| minimap.left()))
+        match self.minimap {
+            Some(minimap) if minimap.left() - self.rect.left() > 480.0 => self.rect.with_max_x(minimap.left()),
+            Some(minimap) => self.rect.with_max_y(minimap.top()),
+            None => self.rect,
+        }
     }
 
     /// Whether the universe itself is at `point`, and not a control over it.
@@ -70,9 +78,10 @@ impl View {
 
         let inset = scene.viewer.minimap().filter(|_| !scene.layout.full_screen);
         self.minimap = inset.and_then(|inset| {
-            let size = self.size_of(inset);
-            let rect = self.snapped(self.rect.max - size - Vec2::splat(GUTTER), size);
-            (self.rect.width() > 2.0 * size.x && self.rect.height() > 1.5 * size.y).then_some(rect)
+            let full = self.size_of(inset);
+            let shrink = (MINIMAP_SHARE * self.rect.size() / full).min_elem().min(1.0);
+            let size = (full * shrink * self.scale).round() / self.scale;
+            (shrink > 0.4).then(|| self.snapped(self.rect.max - size - Vec2::splat(GUTTER), size))
         });
         if let (Some(rect), Some(inset)) = (self.minimap, inset) {
             let response = ui.interact(rect, Id::unique("minimap"), Sense::CLICK | Sense::DRAG);
@@ -80,9 +89,20 @@ impl View {
             if let Some(pointer) =
                 response.on_hover_cursor(CursorIcon::PointingHand).interact_pointer_pos().filter(|_| stirred)
             {
-                scene.act(Action::LookAt(inset.camera.position_at(pixel_in(rect, self.scale, rect.clamp(pointer)))));
+                scene.act(Action::LookAt(self.minimap_camera(rect, inset).position_at(pixel_in(
+                    rect,
+                    self.scale,
+                    rect.clamp(pointer),
+                ))));
             }
         }
+    }
+
+    /// The inset's camera, for the size that the minimap is shown at.
+    fn minimap_camera(&self, rect: Rect, inset: &Inset) -> Camera {
+        let size = [rect.width(), rect.height()].map(|side| (side * self.scale).round() as u32);
+        let zoom = inset.camera.zoom * f64::from(size[0]) / f64::from(inset.camera.size[0]);
+        Camera { size, zoom, ..inset.camera }
     }
 
     fn size_of(&self, inset: &Inset) -> Vec2 {
@@ -104,7 +124,7 @@ impl View {
             self.marquee(&painter, viewer.outline(selection), accent.gamma_multiply(0.12), accent);
         }
         if let Some(ghost) = viewer.ghost() {
-            self.ghost(&painter, &ghost, accent);
+            self.ghost(&painter, &ghost, accent, look::colour(style.theme.background));
         } else if let Some(brush) = viewer.brush_area() {
             self.marquee(&painter, viewer.outline(brush), Color32::TRANSPARENT, accent);
         }
@@ -130,33 +150,42 @@ impl View {
             let marker = Rect::from_center_size(bounds.center(), Vec2::splat(4.0));
             painter.rect_stroke(marker, 0, Stroke::new(1.0, line), StrokeKind::Outside);
         } else {
-            painter.add(Shape::convex_polygon(corners.into(), fill, Stroke::new(1.5, line)));
+            // A rim in the background's colour sets the line off from a dense soup.
+            let rim = painter.ctx().global_style().visuals.extreme_bg_color;
+            painter.add(Shape::convex_polygon(
+                corners.into(),
+                fill,
+                Stroke::new(bounds.size().min_elem().min(5.5), rim),
+            ));
+            painter.add(Shape::closed_line(corners.into(), Stroke::new(1.5, line)));
         }
     }
 
-    fn ghost(&self, painter: &Painter, ghost: &Ghost, colour: Color32) {
+    fn ghost(&self, painter: &Painter, ghost: &Ghost, colour: Color32, background: Color32) {
         let gap = if ghost.side >= 6.0 { 1.0 } else { 0.0 };
         let side = Vec2::splat((ghost.side - gap) as f32 / self.scale);
         let mut mesh = Mesh::default();
         for &square in &ghost.squares {
-            mesh.add_colored_rect(Rect::from_center_size(self.point(square), side), colour.gamma_multiply(0.85));
+            mesh.add_colored_rect(Rect::from_center_size(self.point(square), side), colour);
         }
-        self.marquee(painter, ghost.outline, colour.gamma_multiply(0.06), colour.gamma_multiply(0.6));
+        self.marquee(painter, ghost.outline, background.gamma_multiply(0.45), colour.gamma_multiply(0.6));
         painter.add(mesh);
     }
 
     fn paint_minimap(&self, ui: &Ui, painter: &Painter, rect: Rect, inset: &Inset, viewer: &Viewer) {
-        cells(painter, rect, inset.camera, viewer.style(), &inset.picture, None);
+        let map = self.minimap_camera(rect, inset);
+        cells(painter, rect, map, viewer.style(), &inset.picture, None);
         painter.rect_stroke(rect, 0, Stroke::new(3.0, ui.visuals().window_fill), StrokeKind::Outside);
         painter.rect_stroke(rect.expand(3.0), 4, ui.visuals().window_stroke, StrokeKind::Middle);
         let camera = viewer.camera();
         let [near, far] = [[0.0; 2], camera.size.map(f64::from)]
-            .map(|corner| point_in(rect, self.scale, inset.camera.pixel_of(camera.position_at(corner))));
+            .map(|corner| point_in(rect, self.scale, map.pixel_of(camera.position_at(corner))));
         // Kept on the map, and large enough to find, however small or far off the view is.
         let inner = rect.shrink(3.0);
         let seen = Rect::from_two_pos(inner.clamp(near), inner.clamp(far));
         let seen = Rect::from_center_size(seen.center(), seen.size().max(Vec2::splat(5.0)));
-        if seen != inner {
+        let all_in_view = viewer.status().bounds.is_none_or(|all| camera.visible().intersection(&all) == Some(all));
+        if !all_in_view {
             painter.rect_stroke(seen, 0, Stroke::new(1.0, ui.visuals().extreme_bg_color), StrokeKind::Inside);
             painter.rect_stroke(seen, 1, Stroke::new(1.5, ui.visuals().strong_text_color()), StrokeKind::Outside);
         }

@@ -83,6 +83,10 @@ pub fn face(ui: &Ui, response: &Response, selected: bool) -> Color32 {
 
 fn prominent_face(ui: &Ui, response: &Response) -> Color32 {
     let visuals = ui.visuals();
+    if !ui.is_enabled() {
+        ui.painter().rect_filled(response.rect, RADIUS, visuals.widgets.active.weak_bg_fill);
+        return visuals.strong_text_color();
+    }
     let lift = if response.hovered() { 0.2 } else { 0.0 };
     ui.painter().rect_filled(response.rect, RADIUS, look::accent(visuals).lerp_to_gamma(Color32::WHITE, lift));
     focus_ring(ui, response, visuals.strong_text_color());
@@ -102,12 +106,10 @@ fn line(ui: &Ui, text: &str, font: FontId, width: f32) -> std::sync::Arc<egui::G
     ui.painter().layout_job(job)
 }
 
-/// Paints one line of text from the middle of its left end. Returns whether it was cut short.
-pub fn paint_line(ui: &Ui, text: &str, size: f32, start: Pos2, width: f32, colour: Color32) -> bool {
-    let galley = line(ui, text, FontId::proportional(size), width);
-    let elided = galley.elided;
+/// Paints one line of text from the middle of its left end.
+pub fn paint_line(ui: &Ui, text: &str, start: Pos2, width: f32, colour: Color32) {
+    let galley = line(ui, text, FontId::proportional(13.0), width);
     ui.painter().galley(start - vec2(0.0, galley.size().y / 2.0), galley, colour);
-    elided
 }
 
 pub fn primary(text: &str) -> Flat<'_> {
@@ -222,11 +224,24 @@ pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, width: f32, current: T, choice
     picked
 }
 
+/// A drop-down list.
+pub fn drop_down(ui: &mut Ui, name: &str, current: &str, width: f32, choices: impl FnOnce(&mut Ui)) {
+    let chevron = |ui: &Ui, rect: Rect, state: &egui::style::WidgetVisuals, _open: bool| {
+        icons::paint(ui.painter(), icons::DOWN, rect.center(), 14.0, state.text_color());
+    };
+    let list = egui::ComboBox::from_id_salt(name).selected_text(current).width(width).truncate().icon(chevron);
+    let shown = list.show_ui(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        choices(ui);
+    });
+    shown.response.accessible_name(name);
+}
+
 pub fn switch(ui: &mut Ui, label: &str, on: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, on, label));
     let (visuals, state) = (ui.visuals(), ui.style().interact(&response));
-    paint_line(ui, label, 13.0, rect.left_center(), rect.width() - 40.0, state.text_color());
+    paint_line(ui, label, rect.left_center(), rect.width() - 40.0, state.text_color());
     let track = Rect::from_center_size(rect.right_center() - vec2(16.0, 0.0), vec2(32.0, 18.0));
     let (fill, knob, shift) = if on {
         (look::accent(visuals), visuals.panel_fill, 7.0)
@@ -268,6 +283,7 @@ pub fn dialog<T>(context: &Context, name: &str, width: f32, contents: impl FnOnc
     let modal = Modal::new(Id::unique(name)).frame(frame).backdrop_color(Color32::from_black_alpha(130));
     modal.show(context, |ui| {
         ui.set_width(width.min(context.content_rect().width() - 5.0 * GUTTER).max(CONTROL));
+        ui.set_max_height(context.content_rect().height());
         contents(ui)
     })
 }

@@ -4,8 +4,6 @@ use crate::app::{self, App, LIVE};
 use crate::desktop::{Desktop, wait_for};
 use crate::{ACCENT, R_PENTOMINO};
 
-/// The accent, as a stamp's cells show it over the background.
-const GHOST: [u8; 3] = [67, 174, 208];
 const BLOCK: &str = "#N Start\nx = 2, y = 2\n2o$2o!\n";
 
 /// Waits for a dialog, which dims the run button and shows a larger one of its own.
@@ -57,7 +55,9 @@ fn a_glider_drawn_at_scale_factor_2_goes_through_the_clipboard_and_back() {
     app.keys("ctrl+shift+a");
     app.point(cell(15, 10), "");
     app.keys("ctrl+v");
-    app.expect_blot("the ghost", GHOST, |blot| blot.pixels > 500);
+    app.expect_blot("the ghost", ACCENT, |blot| {
+        blot.top + blot.height > cell(15, 10)[1] && blot.left + blot.width > cell(15, 10)[0]
+    });
     app.point(cell(15, 10), "click 1");
     app.expect_title("generation 0 · population 14");
     app.keys("space space space space");

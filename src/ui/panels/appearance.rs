@@ -47,6 +47,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
 fn swatch(ui: &mut Ui, theme: &Theme, width: f32, selected: bool) -> bool {
     const CELL: f32 = 8.0;
     let name = printable(&theme.name);
+    let short = name.split_once(" (").map_or(name.as_str(), |(short, _remark)| short);
     let (rect, response) = ui.allocate_exact_size(vec2(width, 46.0), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::RadioButton, true, selected, &name));
     let outline = match (selected, response.hovered()) {
@@ -66,7 +67,7 @@ fn swatch(ui: &mut Ui, theme: &Theme, width: f32, selected: bool) -> bool {
         let square = Rect::from_min_size(rect.min + Vec2::splat(12.0) + cell * CELL, Vec2::splat(CELL - 1.0));
         ui.painter().rect_filled(square, 1, look::colour(colour));
     }
-    widgets::paint_line(ui, &name, 13.0, rect.left_center() + vec2(46.0, 0.0), width - 52.0, look::colour(theme.live));
+    widgets::paint_line(ui, short, rect.left_center() + vec2(46.0, 0.0), width - 52.0, look::colour(theme.live));
     widgets::focus_ring(ui, &response, ui.visuals().strong_text_color());
-    response.clicked()
+    if short == name { response } else { response.on_hover_text(&name) }.clicked()
 }

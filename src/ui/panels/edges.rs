@@ -1,8 +1,9 @@
 //! The choice of a grid's shape, shared by the soup and rule panels.
 
-use egui::{ComboBox, Ui};
+use egui::Ui;
 
 use crate::life::{Rule, RuleError, Topology};
+use crate::ui::widgets;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Edges {
@@ -54,12 +55,10 @@ impl Edges {
     }
 
     pub fn choose(&mut self, ui: &mut Ui) {
-        let menu = ComboBox::from_id_salt("edges").selected_text(self.name()).width(ui.available_width());
-        let shown = menu.show_ui(ui, |ui| {
+        widgets::drop_down(ui, "Edges", self.name(), ui.available_width(), |ui| {
             for edges in Self::ALL {
                 ui.selectable_value(self, edges, edges.name());
             }
         });
-        shown.response.accessible_name("Edges");
     }
 }

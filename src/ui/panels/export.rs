@@ -30,7 +30,7 @@ impl ExportForm {
     pub(super) fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
         let kinds = [(false, "Picture"), (true, "Animation")];
         self.animated = widgets::segments(ui, ui.available_width(), self.animated, &kinds).unwrap_or(self.animated);
-        widgets::note(ui, "It shows what the view shows, in the same colours.");
+        widgets::note(ui, "What the view shows, in the same colours.");
         ui.add_space(4.0);
         let scales = [(Some(0.5), "½×"), (Some(1.0), "1×"), (Some(2.0), "2×"), (Some(4.0), "4×")];
         let picked =

@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
     fact(ui, "Population", &grouped(&status.population));
     if let Some(bounds) = status.bounds {
         fact(ui, "Size", &format!("{} × {}", grouped(&bounds.width()), grouped(&bounds.height())));
-        fact(ui, "Top left", &format!("{}  {}", grouped(&bounds.left), grouped(&bounds.top)));
+        fact(ui, "Top left", &format!("({}, {})", grouped(&bounds.left), grouped(&bounds.top)));
     }
     if let Some(path) = &document.path {
         fact(ui, "File", &files::shown(path));

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use egui::{Color32, ColorImage, ComboBox, Rect, TextureHandle, TextureOptions, Ui, pos2};
+use egui::{Color32, ColorImage, Rect, TextureHandle, TextureOptions, Ui, pos2};
 
 use super::Opening;
 use crate::text::printable;
@@ -14,7 +14,7 @@ use crate::ui::{icons, look};
 use crate::viewer::{Action, Item, Listing, Thumbnail};
 
 const EVERYTHING: &str = "Everything";
-const THUMBNAIL: f32 = 48.0;
+const THUMBNAIL: f32 = 52.0;
 
 #[derive(Default)]
 pub struct Library {
@@ -56,9 +56,7 @@ impl Library {
         }
         ui.horizontal(|ui| {
             let current = printable(self.category.as_deref().unwrap_or(EVERYTHING));
-            let menu =
-                ComboBox::from_id_salt("category").selected_text(current).width(ui.available_width() - 36.0).truncate();
-            let shown = menu.show_ui(ui, |ui| {
+            widgets::drop_down(ui, "Category", &current, ui.available_width() - 36.0, |ui| {
                 ui.selectable_value(&mut self.category, None, EVERYTHING);
                 for group in scene.viewer.library(&self.search).chunk_by(|a, b| a.category == b.category) {
                     ui.selectable_value(
@@ -68,7 +66,6 @@ impl Library {
                     );
                 }
             });
-            shown.response.accessible_name("Category");
             folders(&ui.add(Flat::new(icons::OPEN, "Folders")).on_hover_text("Your folders of patterns"), scene);
         });
     }
