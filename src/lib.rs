@@ -2,6 +2,7 @@
 
 mod atomic_file;
 
+mod bench;
 mod cli;
 
 mod formats;

@@ -1,6 +1,8 @@
 //! The command line: one file for each subcommand, and the arguments that they share.
 
+mod bench;
 mod console;
+mod doctor;
 mod engine;
 mod identify;
 mod info;
@@ -8,7 +10,9 @@ mod list;
 mod manual;
 mod open;
 mod process;
+mod render;
 mod run;
+mod shader;
 mod source;
 mod values;
 
@@ -43,12 +47,20 @@ struct Cli {
 enum Command {
     /// Advance a pattern with no window, and print or save the result
     Run(run::Arguments),
+    /// Draw a pattern as a PNG or an animated GIF
+    Render(render::Arguments),
     /// Say what pattern files hold
     Info(info::Arguments),
     /// Say whether a pattern is a still life, an oscillator or a spaceship
     Identify(identify::Arguments),
     /// List the built-in patterns or the named rules
     List(list::Arguments),
+    /// Time the standard workloads on this machine, beside bgolly if it is installed
+    Bench(bench::Arguments),
+    /// List the graphics adapters and their limits, and test the GPU against the CPU
+    Doctor(doctor::Arguments),
+    /// Print the exact WGSL of the step kernel
+    Shader(shader::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page, in roff
@@ -65,6 +77,10 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         None => open::execute(&cli.window),
         Some(Command::Run(arguments)) => run::execute(&arguments),
+        Some(Command::Render(arguments)) => render::execute(&arguments),
+        Some(Command::Bench(arguments)) => bench::execute(&arguments),
+        Some(Command::Doctor(arguments)) => doctor::execute(&arguments),
+        Some(Command::Shader(arguments)) => shader::execute(&arguments),
         Some(Command::Info(arguments)) => info::execute(&arguments),
         Some(Command::Identify(arguments)) => identify::execute(&arguments),
         Some(Command::List(arguments)) => list::execute(&arguments),

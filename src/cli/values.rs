@@ -2,7 +2,7 @@
 
 use bytesize::ByteSize;
 
-use crate::life::{GENERATION_LIMIT, Topology};
+use crate::life::{GENERATION_LIMIT, Point, Rect, Topology};
 
 /// A number of generations: `1000000`, `1,000,000`, `1e6` or `10^6`.
 pub fn generations(text: &str) -> Result<u64, String> {
@@ -34,6 +34,20 @@ pub fn density(text: &str) -> Result<f64, String> {
     let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
     let share = number.parse::<f64>().ok().map(|number| number / whole).filter(|share| (0.0..=1.0).contains(share));
     share.ok_or_else(|| "expected a number from 0 to 1, or a percentage such as 35%".into())
+}
+
+/// `X,Y`.
+pub fn cell(text: &str) -> Result<Point, String> {
+    let coordinates = text.split_once(',').and_then(|(x, y)| x.trim().parse().ok().zip(y.trim().parse().ok()));
+    let cell = coordinates.map(|(x, y)| Point::new(x, y)).filter(|&cell| Rect::EVERYWHERE.contains(cell));
+    cell.ok_or_else(|| "expected a cell such as -20,35, within ±2^62".into())
+}
+
+/// `8`, `0.25` or `1/4`.
+pub fn positive(text: &str) -> Result<f64, String> {
+    let (above, below) = text.split_once('/').unwrap_or((text, "1"));
+    let number = above.parse::<f64>().ok().zip(below.parse::<f64>().ok()).map(|(above, below)| above / below);
+    number.filter(|number| number.is_finite() && *number > 0.0).ok_or_else(|| "expected a number above 0".into())
 }
 
 pub fn bytes(text: &str) -> Result<u64, String> {

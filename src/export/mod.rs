@@ -23,9 +23,6 @@ const MAX_PNG_SIDE: u32 = 65_536;
 /// A frame is held whole while its palette is chosen.
 const MAX_GIF_SIDE: u32 = PIECE;
 
-/// Generations that are painted unseen before the first picture, for heat and trails to build up.
-const WARM_UP: u64 = 64;
-
 #[derive(Clone, Debug)]
 pub struct Shot {
     pub camera: Camera,
@@ -63,27 +60,28 @@ fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<(), ExportErro
     })
 }
 
-fn check_size(shot: &Shot, format: &'static str, most: u32) -> Result<(), ExportError> {
-    let fits = shot.camera.size.iter().all(|side| (1..=most).contains(side));
-    if fits { Ok(()) } else { Err(ExportError::Size { format, most }) }
+pub fn check_size(size: [u32; 2], is_gif: bool) -> Result<(), ExportError> {
+    let (format, most) = if is_gif { ("GIF", MAX_GIF_SIDE) } else { ("PNG", MAX_PNG_SIDE) };
+    if size.iter().all(|side| (1..=most).contains(side)) { Ok(()) } else { Err(ExportError::Size { format, most }) }
 }
 
 fn check_cancelled(progress: &Progress) -> Result<(), EngineError> {
     if progress.is_cancelled() { Err(EngineError::Cancelled) } else { Ok(()) }
 }
 
-/// Advances, and paints the last generations so that the canvas has heat and trails to show.
+/// Generations that must be painted before the first picture, for heat and trails to build up.
+pub fn warm_up(style: &Style) -> u64 {
+    if style.mode == ColourMode::Plain { 0 } else { 64 }
+}
+
+/// Advances, painting each generation unseen, so that the canvas has heat and trails to show.
 pub fn approach(
     universe: &mut Universe,
     canvas: &mut Canvas,
     shot: &Shot,
     generations: u64,
-    progress: &Progress,
 ) -> Result<(), EngineError> {
-    let painted = if shot.style.mode == ColourMode::Plain { 0 } else { generations.min(WARM_UP) };
-    universe.advance_watched(generations - painted, progress)?;
-    for _ in 0..painted {
-        check_cancelled(progress)?;
+    for _ in 0..generations {
         universe.paint(canvas, &shot.camera, &shot.style)?;
         universe.advance(1)?;
     }
@@ -105,14 +103,14 @@ fn presenter(gpu: &Arc<Gpu>) -> Presenter {
 }
 
 /// Writes the present generation, with whatever heat and trails `canvas` holds.
-pub fn png_of(
+pub fn png(
     universe: &mut Universe,
     canvas: &mut Canvas,
     shot: &Shot,
     path: &Path,
     progress: &Progress,
 ) -> Result<(), ExportError> {
-    check_size(shot, "PNG", MAX_PNG_SIDE)?;
+    check_size(shot.camera.size, false)?;
     let (presenter, [width, height]) = (presenter(canvas.gpu()), shot.camera.size);
     // Bands of about one piece's pixels, so that memory does not grow with the picture.
     let band_rows = (PIECE * PIECE / width).min(PIECE);
@@ -146,25 +144,13 @@ pub fn png_of(
 /// Writes an endless animation that starts at the present generation, and leaves the universe at the last frame's.
 pub fn gif(
     universe: &mut Universe,
-    gpu: &Arc<Gpu>,
-    shot: &Shot,
-    film: &Film,
-    path: &Path,
-    progress: &Progress,
-) -> Result<(), ExportError> {
-    gif_of(universe, &mut Canvas::new(gpu), shot, film, path, progress)
-}
-
-/// As [`gif`], starting with whatever heat and trails `canvas` holds.
-pub fn gif_of(
-    universe: &mut Universe,
     canvas: &mut Canvas,
     shot: &Shot,
     film: &Film,
     path: &Path,
     progress: &Progress,
 ) -> Result<(), ExportError> {
-    check_size(shot, "GIF", MAX_GIF_SIDE)?;
+    check_size(shot.camera.size, true)?;
     let (presenter, [width, height]) = (presenter(canvas.gpu()), shot.camera.size.map(|side| side as u16));
     // In hundredths of a second. Browsers slow anything under two down to ten.
     let delay = ((100.0 / film.frames_per_second).round() as u16).max(2);

@@ -39,14 +39,14 @@ impl Stage {
 
     fn run(&mut self, mode: ColourMode, generations: u64) -> RgbImage {
         self.shot.style.mode = mode;
-        approach(&mut self.universe, &mut self.canvas, &self.shot, generations, &Progress::default()).unwrap();
+        approach(&mut self.universe, &mut self.canvas, &self.shot, generations).unwrap();
         self.picture()
     }
 
     fn picture(&mut self) -> RgbImage {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("view.png");
-        png_of(&mut self.universe, &mut self.canvas, &self.shot, &path, &Progress::default()).unwrap();
+        png(&mut self.universe, &mut self.canvas, &self.shot, &path, &Progress::default()).unwrap();
         image::open(path).unwrap().to_rgb8()
     }
 
@@ -237,7 +237,7 @@ fn a_gif_shows_every_frame_and_a_cancelled_one_leaves_no_file() {
     let folder = tempfile::tempdir().unwrap();
     let (path, progress) = (folder.path().join("film.gif"), Progress::default());
     let film = Film { frames: 3, every: 4, frames_per_second: 10.0 };
-    gif_of(&mut stage.universe, &mut stage.canvas, &stage.shot, &film, &path, &progress).unwrap();
+    gif(&mut stage.universe, &mut stage.canvas, &stage.shot, &film, &path, &progress).unwrap();
     let file = io::Cursor::new(std::fs::read(&path).unwrap());
     let frames = image::codecs::gif::GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
     assert_eq!(frames.len(), 3);
@@ -247,6 +247,6 @@ fn a_gif_shows_every_frame_and_a_cancelled_one_leaves_no_file() {
     }
     std::fs::remove_file(&path).unwrap();
     progress.cancel();
-    assert!(gif_of(&mut stage.universe, &mut stage.canvas, &stage.shot, &film, &path, &progress).is_err());
+    assert!(gif(&mut stage.universe, &mut stage.canvas, &stage.shot, &film, &path, &progress).is_err());
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }

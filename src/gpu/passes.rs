@@ -106,7 +106,10 @@ impl Passes {
         let max_strips = (atlas.capacity * 128).min(32_768 * gpu.dialect().workgroup_size);
         gpu.allocate(|| {
             let slices = gpu.buffer((MAX_SLICES * size_of::<SliceRecord>()) as u64, BufferUsages::UNIFORM);
-            let dispatches = gpu.buffer((MAX_SLICES * size_of_val(&EMPTY_DISPATCH)) as u64, BufferUsages::STORAGE | BufferUsages::INDIRECT);
+            let dispatches = gpu.buffer(
+                (MAX_SLICES * size_of_val(&EMPTY_DISPATCH)) as u64,
+                BufferUsages::STORAGE | BufferUsages::INDIRECT,
+            );
             let strips = gpu.buffer(u64::from(max_strips) * 4, BufferUsages::STORAGE);
             let size = wgpu::BufferSize::new(size_of::<SliceRecord>() as u64);
             let slice = || BindingResource::Buffer(wgpu::BufferBinding { buffer: &slices, offset: 0, size });

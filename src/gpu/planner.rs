@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use super::Gpu;
 use super::kernel::{Kernel, KernelSpec, Logic, Shape};
+use super::lattice::Lattice;
 use super::slots::Slots;
 use super::tuning::Tuning;
+use crate::life::Rule;
 
 /// From this many tiles (a 16,384² grid), wide strips still give a large card enough invocations.
 const HUGE_GRID: usize = 4096;
@@ -38,16 +40,25 @@ pub struct Plan {
 
 impl Plan {
     /// `life` is the shape that plain Life would get.
-    pub fn new(is_software: bool, life: Shape, planes: u32, weight: u32) -> Self {
+    pub fn for_rule(rule: &Rule, is_software: bool, life: Shape) -> Self {
+        let logic = Logic::of(rule);
+        Self::new(is_software, life, logic.planes(), logic.weight()).on(&Lattice::new(rule.topology()))
+    }
+
+    fn on(self, lattice: &Lattice) -> Self {
+        if lattice.is_twisted() { Self { deep: self.single, ..self } } else { self }
+    }
+
+    fn new(is_software: bool, life: Shape, planes: u32, weight: u32) -> Self {
         let is_light = planes == 1 && weight <= LIGHT_WEIGHT;
         // A software driver has memory for registers and pays for every texel, but compiles slowly. A card must not
         // spill.
         let (width, depth) = match (is_software, planes) {
             (true, _) => (if weight > 8 * LIFE_WEIGHT { 128 } else { 256 }, (560 / weight).clamp(2, 16) & !1),
             (false, 1 | 2) if weight <= 2 * LIFE_WEIGHT => (128, 4),
-(false, 1..=3) => (128, 2),
-(false, 4 | 5) if weight <= 4 * LIFE_WEIGHT => (128, 2),
-(false, _) => (128, 1),
+            (false, 1..=3) => (128, 2),
+            (false, 4 | 5) if weight <= 4 * LIFE_WEIGHT => (128, 2),
+            (false, _) => (128, 1),
         };
         Self { single: Shape::new(width, 1, 2), deep: if is_light { life } else { Shape::new(width, depth, 2) } }
     }
@@ -70,12 +81,11 @@ impl Planner {
     pub fn plan(&self, gpu: &Gpu, slots: &Slots) -> Plan {
         let tuning = self.forced.unwrap_or_else(|| gpu.tuning());
         let life = if slots.count() >= HUGE_GRID { tuning.huge } else { tuning.small };
-        let plan = Plan::new(gpu.is_software(), life, self.logic.planes(), self.weight);
-        match self.forced {
-            _ if slots.lattice.is_twisted() => Plan { deep: plan.single, ..plan },
+        let plan = match self.forced {
             Some(_) => Plan { single: Shape::new(life.width, 1, 2), deep: life },
-            None => plan,
-        }
+            None => Plan::new(gpu.is_software(), life, self.logic.planes(), self.weight),
+        };
+        plan.on(&slots.lattice)
     }
 
     /// The work of one tile in one pass, in generations of plain Life. Its loads and stores cost about six a plane.

@@ -58,6 +58,12 @@ impl Tuning {
     }
 }
 
+impl std::fmt::Display for Tuning {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{} on small grids, {} on huge ones", self.small, self.huge)
+    }
+}
+
 #[derive(Default, Serialize, Deserialize)]
 struct Remembered {
     version: u32,

@@ -9,6 +9,7 @@ use super::selection::excerpt;
 use super::simulation::{Command, Reading};
 use super::tasks::Kind;
 use crate::export::{self, Film, Shot};
+use crate::gpu::Canvas;
 use crate::life::Rect;
 use crate::progress::Progress;
 use crate::universe::{Options, Start, Universe};
@@ -78,7 +79,8 @@ impl Viewer {
         let write = move |reading: Reading, progress: &Progress| {
             let mut copy = Universe::start(&Start::Pattern(reading.pattern), &options)
                 .map_err(|error| format!("Cannot export {}: {error}.", path.display()))?;
-            export::gif(&mut copy, &gpu, &shot, &film, &path, progress).map_err(|error| error.to_string())?;
+            export::gif(&mut copy, &mut Canvas::new(&gpu), &shot, &film, &path, progress)
+                .map_err(|error| error.to_string())?;
             Ok(path)
         };
         self.spawn_on_cells(Rect::EVERYWHERE, Kind::Write, label, write, Self::wrote);

@@ -11,22 +11,9 @@ mod scene;
 
 pub use canvas::{Canvas, Picture};
 pub use presenter::Presenter;
-pub use scene::{Scene, Subject};
+pub use scene::Subject;
 
 use super::Gpu;
-
-#[cfg(test)]
-pub mod layouts {
-    pub use super::canvas::Painting;
-    pub use super::presenter::{View, shader as present_shader};
-    use super::scene::Source;
-    use crate::view::ColourMode;
-
-    pub fn paint_shaders() -> [String; 3] {
-        [(Source::Cells, ColourMode::Plain), (Source::Counts, ColourMode::Activity), (Source::Samples, ColourMode::Age)]
-            .map(|(source, mode)| super::canvas::shader(crate::gpu::Dialect::CARD, source, 2, mode))
-    }
-}
 
 impl Gpu {
     /// A pipeline that runs one fragment shader over the whole viewport.
@@ -71,4 +58,17 @@ fn cleared(view: &wgpu::TextureView, colour: crate::view::Colour) -> Option<wgpu
     let [r, g, b, a] = unit_colour(colour, 1.0).map(f64::from);
     let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
     Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
+}
+
+#[cfg(test)]
+pub mod layouts {
+    pub use super::canvas::Painting;
+    pub use super::presenter::{View, shader as present_shader};
+    use super::scene::Source;
+    use crate::view::ColourMode;
+
+    pub fn paint_shaders() -> [String; 3] {
+        [(Source::Cells, ColourMode::Plain), (Source::Counts, ColourMode::Activity), (Source::Samples, ColourMode::Age)]
+            .map(|(source, mode)| super::canvas::shader(crate::gpu::Dialect::CARD, source, 2, mode))
+    }
 }

@@ -141,6 +141,14 @@ fn view(origin: [u32; 2], camera: &Camera, style: &Style, picture: &Picture) -> 
         pixels.clamp(-OFF_SCREEN, OFF_SCREEN) as f32
     };
     let strength = ((camera.zoom - LINES_FADE[0]) / (LINES_FADE[1] - LINES_FADE[0])).clamp(0.0, 1.0);
+    let (centre_texel, pixels_a_texel) = (place_in(region, centre), camera.zoom * f64::from(region.level).exp2());
+    // At a whole zoom, moving by under half a pixel makes every edge sharp.
+    let centre_pixel = |axis: usize| {
+        let (pixel, reach) =
+            (f64::from(origin[axis]) + f64::from(camera.size[axis]) / 2.0, centre_texel[axis] * pixels_a_texel);
+        (if pixels_a_texel.fract() == 0.0 && !camera.hexagonal { (pixel - reach + 0.5).floor() + reach } else { pixel })
+            as f32
+    };
     let within_ten = |cell: i64, fraction: f64| (cell.rem_euclid(10) as f64 + fraction) as f32;
     View {
         grid_sides: [
@@ -153,13 +161,13 @@ fn view(origin: [u32; 2], camera: &Camera, style: &Style, picture: &Picture) -> 
         outside: unit_colour(theme.outside, 1.0),
         line: unit_colour(theme.grid, if style.grid_lines { strength as f32 } else { 0.0 }),
         edge: unit_colour(theme.outside.mixed(theme.accent, 0.6), 1.0),
-        centre_pixel: [0, 1].map(|axis| origin[axis] as f32 + camera.size[axis] as f32 / 2.0),
-        centre_texel: place_in(region, centre).map(|place| place as f32),
+        centre_pixel: [0, 1].map(centre_pixel),
+        centre_texel: centre_texel.map(|place| place as f32),
         centre_cell: [within_ten(centre.cell.x, centre.fraction[0]), within_ten(centre.cell.y, centre.fraction[1])],
         down: camera.cells_in([0.0, camera.zoom]).map(|cells| cells as f32),
         picture_size: [region.width as f32, region.height as f32],
         pixels_a_cell: camera.zoom as f32,
-        pixels_a_texel: (camera.zoom * f64::from(region.level).exp2()) as f32,
+        pixels_a_texel: pixels_a_texel as f32,
         has_backdrop: 0,
         padding: [0; 3],
     }

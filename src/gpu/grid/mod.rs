@@ -16,7 +16,6 @@ use super::slots::Slots;
 use crate::life::{Cells, Edit, EngineError, Point, Rect, Rule, Soup};
 
 use self::stepping::Stepper;
-pub use self::stepping::Traffic;
 
 pub struct Grid {
     pub(super) atlas: Atlas,
@@ -114,6 +113,7 @@ impl Grid {
     }
 
     /// How many tiles exist.
+    #[cfg(test)]
     pub fn tiles(&self) -> usize {
         self.slots.count()
     }

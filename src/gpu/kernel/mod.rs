@@ -44,7 +44,10 @@ pub struct KernelSpec {
     pub shape: Shape,
 }
 
-pub struct Kernel { pub pipeline: wgpu::ComputePipeline, pub shape: Shape, pub reach: u32,
+pub struct Kernel {
+    pub pipeline: wgpu::ComputePipeline,
+    pub shape: Shape,
+    pub reach: u32,
 }
 
 impl KernelSpec {

@@ -160,7 +160,7 @@ impl Rows<'_> {
 /// Hands row y to the first stage, and each stage's result to the next.
 fn through_stages(spec: &KernelSpec) -> String {
     let period = spec.logic.period();
-let mut body = vec![format!("let earlier = (*stages)[0].{};", if period == 2 { "above" } else { "middle" })];
+    let mut body = vec![format!("let earlier = (*stages)[0].{};", if period == 2 { "above" } else { "middle" })];
     for stage in 0..spec.stages() {
         let (next, own) = (stage + 1, format!("(*stages)[{stage}]"));
         let odd = if stage % 2 == 0 { "slice.odd" } else { "~slice.odd" };

@@ -75,7 +75,7 @@ impl Worker {
             Command::FindBusiest => self.post.news(News::Busiest(session.universe.busiest()?)),
             Command::ExportPng { shot, path, progress, reply } => {
                 let canvas = self.reporter.painter.main_canvas();
-                let exported = export::png_of(&mut session.universe, canvas, &shot, &path, &progress);
+                let exported = export::png(&mut session.universe, canvas, &shot, &path, &progress);
                 let _ = reply.send(exported.map_err(|error| error.to_string()));
             }
             Command::Saved(timeline, edit) => session.history.mark_saved(timeline, edit),

@@ -1,0 +1,51 @@
+//! Times Golly's command-line program, where it is installed.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::child::{self, Finished};
+use super::{Bench, BenchError};
+use crate::life::{Family, Pattern, Topology};
+
+#[derive(Clone)]
+pub struct Golly {
+    program: PathBuf,
+}
+
+impl Golly {
+    pub fn find() -> Option<Self> {
+        let name = format!("bgolly{}", std::env::consts::EXE_SUFFIX);
+        let program = std::env::split_paths(&std::env::var_os("PATH")?)
+            .map(|folder| folder.join(&name))
+            .find(|path| path.is_file())?;
+        Some(Self { program: program.canonicalize().ok()? })
+    }
+
+    /// A file of Golly's own collection.
+    pub fn pattern(&self, name: &str) -> Option<PathBuf> {
+        let folder = self.program.parent()?;
+        ["../share/golly/Patterns", "Patterns"]
+            .map(|patterns| folder.join(patterns).join(name))
+            .into_iter()
+            .find(|path| path.is_file())
+    }
+
+    /// Loads a file and runs it, printing and counting nothing on the way.
+    pub fn run(&self, algorithm: &str, file: &Path, generations: u64) -> Result<(f64, Finished), BenchError> {
+        child::run(
+            Command::new(&self.program).args(["-q", "-q", "-a", algorithm, "-m", &generations.to_string()]).arg(file),
+        )
+    }
+}
+
+impl Bench<'_> {
+    /// The seconds that bgolly takes to run a pattern on the unbounded plane, its best case, without loading it.
+    pub(super) fn golly_steps(&self, pattern: &Pattern, generations: u64) -> Result<Option<f64>, BenchError> {
+        let Some(golly) = &self.golly else { return Ok(None) };
+        let file = self
+            .saved("peer.rle", &Pattern { rule: pattern.rule.with_topology(Topology::UNBOUNDED), ..pattern.clone() })?;
+        let algorithm = if pattern.rule.family() == Family::TwoState { "QuickLife" } else { "Generations" };
+        let (loading, _) = self.best(|| golly.run(algorithm, &file, 0))?;
+        Ok(Some(self.best(|| golly.run(algorithm, &file, generations))?.0 - loading))
+    }
+}

@@ -1,0 +1,120 @@
+//! The standard workloads. Speeds are given as ratios to a peer that is timed in the same run.
+
+mod child;
+mod deep;
+mod files;
+mod golly;
+mod row;
+mod stepping;
+mod window;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use self::golly::Golly;
+pub use self::row::Row;
+pub use self::window::{WindowRun, measure_window};
+use crate::formats::{self, ReadError, WriteError};
+use crate::gpu::{AdapterChoice, Gpu};
+use crate::life::{EngineError, Pattern};
+use crate::progress::Progress;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Group {
+    /// Life soups of several sizes and grids
+    Soups,
+    /// Growth and sleep on the unbounded plane
+    Plane,
+    /// Other rules
+    Rules,
+    /// Loading files
+    Files,
+    /// HashLife, and the automatic choice of engine
+    Deep,
+    /// Frame times in the real window; needs a display
+    Window,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BenchError {
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error(transparent)]
+    Write(#[from] WriteError),
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("{0}")]
+    Failed(String),
+}
+
+pub struct Bench<'a> {
+    gpu: Arc<Gpu>,
+    adapter: AdapterChoice,
+    golly: Option<Golly>,
+    /// Each time is the best of this many.
+    repeats: u32,
+    folder: tempfile::TempDir,
+    progress: Progress,
+    /// Answers false when nobody is listening any more.
+    report: &'a mut dyn FnMut(Row) -> bool,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(
+        gpu: &Arc<Gpu>,
+        adapter: AdapterChoice,
+        repeats: u32,
+        report: &'a mut dyn FnMut(Row) -> bool,
+    ) -> Result<Self, BenchError> {
+        Ok(Self {
+            gpu: gpu.clone(),
+            adapter,
+            golly: Golly::find(),
+            repeats,
+            folder: tempfile::tempdir()?,
+            progress: Progress::default(),
+            report,
+        })
+    }
+
+    pub fn run(&mut self, group: Group) -> Result<(), BenchError> {
+        match group {
+            Group::Soups => self.soups(),
+            Group::Plane => self.plane(),
+            Group::Rules => self.rules(),
+            Group::Files => self.files(),
+            Group::Deep => self.deep(),
+            Group::Window => self.window(),
+        }
+    }
+
+    fn add(&mut self, row: Row) {
+        if !(self.report)(row) {
+            self.progress.cancel();
+        }
+    }
+
+    pub fn was_dismissed(&self) -> bool {
+        self.progress.is_cancelled()
+    }
+
+    /// The outcome of the quickest of several tries.
+    fn best<T>(&self, mut timed: impl FnMut() -> Result<(f64, T), BenchError>) -> Result<(f64, T), BenchError> {
+        let mut best = timed()?;
+        for _ in 1..self.repeats {
+            if self.progress.is_cancelled() {
+                return Err(EngineError::Cancelled.into());
+            }
+            best = std::cmp::min_by(best, timed()?, |a, b| a.0.total_cmp(&b.0));
+        }
+        Ok(best)
+    }
+
+    fn saved(&self, name: &str, pattern: &Pattern) -> Result<PathBuf, BenchError> {
+        let path = self.folder.path().join(name);
+        formats::write_file(pattern, &path, &self.progress)?;
+        Ok(path)
+    }
+}

@@ -1,0 +1,81 @@
+//! Frame times in the real window. Each run has a process of its own, so that its first frame is a true start.
+
+use serde::{Deserialize, Serialize};
+
+use super::stepping::{STANDARD, SoupRun};
+use super::{Bench, BenchError, Row, child};
+use crate::universe::{Engine, Options, Start};
+use crate::viewer::Source;
+use crate::window::{self, Launch, Script};
+
+const SECONDS: f64 = 10.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum WindowRun {
+    Start,
+    Still,
+    Roam,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct WindowFigures {
+    first_frame_seconds: f64,
+    frame_seconds: Vec<f64>,
+    generations_per_second: f64,
+    pause_seconds: f64,
+}
+
+const STILL: SoupRun = SoupRun { size: [8192; 2], ..STANDARD };
+const ROAM: SoupRun = SoupRun { size: [32_768; 2], ..STANDARD };
+
+/// What the process of one run does.
+pub fn measure_window(run: WindowRun, options: Options) -> Result<WindowFigures, BenchError> {
+    let torus = |run: SoupRun| run.on("T").map(|rule| Source::Start(Start::Soup { soup: run.soup(), rule }));
+    let (source, script, seconds) = match run {
+        WindowRun::Start => (Source::DefaultSoup, Script::Still, 1.0),
+        WindowRun::Still => (torus(STILL)?, Script::Still, SECONDS),
+        WindowRun::Roam => (torus(ROAM)?, Script::Roam, SECONDS),
+    };
+    let launch = Launch { source, paused: false, options: options.with_engine(Engine::Gpu), native_wayland: false };
+    let window::Measurement { first_frame_seconds, frame_seconds, generations_per_second, pause_seconds } =
+        window::measure(launch, script, seconds).map_err(|error| BenchError::Failed(error.to_string()))?;
+    Ok(WindowFigures { first_frame_seconds, frame_seconds, generations_per_second, pause_seconds })
+}
+
+impl Bench<'_> {
+    fn in_window(&self, run: &str) -> Result<WindowFigures, BenchError> {
+        child::run(self.lifescope("bench")?.args(["--window-run", run]))?.1.json()
+    }
+
+    pub(super) fn window(&mut self) -> Result<(), BenchError> {
+        let first_frame = self.best(|| Ok((self.in_window("start")?.first_frame_seconds, ())));
+        match first_frame {
+            Ok((seconds, ())) => self.add(Row::new("window, to the first frame", Some(seconds))),
+            Err(BenchError::Failed(reason)) => {
+                self.add(Row::new("window", None).with("not_measured", reason));
+                return Ok(());
+            }
+            Err(other) => return Err(other),
+        }
+
+        let headless = self.soup_row(STILL, "T")?.seconds;
+        let (seconds, still) = self.best(|| {
+            self.in_window("still").map(|still| (STILL.generations as f64 / still.generations_per_second, still))
+        })?;
+        let row = Row::new("window, 8192x8192 soup flat out and fitted, per 1024 generations", Some(seconds));
+        self.add(with_frames(row, still).against("the same with no window", headless));
+
+        let row = Row::new("window, 32768x32768 soup flat out while panning and zooming", None);
+        self.add(with_frames(row, self.in_window("roam")?));
+        Ok(())
+    }
+}
+
+fn with_frames(row: Row, mut figures: WindowFigures) -> Row {
+    figures.frame_seconds.sort_by(f64::total_cmp);
+    let percentile = |share: usize| figures.frame_seconds.get(figures.frame_seconds.len() * share / 100).copied();
+    row.with("median_frame_seconds", percentile(50))
+        .with("p95_frame_seconds", percentile(95))
+        .with("pause_seconds", figures.pause_seconds)
+        .with("generations_per_second", figures.generations_per_second)
+}

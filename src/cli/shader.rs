@@ -1,0 +1,49 @@
+//! `lifescope shader`: prints the WGSL of the step kernel.
+
+use clap::{Args, ValueEnum};
+
+use super::engine::AdapterArguments;
+use super::{Outcome, console};
+use crate::gpu::{Dialect, Gpu, KernelSpec, Plan, Tuning};
+use crate::life::Rule;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Purpose {
+    /// Long runs on huge grids
+    Huge,
+    /// Long runs on grids under 16384x16384
+    Small,
+    /// One generation a pass
+    Single,
+}
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The rule. Its suffix decides how the kernel treats the grid's edges
+    #[arg(long, default_value = "B3/S23")]
+    rule: String,
+    /// Which of the rule's kernels
+    #[arg(long, value_enum, default_value = "huge")]
+    kernel: Purpose,
+    /// Print what a discrete card runs until it is tuned, instead of what this machine's adapter runs
+    #[arg(long, conflicts_with_all = ["adapter", "backend"])]
+    card: bool,
+    #[command(flatten)]
+    adapter: AdapterArguments,
+}
+
+pub fn execute(arguments: &Arguments) -> Outcome {
+    let rule: Rule = arguments.rule.parse()?;
+    let (dialect, tuning, is_software) = if arguments.card {
+        (Dialect::CARD, Tuning::LARGE_CARD, false)
+    } else {
+        let gpu = Gpu::headless(&arguments.adapter.choice())?;
+        (gpu.dialect(), gpu.tuning(), gpu.is_software())
+    };
+    let shape = match arguments.kernel {
+        Purpose::Huge => Plan::for_rule(&rule, is_software, tuning.huge).deep,
+        Purpose::Small => Plan::for_rule(&rule, is_software, tuning.small).deep,
+        Purpose::Single => Plan::for_rule(&rule, is_software, tuning.small).single,
+    };
+    console::print(KernelSpec::new(&rule, shape).wgsl(dialect))
+}
