@@ -157,7 +157,7 @@ impl Worker {
             self.capture = None;
             self.reporter.schedule.ask(Need::Answer);
             match self.carry_out(command.clone()) {
-                Err(_) if loss(&self.gpu).is_err() => {
+                Err(_) if self.gpu.is_lost() => {
                     self.queue.push_front(command);
                     self.lose_device();
                 }
@@ -212,7 +212,7 @@ impl Worker {
         let result = match &reader {
             Some(reader) if reader.progress.is_cancelled() => Err(EngineError::Cancelled),
             // What a lost device gives back cannot be trusted.
-            _ => capture.proceed(&mut session.universe).and_then(|pattern| loss(&self.gpu).map(|()| pattern)),
+            _ => capture.proceed(&mut session.universe).and_then(|pattern| self.gpu.health().map(|()| pattern)),
         };
         match (result.transpose(), reader) {
             (None, reader) => {
@@ -228,7 +228,7 @@ impl Worker {
                     .send(pattern.map(|pattern| Reading { pattern: Pattern { about, ..pattern }, version }));
             }
         }
-        loss(&self.gpu)
+        self.gpu.health()
     }
 
     /// Tells the viewer of a jump's start, progress and end.
@@ -256,7 +256,7 @@ impl Worker {
     /// Stops the run after an error, and says why.
     fn check(&mut self, result: Result<(), EngineError>) {
         let Err(error) = result else { return };
-        if loss(&self.gpu).is_err() {
+        if self.gpu.is_lost() {
             return self.lose_device();
         }
         let Some(session) = &mut self.session else { return };
@@ -301,12 +301,5 @@ impl Worker {
             self.post.notice(Severity::Warning, text);
         }
         self.check(restored);
-    }
-}
-
-fn loss(gpu: &Gpu) -> Result<(), EngineError> {
-    match gpu.health() {
-        Err(lost @ EngineError::DeviceLost(_)) => Err(lost),
-        _ => Ok(()),
     }
 }

@@ -1,6 +1,6 @@
 //! Running, stepping and rewinding.
 
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use super::*;
 use crate::universe::Engine;
@@ -28,13 +28,13 @@ fn the_title_and_the_picture_are_exact_after_a_pause() {
 
 #[test]
 fn paused_and_untouched_it_asks_for_nothing() {
-    let wakes = Arc::new(AtomicU64::new(0));
-    let counter = wakes.clone();
-    let mut viewer = Viewer::settled(Setup { wake: Arc::new(move || drop(counter.fetch_add(1, SeqCst))), ..setup() });
+    let woken = Arc::new(AtomicBool::new(false));
+    let flag = woken.clone();
+    let mut viewer = Viewer::settled(Setup { wake: Arc::new(move || flag.store(true, SeqCst)), ..setup() });
     viewer.draw(&[(0, 0), (2, 0)]);
     viewer.act([Action::Step]);
     assert!(viewer.inbox.recv_timeout(Duration::from_millis(400)).is_err());
-    assert!(wakes.load(SeqCst) > 0);
+    assert!(woken.load(SeqCst));
     assert_eq!(viewer.update(Instant::now()), None);
 }
 
