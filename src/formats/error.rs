@@ -87,15 +87,10 @@ impl std::error::Error for ReadError {}
 pub struct WriteError {
     target: String,
     cause: String,
-    cancelled: bool,
 }
 
 impl WriteError {
-    pub(crate) fn is_cancelled(&self) -> bool {
-        self.cancelled
-    }
-
-    pub(super) fn new(target: impl Display, cause: &io::Error, cancelled: bool) -> Self {
-        Self { target: printable(&target.to_string()), cause: cause.to_string(), cancelled }
+    pub(super) fn new(target: impl Display, cause: &io::Error) -> Self {
+        Self { target: printable(&target.to_string()), cause: cause.to_string() }
     }
 }

@@ -28,8 +28,8 @@ use std::path::Path;
 
 pub use error::{ReadError, WriteError};
 pub use hints::{ViewHints, view_hints};
-pub use read::{Loaded, READ_SUFFIXES, ReadOptions, read_bytes, read_file, read_stream};
-pub use write::{WRITE_SUFFIXES, check_suffix, to_rle, write_file};
+pub use read::{Loaded, ReadOptions, read_bytes, read_file, read_stream};
+pub use write::{check_suffix, to_rle, write_file};
 
 use crate::life::Pattern;
 use crate::progress::Progress;

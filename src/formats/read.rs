@@ -14,10 +14,6 @@ use super::{ReadError, apgcode, encoding, life_1_0x, limits, macrocell, mcell, p
 use crate::life::{Pattern, Rule};
 use crate::progress::Progress;
 
-/// The suffixes that pattern files usually have, for dialogs and folder listings. Readers never look at them.
-pub const READ_SUFFIXES: &[&str] =
-    &["rle", "mc", "cells", "lif", "life", "mcl", "txt", "gz", "zip", "png", "gif", "bmp"];
-
 /// How files start that people may expect to open, and what to do with them.
 const UNREAD_SIGNATURES: &[(&[u8], &str)] = &[
     (b"\xff\xd8\xff", "a JPEG picture, whose blurred pixels make no pattern; use PNG, GIF or BMP"),

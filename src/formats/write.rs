@@ -13,9 +13,6 @@ use crate::atomic_file;
 use crate::life::{Pattern, Rule};
 use crate::progress::Progress;
 
-/// One suffix for each format that can be written. Any of them may be followed by `.gz`.
-pub const WRITE_SUFFIXES: &[&str] = &["rle", "mc", "cells", "lif"];
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Format {
     Rle,
@@ -26,7 +23,7 @@ enum Format {
 
 /// Fails if the suffix names no format, so that a long run need not find that out at its end.
 pub fn check_suffix(path: &Path) -> Result<(), WriteError> {
-    Format::of(path).map(drop).map_err(|cause| WriteError::new(path.display(), &cause, false))
+    Format::of(path).map(drop).map_err(|cause| WriteError::new(path.display(), &cause))
 }
 
 /// Writes the file whole or not at all, and returns warnings about what its format loses.
@@ -51,7 +48,7 @@ pub fn write_file(pattern: &Pattern, path: &Path, progress: &Progress) -> Result
         })?;
         Ok(format.losses(pattern))
     };
-    write().map_err(|cause| WriteError::new(path.display(), &cause, progress.is_cancelled()))
+    write().map_err(|cause| WriteError::new(path.display(), &cause))
 }
 
 /// RLE for the clipboard. It gives the position and generation only where they change how the pattern evolves.
@@ -66,7 +63,7 @@ pub fn to_rle(pattern: &Pattern) -> Result<String, WriteError> {
         rle::write(pattern, &mut out)?;
         String::from_utf8(text).map_err(io::Error::other)
     };
-    write().map_err(|cause| WriteError::new("the pattern as RLE text", &cause, false))
+    write().map_err(|cause| WriteError::new("the pattern as RLE text", &cause))
 }
 
 impl Format {

@@ -126,7 +126,8 @@ fn with_no_driver_the_cpu_does_what_it_can() {
 
 #[test]
 fn an_unknown_adapter_is_refused() {
-    let run = Folder::new().command("run glider.rle -g 1 --engine gpu --adapter Voodoo");
+    let folder = Folder::new();
+    let run = folder.command("run glider.rle -g 1 --engine gpu --adapter Voodoo");
     Finished::from(run).assert_failed_with("no usable adapter matches \"Voodoo\"");
 }
 

@@ -99,7 +99,7 @@ fn text_cannot_break_out_of_a_comment() {
     let hostile = "a\nx = 9, y = 9\r9o!\u{2028}OOO\x1b[2J\0".to_owned();
     let about = About { name: Some(hostile.clone()), author: Some(hostile.clone()), comments: vec![hostile] };
     let pattern = Pattern { cells: glider(), about, ..Pattern::default() };
-    for suffix in WRITE_SUFFIXES {
+    for suffix in ["rle", "mc", "cells", "lif"] {
         let (bytes, _) = written(&pattern, suffix).unwrap();
         assert!(bytes.iter().all(|&byte| byte >= b' ' || byte == b'\n'), "{suffix}");
         assert_eq!(read(bytes).pattern.cells, glider(), "{suffix}");
@@ -133,6 +133,6 @@ fn a_cancelled_save_keeps_the_old_file() {
     read(GLIDER).pattern.save(&path).unwrap();
     let progress = Progress::default();
     progress.cancel();
-    assert!(write_file(&Pattern::default(), &path, &progress).unwrap_err().is_cancelled());
+    assert!(write_file(&Pattern::default(), &path, &progress).unwrap_err().to_string().ends_with("cancelled"));
     assert_eq!(Pattern::load(&path).unwrap().cells, glider());
 }
