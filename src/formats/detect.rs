@@ -3,6 +3,9 @@
 use super::lines::{Line, Lines, find_ignoring_case, integer_pair, strip_ignoring_case};
 use super::{ReadError, apgcode, plaintext, rle};
 
+/// A script loads Golly's module within this many lines.
+const SCRIPT_PREAMBLE_LINES: usize = 500;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextFormat {
     Rle,
@@ -23,6 +26,10 @@ pub fn detect(text: &str) -> Result<(TextFormat, usize), ReadError> {
             first.error("this is a web page (HTML), not a pattern; download the raw file, or copy the pattern's text")
         );
     }
+    // Scripts quote pieces of RLE, none of which is the pattern that they build.
+    if let Some(line) = Lines::new(text).take(SCRIPT_PREAMBLE_LINES).find(|line| loads_golly(line.text)) {
+        return Err(line.error("this is a Golly script, not a pattern; run it in Golly and save what it builds"));
+    }
     // A header settles the matter wherever it is, because a title above it can look like data.
     let by_header = || Lines::new(text).find_map(|line| Some((header_format(line)?, line.number)));
     by_header().or_else(|| by_data(text)).ok_or_else(|| {
@@ -38,6 +45,11 @@ fn is_web_page(first_line: &str) -> bool {
     let start = &first_line[..first_line.floor_char_boundary(200)];
     let tags = ["<!doctype", "<html", "<head", "<body", "<?xml", "<!--", "<meta", "<title", "<script"];
     start.starts_with('<') && tags.iter().any(|tag| find_ignoring_case(start, tag).is_some())
+}
+
+fn loads_golly(line: &str) -> bool {
+    let python = ["import golly", "from golly import", "import glife", "from glife"];
+    (line.starts_with("local ") && line.contains("golly()")) || python.iter().any(|start| line.starts_with(start))
 }
 
 fn header_format(line: Line) -> Option<TextFormat> {

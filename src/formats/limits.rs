@@ -6,7 +6,7 @@ pub const FILE_BYTES: u64 = 2 << 30;
 /// Compressed data may always inflate to this size.
 const ALWAYS_INFLATED_BYTES: u64 = 256 << 20;
 
-/// Past that, it may grow this many times. Large real files grow less than 40 times; a bomb grows 1,000 times.
+/// Past that, it may grow this many times. Large real files grow less than 50 times; a bomb grows 1,000 times.
 const INFLATION: u64 = 100;
 
 /// Archives inside archives.

@@ -8,6 +8,28 @@ use crate::life::{CellsBuilder, Point};
 /// A line can be as long as the file, so progress is reported after this many bytes too.
 const CHUNK_BYTES: usize = 1 << 16;
 
+/// What a byte means in two-state data. Apart from `digit`, each field is all ones or all zeros.
+#[derive(Clone, Copy)]
+struct Symbol {
+    digit: u64,
+    is_digit: u64,
+    is_cell: u64,
+    alive: u64,
+}
+
+static SYMBOLS: [Symbol; 256] = {
+    let other = Symbol { digit: 0, is_digit: 0, is_cell: 0, alive: 0 };
+    let mut symbols = [other; 256];
+    symbols[b'b' as usize] = Symbol { is_cell: !0, ..other };
+    symbols[b'o' as usize] = Symbol { is_cell: !0, alive: !0, ..other };
+    let mut digit = 0;
+    while digit < 10 {
+        symbols[b'0' as usize + digit] = Symbol { digit: digit as u64, is_digit: !0, ..other };
+        digit += 1;
+    }
+    symbols
+};
+
 pub struct Decoder {
     left: i128,
     x: i128,
@@ -33,9 +55,16 @@ impl Decoder {
         bytes_after: usize,
         draft: &mut Draft,
     ) -> Result<Option<&'t str>, ReadError> {
-        for (at, byte) in line.text.bytes().enumerate() {
-            if at % CHUNK_BYTES == CHUNK_BYTES - 1 {
-                draft.check(bytes_after + line.text.len() - at)?;
+        let (bytes, mut at, mut checked) = (line.text.as_bytes(), 0, 0);
+        while let Some(&byte) = bytes.get(at) {
+            if at - checked > CHUNK_BYTES {
+                draft.check(bytes_after + bytes.len() - at)?;
+                checked = at;
+            }
+            let taken = if self.prefix.is_none() { self.short_runs(&bytes[at..], line.number, draft)? } else { 0 };
+            at += taken.max(1);
+            if taken > 0 {
+                continue;
             }
             if let Some(prefix) = self.prefix.take() {
                 if let b'A'..=b'X' = byte {
@@ -58,15 +87,40 @@ impl Decoder {
                 b'p'..=b'y' => self.prefix = Some(byte),
                 b'z' if self.two_state => self.run(1, line.number, draft)?,
                 b'$' => (self.x, self.y) = (self.left, self.y + i128::from(self.take_count())),
-                b'!' => return Ok(Some(&line.text[at + 1..])),
+                b'!' => return Ok(Some(&line.text[at..])),
                 b' ' | b'\t' => {}
                 _ => {
-                    let (stray, column) = (line.text[at..].chars().next().unwrap_or_default(), line.indent + at + 1);
+                    let (stray, column) = (line.text[at - 1..].chars().next().unwrap_or_default(), line.indent + at);
                     return Err(line.error(format!("{stray:?} in column {column} is not part of RLE data")));
                 }
             }
         }
         Ok(None)
+    }
+
+    /// Takes counts, `b` and `o` for as long as their cells fit in one word, and returns how many bytes that was.
+    ///
+    /// In a soup the next symbol is a coin toss, so this loop chooses by arithmetic and not by branches.
+    #[inline]
+    fn short_runs(&mut self, bytes: &[u8], line: usize, draft: &mut Draft) -> Result<usize, ReadError> {
+        let (mut cells, mut width, mut count, mut taken) = (0u64, 0, self.count, 0);
+        for &byte in bytes.iter().take(CHUNK_BYTES) {
+            let Symbol { digit, is_digit, is_cell, alive } = SYMBOLS[usize::from(byte)];
+            let length = count.clamp(1, 64) & is_cell;
+            if is_digit | is_cell == 0 || count >= 64 || width + length >= 64 {
+                break;
+            }
+            cells |= (((1 << length) - 1) & alive) << width;
+            (width, count, taken) = (width + length, (count * 10 + digit) & is_digit, taken + 1);
+        }
+        let (mut starts, mut ends) = (cells & !(cells << 1), !cells & (cells << 1));
+        while starts != 0 {
+            let (start, end) = (starts.trailing_zeros(), ends.trailing_zeros());
+            draft.add_run(self.x + i128::from(start), self.y, (end - start).into(), 1, line)?;
+            (starts, ends) = (starts & (starts - 1), ends & (ends - 1));
+        }
+        (self.x, self.count) = (self.x + i128::from(width), count);
+        Ok(taken)
     }
 
     /// For data that stops without a `!`.

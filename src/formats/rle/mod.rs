@@ -71,7 +71,7 @@ fn read_afterword(first: Line, lines: Lines, draft: &mut Draft) -> Result<(), Re
             if in_comments {
                 draft.add_hash_line(line)?;
             }
-        } else if header::find(line.text).is_some() {
+        } else if header::find(line.text).is_some() || (line.text.ends_with("o!") && is_bare_data(line.text)) {
             draft.warnings.push(format!("line {}: another pattern starts here; only the first was read", line.number));
             break;
         } else if in_comments && !line.text.is_empty() {

@@ -8,6 +8,7 @@ fn a_refusal_gives_the_file_the_line_and_the_cause() {
         ("Dear all, the boat looks good.\n***\nBob", "no pattern was found"),
         ("! only a comment", "no pattern was found"),
         ("<!DOCTYPE html>\n<pre>x = 1, y = 1\no!</pre>", "line 1: this is a web page"),
+        ("local g = golly()\ng.putcells(g.parse([[\nbo$2bo$3o!\n]]))", "line 1: this is a Golly script"),
         ("\x01\x02\x03", "this is binary data"),
         ("#C\nx = 1, y = 1, rule = B39/S23\no!", "line 2: rule \"B39/S23\""),
         ("x = 1, y = 1, rule = B3 / S29\no!", "line 1: rule \"B3 / S29\""),
