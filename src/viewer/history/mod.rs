@@ -15,7 +15,7 @@ use undo::{Entry, Other};
 
 use super::Document;
 use crate::life::{Edit, Pattern};
-use crate::universe::Start;
+use crate::universe::{Engine, Start};
 
 const MOST_UNDOS: usize = 10_000;
 /// An autosave starts from a checkpoint only if that is quick to write.
@@ -184,9 +184,10 @@ impl History {
         bytes_of(&self.timeline.events) > self.budget / 2
     }
 
-    pub fn add_checkpoint(&mut self, pattern: Pattern, applied: usize) {
+    pub fn add_checkpoint(&mut self, pattern: Pattern, engine: Engine, applied: usize) {
         if let Some(tip) = self.timeline.tip(applied) {
-            self.checkpoints.add(Checkpoint { base: Base::new(Start::Pattern(pattern)), applied, tip });
+            let base = Base { engine, ..Base::new(Start::Pattern(pattern)) };
+            self.checkpoints.add(Checkpoint { base, applied, tip });
         }
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::life::{Edit, EngineError, Rule};
-use crate::universe::{Start, Universe};
+use crate::universe::{Engine, Start, Universe};
 use crate::viewer::Document;
 
 /// Names a timeline, a base or an event. No two are alike.
@@ -55,11 +55,13 @@ impl Event {
 pub struct Base {
     pub id: Id,
     pub start: Start,
+    /// The engine that was running then, which is the best guess for a replay.
+    pub engine: Engine,
 }
 
 impl Base {
     pub fn new(start: Start) -> Self {
-        Self { id: Id::fresh(), start }
+        Self { id: Id::fresh(), start, engine: Engine::Auto }
     }
 
     pub fn generation(&self) -> u64 {

@@ -102,7 +102,11 @@ impl Session {
     }
 
     fn restart(&mut self, (base, applied): (Base, usize), target: u64) -> Result<(), EngineError> {
-        let mut universe = Universe::start(&base.start, &self.options)?;
+        let guess = (self.options.engine == Engine::Auto && base.engine != Engine::Auto)
+            .then(|| Universe::start(&base.start, &Options { engine: base.engine, ..self.options.clone() }));
+        let mut universe =
+            guess.and_then(Result::ok).map_or_else(|| Universe::start(&base.start, &self.options), Ok)?;
+        universe.pin(self.options.engine)?;
         // They were told the first time round.
         universe.take_notices();
         self.adopt(universe, applied, target);
@@ -265,7 +269,7 @@ impl Session {
         self.capture_seconds_per_byte = cost.as_secs_f64() / self.universe.bytes().max(1) as f64;
         self.replay_cost = Duration::ZERO;
         if let Some(pattern) = pattern {
-            self.history.add_checkpoint(pattern, self.applied);
+            self.history.add_checkpoint(pattern, self.universe.engine(), self.applied);
             self.trim();
         }
     }
