@@ -149,7 +149,7 @@ fn with_memory(@builtin(position) position: vec4f) -> Remembered {
     if MODE == ACTIVITY {
         let settled = select(ramp(STATE_COLOURS, 0.0), ramp(SETTLED_RAMP, shade(value)), value > 0.0);
         let glow = select(heat * heat * 0.3, smoothstep(0.04, 0.5, heat), value > 0.0);
-        colour = mix(settled, ramp(ACTIVITY_RAMP, select(0.0, heat * heat * sqrt(shade(value)), value > 0.0)), glow);
+        colour = mix(settled, ramp(ACTIVITY_RAMP, select(0.0, heat * heat * (0.5 + shade(value)), value > 0.0)), glow);
     } else {
         let dead = ramp(TRAIL_RAMP, trail);
         let own = select(ramp(AGE_RAMP, 1.0 - heat), ramp(STATE_COLOURS, value / 255.0), painting.multi_state != 0u && painting.level == 0u);

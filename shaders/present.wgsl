@@ -44,9 +44,14 @@ fn colour_at(texel: vec2f) -> vec4f {
     return select(view.background, textureSampleLevel(picture, blend, place, 0.0), in_picture(texel));
 }
 
-fn framed(colour: vec4f, pixels: vec2f) -> vec4f {
+// In pixels; negative inside the grid.
+fn past_the_edge(pixels: vec2f) -> f32 {
     let past = max(view.grid_sides.xy - pixels, pixels - view.grid_sides.zw);
-    let distance = max(past.x, past.y);
+    return max(past.x, past.y);
+}
+
+fn framed(colour: vec4f, pixels: vec2f) -> vec4f {
+    let distance = past_the_edge(pixels);
     let beyond = mix(view.edge, view.outside, saturate(distance - 1.0));
     return vec4f(mix(colour, beyond, saturate(distance + 0.5)).rgb, 1.0);
 }
@@ -100,5 +105,8 @@ fn hexagons(@builtin(position) position: vec4f) -> @location(0) vec4f {
     }
     let nearest = select(select(third, second, gaps.y == least), first, gaps.x == least);
     let colour = mix(sum / (shares.x + shares.y + shares.z), view.line, border);
-    return framed(colour, (nearest - view.centre_texel) * view.pixels_a_texel);
+    // The grid's edge is the ring of hexagons just outside it.
+    let past = past_the_edge((nearest - view.centre_texel) * view.pixels_a_texel);
+    let beyond = mix(view.outside, view.edge, select(0.0, 0.5, past < view.pixels_a_texel));
+    return vec4f(select(colour, beyond, past > 0.0).rgb, 1.0);
 }

@@ -3,6 +3,7 @@
 
 mod commands;
 mod faults;
+mod graphics;
 
 use std::fs;
 use std::path::PathBuf;

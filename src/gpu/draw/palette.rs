@@ -16,7 +16,7 @@ pub fn texels(theme: &Theme, rule: &Rule) -> Vec<[u8; 4]> {
     let rows: [&dyn Fn(f32) -> Colour; SIZE[1] as usize] = [
         &|place| state((place * 255.0).round() as u8),
         &density,
-        &|place| theme.background.mixed(theme.settled, 0.45 + 0.55 * place),
+        &|place| theme.background.mixed(theme.settled, 0.3 + 0.7 * place),
         &|place| theme.activity.at(place),
         &|place| theme.age.at(place),
         &|place| theme.background.mixed(theme.trail.at(place), (place * 5.0).min(1.0)),

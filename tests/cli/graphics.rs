@@ -1,0 +1,76 @@
+//! The subcommands that are about the adapter: render, doctor, shader and bench.
+
+use image::AnimationDecoder;
+
+use super::{Finished, Folder};
+
+const WHITE: [u8; 3] = [255; 3];
+
+fn white_pixels(image: &image::RgbImage) -> Vec<(u32, u32)> {
+    image.enumerate_pixels().filter(|(.., pixel)| pixel.0 == WHITE).map(|(x, y, _)| (x, y)).collect()
+}
+
+#[test]
+fn render_puts_the_named_cell_in_the_middle_pixel() {
+    let folder = Folder::new();
+    let arguments = "render glider.rle -g 40 -o a.png --size 40x30 --center -1,12 --zoom 1 --theme classic";
+    Finished::from(folder.command(arguments)).succeeded();
+    let image = image::open(folder.path("a.png")).unwrap().to_rgb8();
+    assert_eq!(image.dimensions(), (40, 30));
+    assert_eq!(white_pixels(&image), [(32, 13), (33, 14), (31, 15), (32, 15), (33, 15)]);
+}
+
+#[test]
+fn a_fitted_gif_holds_the_whole_pattern_in_every_frame() {
+    let folder = Folder::new();
+    let arguments = "render glider.rle -o a.gif --size 100x100 --frames 5 --every 12 --theme classic --no-grid";
+    Finished::from(folder.command(arguments)).succeeded();
+    let file = std::io::Cursor::new(std::fs::read(folder.path("a.gif")).unwrap());
+    let frames = image::codecs::gif::GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
+    let count = |frame: image::Frame| white_pixels(&image::DynamicImage::from(frame.into_buffer()).to_rgb8()).len();
+    // Fifteen cells across get six pixels each.
+    assert_eq!(frames.into_iter().map(count).collect::<Vec<_>>(), [5 * 36; 5]);
+}
+
+#[test]
+fn render_refuses_what_it_cannot_write_before_it_runs() {
+    let folder = Folder::new();
+    for (arguments, words) in [
+        ("-o a.jpg", ".png or .gif"),
+        ("-o a.png --frames 2", "one frame"),
+        ("-o a.gif --size 5000x5", "4096x4096"),
+        ("-o a.png --theme neon", "abyss"),
+        ("-o nowhere/a.png", "cannot write"),
+    ] {
+        Finished::from(folder.command(&format!("render glider.rle -g 2^62 {arguments}"))).assert_failed_with(words);
+    }
+    assert_eq!(folder.names(), ["glider.rle"]);
+}
+
+#[test]
+fn doctor_tests_the_adapter_and_remembers_its_tuning() {
+    let folder = Folder::new();
+    let mut doctor = folder.command("doctor");
+    doctor.env("XDG_CACHE_HOME", folder.path("cache"));
+    let report = Finished::from(doctor).succeeded().stdout;
+    assert!(
+        report.contains("* 0") && report.contains("largest grid") && report.matches("  ok ").count() == 6,
+        "{report}"
+    );
+    assert!(folder.read("cache/lifescope/tuning.toml").starts_with("version = 1"));
+    Finished::from(folder.without_driver("doctor")).assert_failed_with("mesa-vulkan-drivers");
+}
+
+#[test]
+fn shader_prints_a_cards_kernel_with_no_driver_present() {
+    let wgsl = Finished::from(Folder::new().without_driver("shader --card --rule B36/S23:P9,9")).succeeded().stdout;
+    assert!(wgsl.contains("const WALLED = true;"));
+    assert_eq!(wgpu::naga::front::wgsl::parse_str(&wgsl).unwrap().entry_points[0].workgroup_size, [64, 1, 1]);
+}
+
+#[test]
+fn bench_says_when_it_has_no_display_to_measure() {
+    let report = Folder::new().json("bench --only window --repeats 1");
+    assert!(report["adapter"].is_string() && report["shape"]["huge"].is_string(), "{report}");
+    assert!(report["workloads"][0]["not_measured"].as_str().unwrap().contains("display"), "{report}");
+}
