@@ -9,9 +9,10 @@ use super::widgets::{self, Flat};
 use super::{icons, look};
 use crate::viewer::{Action, Speed};
 
-/// The widths, in points, below which the bar drops its captions, and then what the menu also offers.
+/// The widths, in points, below which the bar drops a long rule, its captions, and then what the menu also offers.
+const ROOM_FOR_LONG_RULES: f32 = 1000.0;
 const ROOM_FOR_CAPTIONS: f32 = 900.0;
-const ROOM_FOR_EVERYTHING: f32 = 700.0;
+const ROOM_FOR_EVERYTHING: f32 = 780.0;
 
 pub fn show(ui: &mut Ui, scene: &mut Scene) {
     Panel::top("bar").frame(look::dock(ui.visuals(), 7, 7)).show(ui, |ui| {
@@ -30,7 +31,8 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
             widgets::divider(ui);
             let rule = &scene.viewer.status().rule;
             let rule = rule.name().map_or_else(|| rule.without_suffix(), str::to_owned);
-            scene.flat(ui, &commands::RULE, (width >= ROOM_FOR_EVERYTHING).then_some(&rule));
+            let rule = if rule.len() <= 9 || width >= ROOM_FOR_LONG_RULES { &rule } else { "Rule" };
+            scene.flat(ui, &commands::RULE, (width >= ROOM_FOR_EVERYTHING).then_some(rule));
             scene.flat(ui, &commands::SOUP, (width >= ROOM_FOR_CAPTIONS).then_some("Soup"));
             scene.flat(ui, &commands::LIBRARY, (width >= ROOM_FOR_CAPTIONS).then_some("Library"));
             let last = [commands::APPEARANCE, commands::GRAPH, commands::INFO, commands::EXPORT, commands::HELP];

@@ -67,16 +67,24 @@ impl Graphics {
                 self.renderer.update_texture(&self.gpu.device, &self.gpu.queue, id, &change);
             }
         }
-        // egui's renderer panics if the device is lost in the middle of a frame.
+        // egui's renderer and the surface both panic if the device is lost in the middle of a frame.
         let drawn = match catch_unwind(AssertUnwindSafe(|| self.show(primitives, screen))) {
             Ok(drawn) => drawn,
-            Err(_) if self.gpu.is_lost() => Drawn::Skipped,
+            Err(_) if self.device_is_lost() => Drawn::Skipped,
             Err(panic) => resume_unwind(panic),
         };
         for id in textures.free.drain() {
             self.renderer.free_texture(&id);
         }
         drawn
+    }
+
+    /// Waits for the device, as one that was destroyed says so only when it is polled.
+    fn device_is_lost(&self) -> bool {
+        self.gpu.is_lost() || {
+            _ = catch_unwind(AssertUnwindSafe(|| self.gpu.device.poll(wgpu::PollType::wait_indefinitely())));
+            self.gpu.is_lost()
+        }
     }
 
     fn show(&mut self, primitives: &[egui::ClippedPrimitive], screen: &ScreenDescriptor) -> Drawn {
@@ -90,6 +98,9 @@ impl Graphics {
     fn acquire(&mut self, size: [u32; 2]) -> Option<wgpu::SurfaceTexture> {
         if self.surface.is_none() {
             self.surface = self.gpu.instance.create_surface(self.window.clone()).ok();
+        }
+        if self.configured != Some(size) && self.device_is_lost() {
+            return None;
         }
         let surface = self.surface.as_ref()?;
         // A surface that cannot be configured says why in a validation error, which is no fault of the device.

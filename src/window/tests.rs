@@ -1,6 +1,6 @@
 //! Tests that need both a real window and a hand inside the process.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use winit::platform::x11::EventLoopBuilderExtX11;
@@ -21,7 +21,7 @@ fn on_private_display(test: impl FnOnce()) {
     }
     let mut server = Command::new("Xvfb");
     server.args(["-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset"]);
-    let mut server = server.stdout(std::process::Stdio::piped()).spawn().expect("Xvfb is installed");
+    let mut server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed");
     let mut number = String::new();
     std::io::BufRead::read_line(&mut std::io::BufReader::new(server.stdout.as_mut().unwrap()), &mut number).unwrap();
     let output = Command::new("timeout")

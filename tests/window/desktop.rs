@@ -51,7 +51,7 @@ pub struct Desktop {
 impl Desktop {
     pub fn new() -> Self {
         let mut desktop = Self::without_window_manager();
-        desktop.manager = Some(Process::spawn(desktop.command("openbox").stderr(Stdio::null())));
+        desktop.manager = Some(Process::spawn(desktop.command("openbox").stdout(Stdio::null()).stderr(Stdio::null())));
         wait_for("the window manager", || desktop.try_xdotool("get_num_desktops"));
         desktop
     }
