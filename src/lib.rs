@@ -1,35 +1,75 @@
-//! Conway's Game of Life and its relatives, on the GPU.
+//! Conway's Game of Life and its relatives, on the GPU: the library behind the `lifescope` program.
+//!
+//! Load a [`Pattern`], run it in a [`Universe`], and take a snapshot to inspect or save.
+//!
+//! ```
+//! use lifescope::{Options, Pattern, Universe};
+//!
+//! let r_pentomino = Pattern::from_bytes("x = 3, y = 3\nb2o$2o$bo!")?;
+//! let mut universe = Universe::new(&r_pentomino, &Options::default())?;
+//! universe.advance(1103)?;
+//! assert_eq!(universe.snapshot()?.population(), 116_u32.into());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The items here keep working in every later release. Everything else is private.
 
+#![warn(missing_docs)]
+
+// The module map. Each module uses only those above it; the blank lines keep them in this order.
+
+/// Saving that never leaves half a file.
 mod atomic_file;
-
-mod bench;
-mod cli;
-
-mod formats;
-
-mod life;
-
+/// Watching and cancelling long work.
 mod progress;
-
+/// Making text from files safe to show.
 mod text;
 
+/// Rules, topologies, coordinates, cells, and the naive reference step.
+mod life;
+
+/// Reading and writing pattern files.
+mod formats;
+
+/// The CPU engine for long jumps.
+mod hashlife;
+/// The built-in patterns.
+mod library;
+
+/// Still life, oscillator or spaceship.
+mod identify;
+
+/// The camera and the themes.
 mod view;
 
-mod export;
+/// The GPU engine, and drawing.
 mod gpu;
-mod hashlife;
-mod identify;
-mod library;
+
+/// One face over the engines, and the choice between them.
 mod universe;
+
+/// PNG and GIF.
+mod export;
+
+/// All that the window does, with no window: actions, the simulation thread, history and storage.
 mod viewer;
 
+/// The egui controls and the command table.
 mod ui;
+
+/// winit, the surface, drops, dialogs and the clipboard.
 mod window;
 
-pub use life::{EngineError, Pattern, Point, Rect, Rule, RuleError};
-pub use universe::{Engine, Options, Universe};
+/// The standard workloads.
+mod bench;
+
+/// The subcommands.
+mod cli;
 
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use formats::{ReadError, WriteError};
+pub use life::{EngineError, Pattern, Point, Rect, Rule, RuleError};
+/// Populations can pass 64 bits.
 pub use num_bigint::BigUint;
+pub use universe::{Engine, Options, Universe};

@@ -28,7 +28,8 @@ pub struct Planner {
     forced: Option<Tuning>,
     /// Single steps of one tile so far that a deep kernel would have done better.
     forgone: u64,
-    is_compiling: bool,
+    /// The deep shape that another thread has been asked to build.
+    compiling: Option<Shape>,
 }
 
 /// The shapes for one rule.
@@ -66,7 +67,7 @@ impl Plan {
 
 impl Planner {
     pub fn new(logic: Logic) -> Self {
-        Self { logic, weight: logic.weight(), forced: None, forgone: 0, is_compiling: false }
+        Self { logic, weight: logic.weight(), forced: None, forgone: 0, compiling: None }
     }
 
     pub fn set_logic(&mut self, logic: Logic) {
@@ -102,7 +103,7 @@ impl Planner {
             return single.build(gpu);
         }
         if let Some(kernel) = gpu.kernels.get(&deep) {
-            self.is_compiling = false;
+            self.compiling = None;
             return kernel;
         }
         // A short run on a small pattern is over before a deep kernel would be ready.
@@ -112,7 +113,7 @@ impl Planner {
         if self.forced.is_some() || pays && !gpu.has_window {
             return deep.build(gpu);
         }
-        if pays && !std::mem::replace(&mut self.is_compiling, true) {
+        if pays && self.compiling.replace(plan.deep) != Some(plan.deep) {
             let gpu = gpu.clone();
             std::thread::spawn(move || {
                 deep.build(&gpu);
