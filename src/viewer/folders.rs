@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::formats::READ_SUFFIXES;
 use crate::progress::Progress;
 
+const SUFFIXES: [&str; 12] = ["rle", "mc", "cells", "lif", "life", "mcl", "txt", "gz", "zip", "png", "gif", "bmp"];
 const DEEPEST: u32 = 8;
 const MOST_FILES: usize = 20_000;
 /// Ends the search of a folder that was never meant for patterns, or that links to itself.
@@ -33,7 +33,7 @@ pub fn pattern_files(folder: &Path, progress: &Progress) -> Vec<PathBuf> {
 
 /// A folder holds all sorts, so here, unlike for a file that was chosen, the name decides.
 fn has_pattern_suffix(path: &Path) -> bool {
-    path.extension().is_some_and(|suffix| READ_SUFFIXES.iter().any(|known| suffix.eq_ignore_ascii_case(known)))
+    path.extension().is_some_and(|suffix| SUFFIXES.iter().any(|known| suffix.eq_ignore_ascii_case(known)))
 }
 
 /// Golly's pattern collection, if it is installed in one of its usual places.
