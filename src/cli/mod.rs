@@ -16,8 +16,6 @@ mod shader;
 mod source;
 mod values;
 
-use std::process::ExitCode;
-
 use clap::{Parser, Subcommand};
 
 /// How a subcommand ends. An error is printed, and makes the exit status 1.
@@ -68,7 +66,7 @@ enum Command {
 }
 
 /// Runs the `lifescope` program. It must be called before any thread is started.
-pub fn main() -> ExitCode {
+pub fn main() -> ! {
     process::prepare();
     let cli = Cli::parse();
     if cli.command.is_some() {
@@ -87,13 +85,9 @@ pub fn main() -> ExitCode {
         Some(Command::Completions { shell }) => manual::completions(shell),
         Some(Command::Man) => manual::man_page(),
     };
-    match outcome {
-        Err(error) if !error.is::<console::ClosedPipe>() => {
-            console::error(&error);
-            ExitCode::FAILURE
-        }
-        _ => ExitCode::SUCCESS,
-    }
+    let error = outcome.err().filter(|error| !error.is::<console::ClosedPipe>());
+    error.iter().for_each(console::error);
+    process::leave(error.is_some().into())
 }
 
 #[cfg(test)]

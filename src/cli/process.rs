@@ -27,8 +27,13 @@ pub fn stop_cleanly_on_interrupt() {
         let _no_more_writing = atomic_file::abandon_all();
         let erase_bar = if stderr.is_terminal() { "\r\x1b[K" } else { "" };
         let _ = writeln!(stderr, "{erase_bar}error: interrupted");
-        // `process::exit` would run the graphics driver's destructors while its threads are at work.
-        // SAFETY: `_exit` has no preconditions.
-        unsafe { libc::_exit(1) }
+        leave(1)
     });
+}
+
+/// Ends the process. `process::exit` would run the graphics driver's destructors, and crash any thread that is still
+/// stepping or compiling a kernel.
+pub fn leave(status: i32) -> ! {
+    // SAFETY: `_exit` has no preconditions.
+    unsafe { libc::_exit(status) }
 }

@@ -58,7 +58,9 @@ impl GoToForm {
         widgets::section(ui, "Place");
         let mut entered = false;
         for (label, text) in ["Column x", "Row y"].into_iter().zip(&mut self.cell) {
-            entered |= widgets::entered(&widgets::labelled(ui, label, |ui| widgets::field(ui, text, "0").accessible_name(label)));
+            entered |= widgets::entered(&widgets::labelled(ui, label, |ui| {
+                widgets::field(ui, text, "0").accessible_name(label)
+            }));
         }
         let cell = coordinate(&self.cell[0]).zip(coordinate(&self.cell[1]));
         if cell.is_none() {
