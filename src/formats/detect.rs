@@ -1,7 +1,9 @@
 //! Tells a text format by its content, and finds where the pattern starts among any text around it.
 
+use bytesize::ByteSize;
+
 use super::lines::{Line, Lines, find_ignoring_case, integer_pair, strip_ignoring_case};
-use super::{ReadError, apgcode, plaintext, rle};
+use super::{ReadError, apgcode, limits, plaintext, rle};
 
 /// A script loads Golly's module within this many lines.
 const SCRIPT_PREAMBLE_LINES: usize = 500;
@@ -17,7 +19,8 @@ pub enum TextFormat {
 }
 
 /// The format, and the number of the line that showed it. Before that line come only comments and stray text.
-pub fn detect(text: &str) -> Result<(TextFormat, usize), ReadError> {
+pub fn detect(whole: &str) -> Result<(TextFormat, usize), ReadError> {
+    let text = &whole[..whole.floor_char_boundary(limits::PREAMBLE_BYTES as usize)];
     let Some(first) = Lines::new(text).next() else {
         return Err(ReadError::new("it is empty, so there is no pattern"));
     };
@@ -33,11 +36,15 @@ pub fn detect(text: &str) -> Result<(TextFormat, usize), ReadError> {
     // A header settles the matter wherever it is, because a title above it can look like data.
     let by_header = || Lines::new(text).find_map(|line| Some((header_format(line)?, line.number)));
     by_header().or_else(|| by_data(text)).ok_or_else(|| {
-        ReadError::new(if text.bytes().take(4096).any(|byte| byte < b'\t') {
-            "this is binary data, in no pattern format that lifescope reads"
+        if text.bytes().take(4096).any(|byte| byte < b'\t') {
+            ReadError::new("this is binary data, in no pattern format that lifescope reads")
+        } else if text.len() < whole.len() {
+            let limit = ByteSize(limits::PREAMBLE_BYTES);
+            ReadError::new(format!("no pattern starts within the limit of {limit} of comments and other text"))
         } else {
-            "no pattern was found; the text formats are RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell and apgcode"
-        })
+            let formats = "RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell and apgcode";
+            ReadError::new(format!("no pattern was found; the text formats are {formats}"))
+        }
     })
 }
 

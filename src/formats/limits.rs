@@ -18,6 +18,9 @@ pub const RECODED_BYTES: u64 = 512 << 20;
 /// All the comments of one file.
 pub const COMMENT_BYTES: u64 = 16 << 20;
 
+/// How far into a text its pattern must start.
+pub const PREAMBLE_BYTES: u64 = 2 * COMMENT_BYTES;
+
 /// The memory that a pattern's cells may take. Only widely scattered cells get there from a file within the limit.
 pub const CELL_BYTES: u64 = 2 << 30;
 

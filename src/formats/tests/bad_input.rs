@@ -37,6 +37,7 @@ fn a_refusal_gives_the_file_the_line_and_the_cause() {
             "line 3: rule \"MCell Weighted Life NW3,NN2\": lifescope does not run",
         ),
         ("#MCell\n#BOARD big\n#L A", "line 2: the board"),
+        (&format!("#C {}\no!", "a".repeat(33 << 20)), "no pattern starts within the limit of 32.0 MiB"),
         ("xs5_33", "line 1: the apgcode promises 5 cells but holds 4"),
         (&format!("#C {}\no!", "a".repeat(17 << 20)), "line 1: the comments pass the limit"),
     ] {
