@@ -6,7 +6,7 @@ use super::commands;
 use super::keys::{Binding, ctrl};
 use super::scene::{ClipboardUse, Intent, Scene};
 use super::view::View;
-use crate::viewer::{Action, Button};
+use crate::viewer::{Action, Button, Pixel};
 
 /// Doublings of the zoom for a notch of the wheel.
 const ZOOM_A_NOTCH: f64 = 0.5;
@@ -30,9 +30,8 @@ pub struct Input {
     /// As this frame began. egui has already dropped the focus if Escape came, so the last frame's counts too.
     owner: Owner,
     focus_last_frame: Owner,
-    pointer: Option<Pos2>,
-    /// The viewer has been told that the pointer is over the view.
-    inside: bool,
+    /// Where the viewer was last told that the pointer is.
+    pointer: Option<Pixel>,
     /// The button that began a drag in the view.
     dragging: Option<PointerButton>,
 }
@@ -70,12 +69,16 @@ impl Input {
                     self.moved(context, view, Some(pos), scene);
                     self.button(context, view.pixel(pos), button, pressed, scene);
                 }
-                Event::MouseWheel { unit, delta, .. } if self.inside => scene.act(wheel(unit, f64::from(delta.y))),
-                Event::Zoom(factor) if self.inside => scene.act(Action::Pinch(f64::from(factor))),
+                Event::MouseWheel { unit, delta, .. } if self.pointer.is_some() => {
+                    scene.act(wheel(unit, f64::from(delta.y)))
+                }
+                Event::Zoom(factor) if self.pointer.is_some() => scene.act(Action::Pinch(f64::from(factor))),
                 _ => {}
             }
         }
-        if let Some(touch) = context.multi_touch().filter(|_| self.inside) {
+        // A panel or a dialog may have come or gone under a pointer that is still.
+        self.moved(context, view, context.input(|input| input.pointer.hover_pos()), scene);
+        if let Some(touch) = context.multi_touch().filter(|_| self.pointer.is_some()) {
             scene.act(Action::Pinch(f64::from(touch.zoom_delta)));
         }
         // Several files come with no mark after the last, but all between two frames.
@@ -123,22 +126,21 @@ impl Input {
     fn moved(&mut self, context: &Context, view: &View, point: Option<Pos2>, scene: &mut Scene) {
         let free = self.owner < Owner::Menu && context.dragged_id().is_none();
         let over = point.filter(|&point| self.dragging.is_some() || free && view.is_exposed_at(context, point));
-        match over {
-            Some(point) if !self.inside || over != self.pointer => scene.act(Action::PointerMoved(view.pixel(point))),
-            None if self.inside && self.dragging.is_none() => scene.act(Action::PointerLeft),
-            _ => {}
+        let pixel = over.map(|point| view.pixel(point));
+        if pixel != self.pointer && (pixel.is_some() || self.dragging.is_none()) {
+            self.pointer = pixel;
+            scene.act(pixel.map_or(Action::PointerLeft, Action::PointerMoved));
         }
-        (self.pointer, self.inside) = (over, over.is_some() || self.dragging.is_some());
     }
 
-    fn button(&mut self, context: &Context, pixel: [f64; 2], which: PointerButton, pressed: bool, scene: &mut Scene) {
+    fn button(&mut self, context: &Context, pixel: Pixel, which: PointerButton, pressed: bool, scene: &mut Scene) {
         let button = match which {
             PointerButton::Primary => Button::Primary,
             PointerButton::Secondary => Button::Secondary,
             PointerButton::Middle => Button::Middle,
             PointerButton::Extra1 | PointerButton::Extra2 => return,
         };
-        if pressed && self.inside && self.dragging.is_none() {
+        if pressed && self.pointer.is_some() && self.dragging.is_none() {
             self.dragging = Some(which);
             self.owner = Owner::View;
             context.memory_mut(|memory| memory.stop_text_input());

@@ -46,7 +46,7 @@ impl Row<'_> {
     }
 
     pub fn height(has_detail: bool, picture: f32) -> f32 {
-        if has_detail { 56.0 } else { CONTROL }.max(picture + 10.0)
+        if has_detail { 60.0 } else { CONTROL }.max(picture + 10.0)
     }
 
     pub fn show(self, ui: &mut Ui) -> RowResponse {

@@ -7,6 +7,7 @@ use egui::{Button, FontId, Label, Panel, Response, Sense, TextFormat, Ui};
 
 use super::scene::Scene;
 use super::{bar, commands, look, timeline, widgets};
+use crate::life::Point;
 use crate::text::grouped;
 use crate::universe::Engine;
 use crate::viewer::{Action, Status};
@@ -36,7 +37,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
                     scene.bind(zoom, &commands::FIT);
                 }
                 if let Some(cell) = scene.viewer.pointer_cell() {
-                    reading(ui, "Cell", &format!("({}, {})", grouped(&cell.x), grouped(&cell.y)), Sense::hover());
+                    reading(ui, "", &place(cell), Sense::hover());
                 }
                 ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| remarks(ui, scene));
             });
@@ -107,6 +108,10 @@ pub fn count(number: &impl Display) -> String {
         ..=20 => grouped(&digits),
         length => format!("{}.{}e{}", &digits[..1], &digits[1..3], length - 1),
     }
+}
+
+pub fn place(cell: Point) -> String {
+    format!("x {}   y {}", grouped(&cell.x), grouped(&cell.y)).replace('-', "−")
 }
 
 fn rate(generations_a_second: f64) -> String {

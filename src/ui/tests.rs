@@ -141,6 +141,33 @@ fn space_steps_after_a_click_but_presses_a_button_reached_by_tab() {
 }
 
 #[test]
+fn the_menu_works_from_the_keyboard() {
+    let mut user = User::new();
+    user.open("glider");
+    for key in [Key::Tab, Key::Enter, Key::ArrowDown, Key::ArrowRight] {
+        user.press(key);
+    }
+    assert!(user.0.get_by_label_contains("New empty universe").is_focused());
+    user.press(Key::Enter);
+    assert_eq!((user.population().as_str(), user.viewer().is_running()), ("0", false));
+}
+
+#[test]
+fn a_press_on_the_minimap_moves_the_view_there_and_draws_nothing() {
+    let mut user = User::new();
+    user.open("glider");
+    user.press(Key::F2);
+    let before = user.viewer().camera().centre;
+    let corner = user.0.state().interface.view.rect().max - vec2(20.0, 20.0);
+    user.0.drag_at(corner);
+    user.0.drop_at(corner);
+    user.wait();
+    let [right, down] = user.viewer().camera().centre.offset_from(before);
+    assert!(right > 1.0 && down > 1.0, "moved by {right}, {down}");
+    assert_eq!(user.population(), "5");
+}
+
+#[test]
 fn a_typed_rule_is_checked_at_once_and_keeps_the_edges() {
     let mut user = User::new();
     user.act(Action::SetRule("B3/S23:T40,30".parse().unwrap()));

@@ -200,7 +200,13 @@ impl View {
         let rect = self.snapped(egui::pos2(x, y), size);
         if self.rect.contains_rect(rect) {
             cells(painter, rect, inset.camera, style, &inset.picture, None);
-            painter.rect_stroke(rect, 0, Stroke::new(1.5, look::colour(style.theme.accent)), StrokeKind::Outside);
+            let line = Stroke::new(1.5, look::colour(style.theme.accent));
+            painter.rect_stroke(rect, 0, line, StrokeKind::Outside);
+            // Ticks at the sides line up on the cell under the pointer, without hiding it.
+            for direction in [Vec2::LEFT, Vec2::RIGHT, Vec2::UP, Vec2::DOWN] {
+                let side = rect.center() + direction * size / 2.0;
+                painter.line_segment([side, side - direction * 8.0], line);
+            }
         }
     }
 }

@@ -1,5 +1,8 @@
 //! Drawing, the clipboard, saving, and getting work back.
 
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
+
 use crate::app::{self, App, LIVE};
 use crate::desktop::{Desktop, wait_for};
 use crate::{ACCENT, R_PENTOMINO};
@@ -105,4 +108,23 @@ fn closing_with_an_edit_asks_and_saves_through_the_window_s_own_chooser() {
 
     let app = App::start(&desktop, &["kept.rle", "--paused"]);
     app.expect_title("Start · generation 0 · population 5");
+}
+
+#[test]
+fn the_window_answers_while_the_desktop_s_dialog_is_open() {
+    let desktop = Desktop::new();
+    let chosen = desktop.file("chosen.rle", R_PENTOMINO);
+    // In zenity's place, a script that answers once the file `go` exists.
+    let script = format!(
+        "#!/bin/sh\n: >asked\nuntil [ -e go ] || [ ! -e asked ]; do /bin/sleep 0.1; done\necho {}\n",
+        chosen.display()
+    );
+    std::fs::set_permissions(desktop.file("zenity", &script), Permissions::from_mode(0o755)).unwrap();
+    let app = App::start(&desktop, &["glider", "--paused"]);
+    app.keys("ctrl+o");
+    wait_for("the dialog", || desktop.home().join("asked").metadata().map_err(|error| error.to_string()));
+    app.keys("space");
+    app.expect_title("Glider · generation 1");
+    desktop.file("go", "");
+    app.expect_title("R-pentomino · generation 0");
 }

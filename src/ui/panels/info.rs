@@ -3,8 +3,10 @@
 use egui::{Label, RichText, Ui};
 
 use super::edges::Edges;
+use super::rule::describe;
 use crate::text::{grouped, printable};
 use crate::ui::scene::Scene;
+use crate::ui::status::place;
 use crate::ui::{commands, files, look, widgets};
 
 /// Laying out more lines than this would slow every frame.
@@ -19,15 +21,14 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
         ui.weak(printable(author));
     }
     ui.add_space(4.0);
-    let rule = status.rule.without_suffix();
-    fact(ui, "Rule", &status.rule.name().map_or(rule.clone(), |name| format!("{name}  ·  {rule}")));
+    fact(ui, "Rule", &describe(&status.rule, status.rule.without_suffix()));
     let [width, height] = topology.size().map(|side| if side == 0 { "∞".into() } else { grouped(&side) });
     let edges = Edges::of(topology).name();
     fact(ui, "Grid", &if topology.is_unbounded() { edges.into() } else { format!("{edges}, {width} × {height}") });
     fact(ui, "Population", &grouped(&status.population));
     if let Some(bounds) = status.bounds {
         fact(ui, "Size", &format!("{} × {}", grouped(&bounds.width()), grouped(&bounds.height())));
-        fact(ui, "Top left", &format!("({}, {})", grouped(&bounds.left), grouped(&bounds.top)));
+        fact(ui, "Top left", &place(bounds.top_left()));
     }
     if let Some(path) = &document.path {
         fact(ui, "File", &files::shown(path));

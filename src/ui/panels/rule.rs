@@ -24,6 +24,14 @@ pub struct RuleForm {
     search: String,
 }
 
+/// A rule as it is `written`, after its name if that adds anything.
+pub fn describe(rule: &Rule, written: String) -> String {
+    match rule.name() {
+        Some(name) if !written.starts_with(name) => format!("{name}  ·  {written}"),
+        _ => written,
+    }
+}
+
 impl RuleForm {
     pub(super) fn show(&mut self, ui: &mut Ui, scene: &mut Scene, opening: Opening) {
         let rule = &scene.viewer.status().rule;
@@ -53,10 +61,7 @@ impl RuleForm {
                 }
             }
             Ok(typed) => {
-                widgets::note(
-                    ui,
-                    &typed.name().map_or_else(|| typed.to_string(), |name| format!("{name}  ·  {typed}")),
-                );
+                widgets::note(ui, &describe(&typed, typed.to_string()));
                 if typed != *rule && (widgets::submit(ui, "Use this rule", true).clicked() || widgets::entered(&field))
                 {
                     scene.act(Action::SetRule(typed));
