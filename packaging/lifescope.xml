@@ -1,14 +1,13 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Pictures also use .rle and .lif, and m4 macros use .mc; the content settles those. -->
+<!-- Other formats also use some of these suffixes; the content settles those. -->
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
   <mime-type type="application/x-life-rle">
     <comment>Life pattern (RLE)</comment>
     <sub-class-of type="text/plain"/>
     <icon name="lifescope"/>
     <glob pattern="*.rle"/>
-    <magic priority="40">
+    <magic>
       <match type="string" offset="0" value="#CXRLE"/>
-      <match type="string" offset="0:4096" value=", rule = "/>
     </magic>
   </mime-type>
   <mime-type type="application/x-life-macrocell">
