@@ -42,7 +42,8 @@ fn plot(ui: &mut Ui, points: &[[f64; 2]]) {
     let plot =
         plot.allow_axis_zoom_drag(false).sense(egui::Sense::hover()).show_background(false).show_crosshair(false);
     let plot = plot.show_grid([false, true]).grid_color(ui.visuals().window_stroke.color).y_axis_min_width(40.0);
-    let plot = plot.include_y(0.0).set_margin_fraction(vec2(0.01, 0.08));
+    let first = points.first().map_or(0.0, |point| point[0]);
+    let plot = plot.include_x(first).include_x(first + 100.0).include_y(0.0).set_margin_fraction(vec2(0.01, 0.08));
     plot.x_axis_formatter(tick).y_axis_formatter(tick).label_formatter(read_out).show(ui, |plot| {
         plot.line(Line::new("Population", points.to_vec()).color(accent).width(1.5).fill(0.0).fill_alpha(0.08));
     });

@@ -62,7 +62,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
     }
     painter.circle_filled(pos2(now, middle), if active { KNOB + 1.0 } else { KNOB - 1.0 }, accent);
     if let Some(pointer) = response.hover_pos() {
-        let text = format!("Rewind to generation {}", grouped(&generation_at(pointer.x)));
+        let text = format!("Go to generation {}", grouped(&generation_at(pointer.x)));
         response.on_hover_text_at_pointer(text);
     }
 }

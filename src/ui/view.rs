@@ -76,15 +76,17 @@ impl View {
             scene.act(Action::Resize { size, scale: f64::from(self.scale) });
         }
 
+        let id = Id::unique("minimap");
         let inset = scene.viewer.minimap().filter(|_| !scene.layout.full_screen);
         self.minimap = inset.and_then(|inset| {
             let full = self.size_of(inset);
             let shrink = (MINIMAP_SHARE * self.rect.size() / full).min_elem().min(1.0);
             let size = (full * shrink * self.scale).round() / self.scale;
-            (shrink > 0.4).then(|| self.snapped(self.rect.max - size - Vec2::splat(GUTTER), size))
+            let rect = self.snapped(self.rect.max - size - Vec2::splat(GUTTER), size);
+            (shrink > 0.4 && (ui.ctx().is_being_dragged(id) || !self.is_in_the_way(rect, scene.viewer))).then_some(rect)
         });
         if let (Some(rect), Some(inset)) = (self.minimap, inset) {
-            let response = ui.interact(rect, Id::unique("minimap"), Sense::CLICK | Sense::DRAG);
+            let response = ui.interact(rect, id, Sense::CLICK | Sense::DRAG);
             let stirred = ui.input(|input| input.pointer.any_pressed() || input.pointer.delta() != Vec2::ZERO);
             if let Some(pointer) =
                 response.on_hover_cursor(CursorIcon::PointingHand).interact_pointer_pos().filter(|_| stirred)
@@ -96,6 +98,12 @@ impl View {
                 ))));
             }
         }
+    }
+
+    /// A minimap that would cover part of a pattern that is all in view only hides what it shows.
+    fn is_in_the_way(&self, minimap: Rect, viewer: &Viewer) -> bool {
+        let outline = |all| Rect::from_points(&viewer.outline(all).map(|corner| self.point(corner)));
+        all_in_view(viewer) && viewer.status().bounds.is_some_and(|all| outline(all).intersects(minimap))
     }
 
     /// The inset's camera, for the size that the minimap is shown at.
@@ -184,8 +192,7 @@ impl View {
         let inner = rect.shrink(3.0);
         let seen = Rect::from_two_pos(inner.clamp(near), inner.clamp(far));
         let seen = Rect::from_center_size(seen.center(), seen.size().max(Vec2::splat(5.0)));
-        let all_in_view = viewer.status().bounds.is_none_or(|all| camera.visible().intersection(&all) == Some(all));
-        if !all_in_view {
+        if !all_in_view(viewer) {
             painter.rect_stroke(seen, 0, Stroke::new(1.0, ui.visuals().extreme_bg_color), StrokeKind::Inside);
             painter.rect_stroke(seen, 1, Stroke::new(1.5, ui.visuals().strong_text_color()), StrokeKind::Outside);
         }
@@ -209,6 +216,11 @@ impl View {
             }
         }
     }
+}
+
+fn all_in_view(viewer: &Viewer) -> bool {
+    let fits = |all| viewer.camera().visible().intersection(&all) == Some(all);
+    viewer.is_keeping_fit() || viewer.status().bounds.is_none_or(fits)
 }
 
 fn pixel_in(rect: Rect, scale: f32, point: Pos2) -> Pixel {

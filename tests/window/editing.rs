@@ -33,7 +33,7 @@ fn a_glider_drawn_at_scale_factor_2_goes_through_the_clipboard_and_back() {
     app.manage("windowsize", "1600 1200");
     app.keys("m l 8 bracketright");
     let block = app.expect_blot("a block of 16-pixel cells", LIVE, |blot| {
-        (blot.width, blot.height) == (32, 32) && blot.left < 900
+        (blot.width, blot.pixels) == (32, 32 * 32) && blot.left < 900
     });
 
     // The block shows where cells are, so each click can be aimed at the middle of one.

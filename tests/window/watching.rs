@@ -22,8 +22,8 @@ fn a_dropped_file_is_stepped_zoomed_and_panned() {
 
     // With no minimap and no grid lines, the live colour is the cells and nothing else.
     app.keys("m l 8");
-    let near = app.expect_blot("7 cells of 8 pixels", LIVE, |blot| (blot.width, blot.height) == (32, 32));
-    assert_eq!(near.pixels, 7 * 64);
+    let near =
+        app.expect_blot("7 cells of 8 pixels", LIVE, |blot| (blot.width, blot.height, blot.pixels) == (32, 32, 7 * 64));
     app.drag([300, 300], [450, 360]);
     app.expect_blot("the cells to follow the drag", LIVE, |blot| {
         blot.left.abs_diff(near.left + 150) <= 1 && blot.top.abs_diff(near.top + 60) <= 1

@@ -84,6 +84,12 @@ impl Library {
                 let Some(place) = row(ui, scene, listing) else { continue };
                 let (item, theme) = (&listing.item, &scene.viewer.style().theme);
                 ui.painter().rect_filled(place, 5, look::colour(theme.background));
+                // A file that cannot be read has a blank thumbnail.
+                if scene.viewer.thumbnail(item).is_some_and(|thumbnail| thumbnail.coverage.iter().all(|&ink| ink == 0))
+                {
+                    icons::paint(ui.painter(), icons::FILE, place.center(), 20.0, ui.visuals().weak_text_color());
+                    continue;
+                }
                 match before.remove(item).or_else(|| Some(upload(ui, scene.viewer.thumbnail(item)?))) {
                     Some(texture) => {
                         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
