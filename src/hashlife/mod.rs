@@ -6,6 +6,7 @@ mod inspect;
 mod jump;
 mod kernel;
 mod leaf;
+mod reach;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -17,15 +18,13 @@ use num_bigint::BigUint;
 
 use self::jump::{Interruption, Jump, Tags};
 use self::kernel::Kernel;
+use self::reach::Reach;
 use self::store::{EMPTY, Full, Id, Keep, Store};
 use self::tree::Tree;
 use crate::life::{Cells, Edit, EngineError, GENERATION_LIMIT, Point, Rect, Region, Rule, Samples};
 
 /// Garbage is first collected at this size, however large the budget: most runs gain nothing from more.
 const FIRST_LIMIT: u64 = 320 << 20;
-
-/// As many generations as the kernel does at once.
-const FIRST_JUMP: u64 = 8;
 
 pub struct HashLife {
     store: Store,
@@ -36,10 +35,7 @@ pub struct HashLife {
     pending: Vec<Id>,
     budget: u64,
     generation: u64,
-    /// No jump is longer than this. It grows by each jump made, so that a long run shows progress from the start,
-    /// and is cut when a jump meets a limit.
-    reach: u64,
-    collections_this_jump: u32,
+    reach: Reach,
 }
 
 impl HashLife {
@@ -66,8 +62,7 @@ impl HashLife {
             pending: Vec::new(),
             budget: memory,
             generation,
-            reach: FIRST_JUMP,
-            collections_this_jump: 0,
+            reach: Reach::default(),
         };
         engine.edit(&Edit::Over(cells.clone()))?;
         Ok(engine)
@@ -110,7 +105,7 @@ impl HashLife {
 
     /// How many generations the jump in hand covers, when `generations` are wanted.
     pub fn next_jump(&self, generations: u64) -> u64 {
-        let longest = if self.tree.root == EMPTY { u64::MAX } else { 1 << self.reach.ilog2() };
+        let longest = if self.tree.root == EMPTY { u64::MAX } else { self.reach.longest_jump() };
         generations.min(longest).min(GENERATION_LIMIT.saturating_sub(self.generation))
     }
 
@@ -169,21 +164,19 @@ impl HashLife {
             Ok(tree) if inspect::is_within_limit(&self.store, tree) => {
                 self.tree = tree;
                 self.generation += generations;
-                self.reach = self.reach.saturating_add(generations);
-                self.collections_this_jump = 0;
+                self.reach.landed(generations);
                 return Ok(());
             }
             Ok(_) => EngineError::CoordinateLimit,
             Err(Interruption::Deadline) => return Ok(()),
-            Err(Interruption::Full) if self.make_room(results > 0) => return Ok(()),
+            Err(Interruption::Full) if self.make_room(generations, results > 0) => return Ok(()),
             Err(Interruption::Full) => {
                 self.pending.clear();
                 self.collect(Keep::Nothing);
                 EngineError::MemoryBudget { budget: self.budget }
             }
         };
-        self.reach = generations.div_ceil(2);
-        self.collections_this_jump = 0;
+        self.reach.fell_short(generations);
         if generations == 1 { Err(obstacle) } else { Ok(()) }
     }
 
@@ -203,18 +196,21 @@ impl HashLife {
     }
 
     /// Whether the interrupted jump now has room to go on.
-    fn make_room(&mut self, progressed: bool) -> bool {
-        self.collections_this_jump += 1;
+    fn make_room(&mut self, generations: u64, progressed: bool) -> bool {
+        let collections = self.reach.count_collection();
         self.collect(Keep::Results);
         // A jump that fills the store again and again is probably working out what it has just forgotten.
         let crowded = self.store.bytes_in_use() > self.store.limit / 2;
-        if (crowded || self.collections_this_jump.is_multiple_of(2)) && self.raise_limit() {
+        if (crowded || collections.is_multiple_of(2)) && self.raise_limit() {
             return true;
+        }
+        if self.store.limit == self.budget && self.reach.is_thrashing(generations) {
+            return false;
         }
         if crowded || !progressed {
             self.collect(Keep::Nothing);
         }
-        self.store.bytes_in_use() <= self.store.limit / 8 * 7 && (progressed || self.collections_this_jump < 3)
+        self.store.bytes_in_use() <= self.store.limit / 8 * 7 && (progressed || collections < 3)
     }
 
     /// Whether the budget had any more to give.

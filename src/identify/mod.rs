@@ -89,7 +89,7 @@ impl fmt::Display for Identity {
     }
 }
 
-/// Gives up, with [`Kind::Unknown`], after a fixed amount of work that takes a second or two.
+/// Gives up, with [`Kind::Unknown`], after a fixed amount of work that takes a few seconds.
 pub fn identify(pattern: &Pattern, progress: &Progress) -> Result<Identity, EngineError> {
     let Some(mut evolution) = Evolution::start(pattern, progress)? else {
         return Ok(Identity::without_period(Kind::Unknown, 0));

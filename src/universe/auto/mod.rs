@@ -29,8 +29,15 @@ const WINNING_MARGIN: f64 = 1.3;
 const DEMAND_JUMP: u64 = 16;
 /// Roughly how fast tiles are read from the GPU into HashLife.
 const TRANSFER_BYTES_PER_SECOND: f64 = 500e6;
-/// Fewer cells than this cost HashLife less than the GPU's start, whatever they do.
-const SMALL_POPULATION: f64 = 100_000.0;
+/// HashLife runs a soup of fewer cells down to ash in about the time that the GPU takes to start.
+const SMALL_POPULATION: f64 = 1e6;
+/// Roughly how long the GPU's kernels take to compile.
+const GPU_START_SECONDS: f64 = 0.4;
+
+/// HashLife has this long to show that it can stand in for a GPU that ran out of memory, at this share of its speed.
+/// Chaos that fills the GPU would fill HashLife soon after, but at a crawl, so it is better to say so.
+const PROBATION_SECONDS: f64 = 2.0;
+const PROBATION_SPEED: f64 = 0.25;
 
 #[derive(Default)]
 pub struct Race {
@@ -42,6 +49,8 @@ pub struct Race {
     rival: Option<Rival>,
     /// The generation at which neither engine could go on.
     stuck_at: Option<u64>,
+    /// The error that made the GPU hand over, and the generations a second that HashLife must reach in its place.
+    probation: Option<(EngineError, f64)>,
 }
 
 struct Rival {
@@ -101,6 +110,12 @@ impl Universe {
             self.forget_race();
         }
         self.race.demand = self.race.demand.max(generations);
+        if let Some((error, least_rate)) =
+            self.race.probation.take_if(|_| self.race.leader.seconds() > PROBATION_SECONDS)
+            && self.race.leader.rate(0).is_some_and(|rate| rate < least_rate)
+        {
+            return Err(error);
+        }
         if self.race.leader.seconds() >= FIRST_RACE_SECONDS.max(2.0 * self.race.last_start) {
             self.race.last_start = self.race.leader.seconds();
             self.start_race(generations);
@@ -141,6 +156,11 @@ impl Universe {
             let fits = grid.bytes() as f64 <= affordable && grid.bytes() <= self.options.budget(Engine::Gpu) / 2;
             return if fits { self.snapshot().ok() } else { None };
         }
+        // Starting the GPU cannot pay if HashLife is nearly done, unless this is one of many short calls.
+        let seconds_left = generations as f64 / self.race.leader.rate(0)?;
+        if seconds_left < GPU_START_SECONDS && self.race.leader.seconds() < 3.0 * GPU_START_SECONDS {
+            return None;
+        }
         let (needed, pattern) = (self.rate_to_beat(generations)?, self.snapshot().ok()?);
         gpu_might_reach(needed, &pattern.cells, self.options.gpu.as_ref()?.is_software()).then_some(pattern)
     }
@@ -148,10 +168,11 @@ impl Universe {
     /// The generations a second that a rival needs in order to take over.
     fn rate_to_beat(&self, generations: u64) -> Option<f64> {
         let Backend::HashLife(tree) = &self.backend else { return Some(self.race.leader.rate(0)? * WINNING_MARGIN) };
-        // HashLife may yet speed up without bound, so it keeps the run until it has used a share of what the GPU
-        // would need to finish.
-        let finishing = generations as f64 * RIVAL_SHARE / self.race.leader.seconds();
-        Some((self.race.leader.rate(tree.next_jump(generations))? * WINNING_MARGIN).max(finishing))
+        // While HashLife gathers speed it may do so without bound, so it keeps the run until it has used a share of
+        // what the GPU would need to finish.
+        let pace = &self.race.leader;
+        let finishing = if pace.is_slowing() { 0.0 } else { generations as f64 * RIVAL_SHARE / pace.seconds() };
+        Some((pace.rate(tree.next_jump(generations))? * WINNING_MARGIN).max(finishing))
     }
 
     fn rival_is_winning(&self, generations: u64) -> bool {
@@ -168,10 +189,12 @@ impl Universe {
                 self.drop_rival();
                 let stuck_at = Some(self.generation());
                 let has_tried_both = std::mem::replace(&mut self.race.stuck_at, stuck_at) == stuck_at;
+                let least_rate = self.race.leader.rate(0).filter(|_| self.engine() == Engine::Gpu);
                 if has_tried_both || self.move_to(other(self.engine())).is_err() {
                     return Err(error);
                 }
-                self.race = Race { stuck_at, ..Race::default() };
+                let probation = least_rate.map(|rate| (error, rate * PROBATION_SPEED));
+                self.race = Race { stuck_at, probation, demand: self.race.demand, ..Race::default() };
             }
             Err(error) => return Err(error),
         }

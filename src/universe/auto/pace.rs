@@ -32,6 +32,10 @@ impl Pace {
         self.total.seconds
     }
 
+    pub fn is_slowing(&self) -> bool {
+        self.rate(0).is_some_and(|lately| lately * self.total.seconds < self.total.generations)
+    }
+
     /// Generations a second, counting `in_hand` more as done. `None` until there is enough to go by.
     pub fn rate(&self, in_hand: u64) -> Option<f64> {
         let [since, _] = self.marks?;
@@ -53,5 +57,8 @@ mod tests {
         assert_eq!((pace.rate(0), pace.rate(100)), (Some(400.0), Some(800.0)));
         (0..8).for_each(|_| pace.record(1000, 0.25));
         assert_eq!((pace.rate(0), pace.seconds()), (Some(4000.0), 2.75));
+        assert!(!pace.is_slowing());
+        pace.record(1, 5.0);
+        assert!(pace.is_slowing());
     }
 }

@@ -60,8 +60,8 @@ fn hashlife_equals_the_gpu_across_switches_edits_and_a_tiny_budget() {
 fn large_soups_and_bounded_grids_start_on_the_gpu_and_the_rest_on_hashlife() {
     let line = Cells::filled(Rect::spanning(Point::new(0, 0), Point::new(1 << 31, 0)), 1);
     for (start, engine) in [
-        (soup(1024, "Life"), Engine::Gpu),
-        (life(Soup::new(1024, 1024, 0.3, 1).cells().unwrap()), Engine::Gpu),
+        (soup(2048, "Life"), Engine::Gpu),
+        (life(Soup::new(2048, 2048, 0.3, 1).cells().unwrap()), Engine::Gpu),
         (soup(16, "B3/S23:T16,16"), Engine::Gpu),
         (soup(16, "B01245/S01245"), Engine::Gpu),
         (soup(16, "Life"), Engine::HashLife),
@@ -125,9 +125,18 @@ fn a_universe_that_outgrows_the_gpu_goes_on_in_hashlife() {
 fn a_universe_that_outgrows_both_engines_stops_intact() {
     let start = soup(30, "B2/S");
     let mut universe = Universe::start(&start, &options(Engine::Auto).with_memory(600_000)).unwrap();
-    for _ in 0..2 {
-        assert_eq!(universe.advance(1 << 20), Err(EngineError::MemoryBudget { budget: 600_000 }));
-    }
+    assert_eq!(universe.advance(1 << 20), Err(EngineError::MemoryBudget { budget: 600_000 }));
     assert!(universe.generation() > 100);
     assert_same_as_on(Engine::Gpu, &mut universe, &start);
+}
+
+#[test]
+fn hashlife_does_not_crawl_on_in_place_of_a_full_gpu() {
+    let full = EngineError::MemoryBudget { budget: 1 };
+    for (generations_done, expected) in [(10, Err(full.clone())), (10_000, Ok(1))] {
+        let mut universe = Universe::start(&soup(20, "Life"), &options(Engine::Auto)).unwrap();
+        universe.race = Race { probation: Some((full.clone(), 100.0)), last_start: f64::MAX, ..Race::default() };
+        (0..2).for_each(|_| universe.race.leader.record(generations_done, PROBATION_SECONDS));
+        assert_eq!(universe.work(1, Duration::MAX), expected);
+    }
 }
