@@ -12,7 +12,7 @@ mod samples;
 mod soup;
 mod topology;
 
-pub use cells::{BLOCK_LEVEL, Block, Cells, CellsBuilder, MacroNode, Run, Symmetry, tree};
+pub use cells::{BLOCK_LEVEL, Block, Cells, CellsBuilder, MacroNode, Symmetry, tree};
 pub use edit::Edit;
 pub use engine_error::EngineError;
 pub use geometry::{COORDINATE_LIMIT, GENERATION_LIMIT, Point, Rect};

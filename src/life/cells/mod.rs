@@ -20,7 +20,6 @@ use rustc_hash::FxHashSet;
 pub use block::{BLOCK_LEVEL, Block};
 pub use builder::CellsBuilder;
 pub use macrocell::MacroNode;
-pub use runs::Run;
 pub use transform::Symmetry;
 
 use self::tree::{Link, Node, Square};

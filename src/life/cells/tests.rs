@@ -2,6 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 
+use super::runs::Run;
 use super::*;
 use crate::life::{COORDINATE_LIMIT, Edit};
 
