@@ -1,5 +1,6 @@
 //! How other threads reach the viewer.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
@@ -44,4 +45,12 @@ impl Post {
         let spawned = thread::Builder::new().name(name.into()).spawn(work);
         spawned.map_err(|error| self.notice(Severity::Error, format!("Cannot start a thread: {error}."))).ok()
     }
+}
+
+/// Turns a panic into a message, so that the viewer never waits on a thread that has gone.
+pub fn surviving<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        format!("internal error: {}", text.unwrap_or("no reason given"))
+    })
 }

@@ -140,7 +140,7 @@ impl Viewer {
             gpu,
             devices: 0,
             options,
-            frame_cost: Duration::ZERO,
+            frame_cost: Duration::from_millis(20),
             status: Status::default(),
             timeline: None,
             tip: None,
@@ -203,7 +203,8 @@ impl Viewer {
 
     /// What drawing and presenting a frame cost. On a software driver that time is taken from the simulation.
     pub fn frame_took(&mut self, time: Duration) {
-        self.frame_cost = (self.frame_cost * 3 + time.min(Duration::from_millis(250))) / 4;
+        // A slow frame has mostly been waiting behind the simulation, so the quick ones tell the true cost.
+        self.frame_cost = time.min(self.frame_cost + Duration::from_millis(2));
     }
 
     /// Carries on with a new device after the old one was lost.

@@ -3,11 +3,13 @@
 use std::mem;
 use std::time::{Duration, Instant};
 
+use super::history::Id;
 use super::simulation::{Message, News, Report, finite_grid, is_hexagonal};
 use super::{Request, Status, Viewer};
 use crate::text::grouped;
 
-const TITLE_REFRESH: Duration = Duration::from_secs(1);
+/// Just under a second, so that no report is missed at one a second.
+const TITLE_REFRESH: Duration = Duration::from_millis(900);
 /// How many replaced universes get their view back on undo.
 const REMEMBERED_VIEWS: usize = 64;
 
@@ -53,7 +55,7 @@ impl Viewer {
             self.told_settled = false;
         }
         if is_new {
-            self.enter_timeline(report.timeline, &old.document.name);
+            self.enter_timeline(report.timeline, &old);
         } else if !changed && self.status.generation > old.generation {
             self.tell_of_the_end(&old);
         }
@@ -78,7 +80,7 @@ impl Viewer {
         (self.selection, self.pictures, self.pointer.drag, self.graph) = Default::default();
     }
 
-    fn enter_timeline(&mut self, timeline: super::history::Id, replaced: &str) {
+    fn enter_timeline(&mut self, timeline: Id, replaced: &Status) {
         self.timeline = Some(timeline);
         match self.past_views.iter().find(|(past, _)| *past == timeline) {
             Some((_, camera)) => self.navigator.go_to(camera.centre, camera.zoom),

@@ -8,7 +8,7 @@ use super::history::{Id, Timeline};
 use super::questions::Pending;
 use super::simulation::Command;
 use super::tasks::Kind;
-use super::{Document, Item, Offer, Playlist, Severity, SoupRecipe, Source, Speed, Viewer};
+use super::{Document, Item, Offer, Playlist, Severity, SoupRecipe, Source, Speed, Status, Viewer};
 use crate::formats::{self, Loaded, ReadError, ReadOptions, ViewHints};
 use crate::library;
 use crate::life::{About, Pattern, Rule, Soup, Topology};
@@ -175,7 +175,7 @@ impl Viewer {
         if let Some(path) = path.as_ref().filter(|_| occasion != Occasion::Playlist) {
             self.store.change(|settings| settings.note_recent(path));
         }
-        let offered = occasion == Occasion::Chosen && self.timeline.is_some() && !pattern.cells.is_empty();
+        let offered = occasion == Occasion::Chosen && !pattern.cells.is_empty();
         let (hints, offered) = (formats::view_hints(&pattern.about), offered.then(|| pattern.clone()));
         let (document, generation) = (document(pattern.about.clone(), &fallback, path), pattern.generation);
         self.start("open", Timeline::new(document, Start::Pattern(pattern)), generation);
@@ -187,12 +187,12 @@ impl Viewer {
     }
 
     /// The view has just been fitted to the timeline that `arrival` was waiting for.
-    pub(super) fn welcome(&mut self, arrival: Arrival, replaced: &str) {
+    pub(super) fn welcome(&mut self, arrival: Arrival, replaced: &Status) {
         // Errors about other files no longer help.
         self.notices.remove(|notice| notice.severity == Severity::Error && arrival.hints.is_some());
         arrival.warnings.iter().for_each(|warning| self.notices.warning(warning));
-        if let Some(pattern) = arrival.pattern {
-            let text = format!("{} has replaced {replaced}.", self.status.document.name);
+        if let Some(pattern) = arrival.pattern.filter(|_| replaced.bounds.is_some()) {
+            let text = format!("{} has replaced {}.", self.status.document.name, replaced.document.name);
             self.notices.add(Severity::Info, &text, Some(Offer::StampIntoPrevious));
             self.offered = Some(pattern);
         }

@@ -36,7 +36,7 @@ impl Viewer {
         let selection = self.selection;
         self.spawn_on_cells(
             selection.unwrap_or(Rect::EVERYWHERE),
-            Kind::Inspect,
+            Kind::Copy,
             "Copying".into(),
             move |reading, _| {
                 let pattern = if selection.is_some() { excerpt(reading.pattern) } else { reading.pattern };

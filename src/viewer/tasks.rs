@@ -4,6 +4,7 @@ use std::sync::mpsc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use super::inbox::surviving;
 use super::simulation::{Command, Reading};
 use super::{Task, Viewer};
 use crate::life::{EngineError, Rect};
@@ -15,8 +16,9 @@ const PROGRESS_REFRESH: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// Only the newest of each of these three counts.
+    /// Only the newest of each of these four counts.
     Open,
+    Copy,
     Stamp,
     Inspect,
     /// It writes a file, so closing waits for it.
@@ -117,12 +119,12 @@ impl Viewer {
         work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
         then: impl FnOnce(&mut Viewer, T) + Send + 'static,
     ) {
-        if matches!(kind, Kind::Open | Kind::Stamp | Kind::Inspect) {
+        if matches!(kind, Kind::Open | Kind::Copy | Kind::Stamp | Kind::Inspect) {
             self.tasks.cancel_all(kind);
         }
         let (id, post) = (self.tasks.add(kind, label, progress.clone()), self.post.clone());
         let thread = self.post.spawn("task", move || {
-            let result = work(&progress);
+            let result = surviving(|| work(&progress)).flatten();
             post.send(move |viewer| {
                 viewer.tasks.running.retain(|running| running.task.id != id);
                 // A file that is written is written, however late the cancel came.

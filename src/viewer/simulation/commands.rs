@@ -13,6 +13,11 @@ impl Worker {
     pub fn carry_out(&mut self, command: Command) -> Result<(), EngineError> {
         let Some(session) = &mut self.session else { return self.carry_out_first(command) };
         match command {
+            _ if session.is_broken() && command.waits_for_arrival() => {
+                return Err(EngineError::Unsupported(
+                    "the universe has to be rebuilt first; step or run to try that".into(),
+                ));
+            }
             Command::Run if self.running => {}
             Command::Run => {
                 session.history.leave(session.place());
@@ -85,6 +90,8 @@ impl Worker {
                 self.post.news(News::Unsaved(unsaved));
             }
             #[cfg(test)]
+            Command::Panic => panic!("provoked"),
+            #[cfg(test)]
             Command::Checkpoint => {
                 let pattern = session.universe.snapshot()?;
                 session.keep_checkpoint(Some(pattern), std::time::Duration::ZERO);
@@ -124,6 +131,7 @@ impl Worker {
     pub fn refuse(&mut self, command: Command, error: EngineError) {
         let attempt = match command {
             Command::Read { reply, .. } => return drop(reply.send(Err(error))),
+            Command::ExportPng { reply, .. } => return drop(reply.send(Err(format!("Cannot export: {error}.")))),
             Command::Open { timeline, .. } => {
                 self.post.news(News::NotOpened(timeline.id));
                 format!("open {}", timeline.document.name)

@@ -79,6 +79,8 @@ pub enum Command {
     /// Checkpoints come by measured time, which tests cannot count on.
     #[cfg(test)]
     Checkpoint,
+    #[cfg(test)]
+    Panic,
 }
 
 impl Command {

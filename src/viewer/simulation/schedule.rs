@@ -7,7 +7,7 @@ const FRAME: Duration = Duration::from_millis(12);
 /// Input is answered at up to about 120 Hz.
 const PROMPT: Duration = Duration::from_millis(8);
 /// An engine with work to do gets this many times as long as a report costs.
-const ENGINE_SHARE: u32 = 4;
+const ENGINE_SHARE: u32 = 3;
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 /// With nothing to paint, only the title needs reports.
 const HIDDEN_WAIT: Duration = Duration::from_secs(1);
@@ -79,10 +79,10 @@ mod tests {
     }
 
     #[test]
-    fn a_busy_engine_keeps_three_quarters_of_the_time() {
+    fn a_busy_engine_keeps_seven_tenths_of_the_time() {
         let (now, schedule) = after_slow_reports(Need::Progress);
         let period = schedule.due(true, false).unwrap() - now;
-        assert!(Duration::from_millis(40 + 30).div_duration_f64(period) < 0.25);
+        assert!(Duration::from_millis(40 + 30).div_duration_f64(period) < 0.3);
         assert_eq!(schedule.due(false, false), Some(now + FRAME));
     }
 

@@ -13,6 +13,8 @@ use crate::viewer::history::{Base, Direction, History, Id, Timeline};
 pub const SLICE: Duration = Duration::from_millis(15);
 /// Checkpoints take at most one part in this many of the engine's time.
 const CHECKPOINT_SHARE: u32 = 25;
+/// A guess at how fast a universe is copied, until that has been measured.
+const CAPTURE_BYTES_A_SECOND: f64 = 1e9;
 /// A replay this short is not worth a checkpoint.
 const SHORT_REPLAY: Duration = Duration::from_millis(60);
 /// A replay leaves a checkpoint this many generations short of its target, for the next steps back.
@@ -32,8 +34,8 @@ pub struct Session {
     broken: bool,
     /// How long a replay from the last checkpoint would take.
     replay_cost: Duration,
-    /// What the last checkpoint cost, for each byte that the engine held.
-    capture_seconds_per_byte: f64,
+    /// What the last checkpoint cost, and the bytes that the engine held.
+    last_capture: (Duration, u64),
     /// Counts the changes to the cells, and the restarts that break their trails.
     pub revision: u64,
     pub restarts: u64,
@@ -53,7 +55,7 @@ impl Session {
             target: Some(generation),
             broken: false,
             replay_cost: Duration::ZERO,
-            capture_seconds_per_byte: 2e-9,
+            last_capture: (Duration::ZERO, 0),
             revision: 0,
             restarts: 0,
         })
@@ -241,7 +243,9 @@ impl Session {
     }
 
     fn capture_cost(&self) -> Duration {
-        Duration::from_secs_f64(self.capture_seconds_per_byte * self.universe.bytes() as f64)
+        let ((cost, then), now) = (self.last_capture, self.universe.bytes());
+        let growth = Duration::from_secs_f64(now.saturating_sub(then) as f64 / CAPTURE_BYTES_A_SECOND);
+        cost.mul_f64(now.min(then) as f64 / then.max(1) as f64) + growth
     }
 
     pub fn wants_checkpoint(&self) -> bool {
@@ -266,7 +270,7 @@ impl Session {
 
     /// `pattern` is the universe as it is now, or `None` if it could not be read. History does without.
     pub fn keep_checkpoint(&mut self, pattern: Option<Pattern>, cost: Duration) {
-        self.capture_seconds_per_byte = cost.as_secs_f64() / self.universe.bytes().max(1) as f64;
+        self.last_capture = (cost, self.universe.bytes());
         self.replay_cost = Duration::ZERO;
         if let Some(pattern) = pattern {
             self.history.add_checkpoint(pattern, self.universe.engine(), self.applied);

@@ -16,7 +16,7 @@ use crate::life::{EngineError, Pattern, Rect};
 use crate::progress::Progress;
 use crate::text::grouped;
 use crate::universe::Options;
-use crate::viewer::inbox::Post;
+use crate::viewer::inbox::{Post, surviving};
 use crate::viewer::store::Autosaves;
 use crate::viewer::{Severity, Speed};
 
@@ -82,12 +82,12 @@ impl Worker {
         while self.listen(messages, next) {
             self.take_commands();
             if self.work_due().is_some_and(|due| due <= Instant::now()) {
-                let worked = self.work();
+                let worked = self.guarded(Self::work);
                 self.check(worked);
             }
             self.watch_jump();
             if self.report_due().is_some_and(|due| due <= Instant::now()) {
-                let reported = self.report();
+                let reported = self.guarded(Self::report);
                 self.check(reported);
             }
             let commands = self.has_command_ready().then(Instant::now);
@@ -156,7 +156,7 @@ impl Worker {
             // A checkpoint can wait.
             self.capture = None;
             self.reporter.schedule.ask(Need::Answer);
-            match self.carry_out(command.clone()) {
+            match self.guarded(|worker| worker.carry_out(command.clone())) {
                 Err(_) if self.gpu.is_lost() => {
                     self.queue.push_front(command);
                     self.lose_device();
@@ -251,6 +251,15 @@ impl Worker {
         let due = self.reporter.schedule.due(busy, self.reporter.view.is_none())?;
         let quiet = if session.is_replaying() { QUIET_REPLAY } else { QUIET_JUMP };
         Some(self.jump.as_ref().map_or(due, |jump| due.max(jump.began + quiet)))
+    }
+
+    /// A driver that fails can make wgpu panic. History is still whole then, and the user must be able to close.
+    fn guarded(&mut self, work: impl FnOnce(&mut Self) -> Result<(), EngineError>) -> Result<(), EngineError> {
+        surviving(|| work(self)).unwrap_or_else(|panic| {
+            self.abandon_device();
+            self.session.iter_mut().for_each(Session::halt);
+            Err(EngineError::Unsupported(panic))
+        })
     }
 
     /// Stops the run after an error, and says why.

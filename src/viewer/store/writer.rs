@@ -96,6 +96,9 @@ impl Writer {
             if works.iter().filter(|work| !self.write(work)).count() == 0 {
                 let gone = self.slots.extract_if(|timeline, _| works.iter().all(|work| work.timeline != *timeline));
                 gone.for_each(|(_, slot)| slot.delete());
+            } else {
+                // To try again with the next job, and on the way out.
+                self.works = Some(works);
             }
         }
         if let Some(settings) = self.settings.take() {

@@ -89,3 +89,14 @@ fn an_engine_that_cannot_run_the_grid_is_refused() {
     assert!(viewer.said().contains("Cannot switch to the hashlife engine"), "{}", viewer.said());
     assert_eq!((viewer.status().engine, viewer.status().pinned), (Some(Engine::Gpu), Engine::Auto));
 }
+
+#[test]
+fn after_a_panic_in_the_simulation_the_universe_is_rebuilt_from_history() {
+    let mut viewer = Viewer::for_tests();
+    viewer.draw(&[(0, 0), (2, 0)]);
+    viewer.simulation.command(Command::Panic);
+    viewer.draw(&[(9, 9)]);
+    assert!(viewer.said().contains("internal error: provoked") && viewer.said().contains("has to be rebuilt"));
+    viewer.act([Action::Step]);
+    assert_eq!(viewer.cells(), grid_of(&[(1, -1), (1, 0), (1, 1)]));
+}

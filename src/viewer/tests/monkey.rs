@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 
 use fastrand::Rng;
 
@@ -20,6 +21,18 @@ const RULES: [&str; 7] = [
     "LifeHistory",
     "B0123478/S01234678",
 ];
+
+static PANICS: AtomicU32 = AtomicU32::new(0);
+
+/// The viewer's threads survive their panics, so they are counted where they start.
+fn count_panics() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let ours = matches!(std::thread::current().name(), Some("simulation" | "task" | "store"));
+        PANICS.fetch_add(u32::from(ours && panic.payload_as_str() != Some("provoked")), SeqCst);
+        report(panic);
+    }));
+}
 
 fn pick<T: Clone>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())].clone()
@@ -166,6 +179,7 @@ fn ten_thousand_random_actions_cause_no_panic_and_no_driver_error() {
     let mut viewer =
         Viewer::settled(Setup { gpu: gpu.clone(), options, store: Store::in_folder(out.path()), ..setup() });
     viewer.apply(Action::Resize { size: [160, 120], scale: 1.0 });
+    count_panics();
     for turn in 0..10_000 {
         let action = random_action(&mut rng, &viewer, &files, out.path());
         viewer.apply(action);
@@ -183,5 +197,5 @@ fn ten_thousand_random_actions_cause_no_panic_and_no_driver_error() {
     viewer.act([Action::PinEngine(Engine::Auto), Action::Undo, Action::Open(Item::Text(R_PENTOMINO.into()))]);
     viewer.act([Action::GoToGeneration(1103)]);
     assert_eq!(viewer.title(), "R · generation 1,103 · population 116 · paused — lifescope");
-    assert_eq!(gpu.health(), Ok(()));
+    assert_eq!((gpu.health(), PANICS.load(SeqCst)), (Ok(()), 0));
 }
