@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use super::*;
 use crate::universe::Engine;
-use crate::viewer::{SoupRecipe, Speed};
+use crate::viewer::Speed;
 
 #[test]
 fn with_no_source_a_soup_is_running() {
@@ -67,9 +67,8 @@ fn an_edit_made_while_running_is_replayed_at_its_generation() {
 
 #[test]
 fn a_jump_shows_progress_and_can_be_cancelled() {
-    let mut viewer = Viewer::for_tests();
-    let recipe = SoupRecipe { size: [512; 2], density: 0.4, seed: Some(1), rule: "B3/S23:T512,512".parse().unwrap() };
-    viewer.act([Action::NewSoup(recipe)]);
+    // On a torus a glider never settles, and HashLife cannot take it.
+    let mut viewer = showing("x = 3, y = 3, rule = B3/S23:T20,20\nbo$2bo$3o!");
     viewer.apply(Action::GoToGeneration(1 << 50));
     viewer.wait_until(|viewer| viewer.tasks().any(|task| task.progress.fraction() > 0.0));
     assert_eq!(viewer.tasks().next().unwrap().label, "Going to generation 1,125,899,906,842,624");
