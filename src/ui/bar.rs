@@ -62,7 +62,9 @@ fn speed(ui: &mut Ui, scene: &mut Scene) {
         // Past flat out there is a notch for every power of two; a few of them are enough here.
         let flat_out = Speed::FLAT_OUT.notch();
         let notches = (0..flat_out).chain((flat_out..=Speed::FASTEST.notch()).step_by(8));
-        widgets::scrolling(ui, "speeds", ui.ctx().content_rect().height() - 80.0, |ui| {
+        let height = ui.ctx().content_rect().height() - 80.0;
+        ui.set_max_height(height);
+        widgets::scrolling(ui, "speeds", height, |ui| {
             for speed in notches.map(Speed::from_notch) {
                 if ui.add(Button::new((tick(speed == current), speed.to_string()))).clicked() {
                     scene.act(Action::SetSpeed(speed));

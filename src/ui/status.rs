@@ -62,6 +62,9 @@ fn remarks(ui: &mut Ui, scene: &Scene) {
     if scene.viewer.is_following() || scene.viewer.is_keeping_fit() {
         reading(ui, "", if scene.viewer.is_following() { "Following" } else { "Keeping fitted" }, Sense::hover());
     }
+    if scene.viewer.status().edited {
+        reading(ui, "", "Unsaved edits", Sense::hover());
+    }
     if let Some((remark, reason)) = remark(scene.viewer.status()) {
         let full = format!("{remark}: {reason}");
         let weak = |text: &str| egui::RichText::new(text).size(12.5).weak();
