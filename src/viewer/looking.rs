@@ -65,8 +65,9 @@ impl Viewer {
     pub(super) fn keep_fit(&mut self) {
         let Some(bounds) = self.status.bounds.filter(|_| self.keep_fitting) else { return };
         let (target, tight) = (self.navigator.target(), self.navigator.fitting(bounds));
-        if target.visible().intersection(&bounds) != Some(bounds) || target.zoom < tight.zoom * 0.6 {
-            self.navigator.go_to(tight.centre, tight.zoom * 0.85);
+        let inner = Camera { zoom: target.zoom / 0.92, ..target }.visible();
+        if inner.intersection(&bounds) != Some(bounds) || target.zoom < tight.zoom * 0.6 {
+            self.navigator.go_to(tight.centre, tight.zoom * 0.8);
         }
     }
 

@@ -79,9 +79,6 @@ impl Viewer {
         self.closing = true;
         self.questions.retain(|(_, pending)| !matches!(pending, Pending::Unsaved { .. }));
         self.tasks.cancel_all(Kind::Open);
-        if !self.tasks.has(Kind::Write) {
-            self.tasks.cancel_all(Kind::Jump);
-        }
     }
 
     /// Goes on closing once every file is written.

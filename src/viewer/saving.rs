@@ -34,9 +34,7 @@ impl Viewer {
             warnings.iter().for_each(|warning| viewer.notices.warning(warning));
             viewer.store.change(|settings| settings.note_recent(&path));
             if selection.is_none() {
-                // Edits that a rewind left in the future were not saved, but the user chose this as the last word.
-                let done = if viewer.closing { Command::Discard(timeline) } else { Command::Saved(timeline, edit) };
-                viewer.simulation.command(done);
+                viewer.simulation.command(Command::Saved(timeline, edit));
             }
             viewer.wrote(path);
         });

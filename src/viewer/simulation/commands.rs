@@ -84,9 +84,12 @@ impl Worker {
                 let _ = reply.send(exported.map_err(|error| error.to_string()));
             }
             Command::Saved(timeline, edit) => session.history.mark_saved(timeline, edit),
-            Command::Discard(timeline) => session.history.discard(timeline),
+            Command::Discard(timeline) => {
+                self.queue.retain(|waiting| !matches!(waiting, Command::Operate(_)));
+                session.history.discard(timeline);
+            }
             Command::FindUnsaved => {
-                let unsaved = bring_back_unsaved(session);
+                let unsaved = self.find_unsaved();
                 self.post.news(News::Unsaved(unsaved));
             }
             #[cfg(test)]
@@ -127,6 +130,29 @@ impl Worker {
         session.go_to(generation)
     }
 
+    /// A universe with unsaved edits, and its name. It is brought into view with its edits, so that a save holds them.
+    fn find_unsaved(&mut self) -> Option<(Id, String)> {
+        let can_move = !self.lost && !self.is_being_read();
+        let session = self.session.as_mut()?;
+        let present = (session.history.timeline(), session.place());
+        let waiting = self.queue.iter().any(|command| matches!(command, Command::Operate(_)));
+        let (timeline, place) = waiting.then_some(present).or_else(|| session.history.unsaved(present.1).next())?;
+        let generation = place.max(timeline.events.last().map_or(0, |event| event.generation));
+        let (mut id, name) = (timeline.id, timeline.document.name.clone());
+        if can_move && id != present.0.id {
+            let copy = Timeline { id: Id::fresh(), ..timeline.clone() };
+            let copy_id = copy.id;
+            if session.replace("open", copy, generation).is_ok() {
+                // The copy stands for the original from now on.
+                session.history.discard(std::mem::replace(&mut id, copy_id));
+            }
+        } else if can_move && generation > place {
+            // If it cannot get there, the question still has to be asked.
+            let _ = self.go_to(generation);
+        }
+        Some((id, name))
+    }
+
     /// Says why a command failed. The universe is as it was.
     pub fn refuse(&mut self, command: Command, error: EngineError) {
         let attempt = match command {
@@ -145,23 +171,4 @@ impl Worker {
         };
         self.post.notice(Severity::Error, format!("Cannot {attempt}: {error}."));
     }
-}
-
-/// The timeline and name of a universe with unsaved edits, after putting it in view if it had been replaced.
-fn bring_back_unsaved(session: &mut Session) -> Option<(Id, String)> {
-    let (timeline, generation) = session.history.unsaved(session.place()).next()?;
-    let (mut id, name) = (timeline.id, timeline.document.name.clone());
-    if id != session.history.timeline().id {
-        let mut copy = Timeline { id: Id::fresh(), ..timeline.clone() };
-        // Saving the copy stands for saving the original, and so does its autosave.
-        session.history.discard(id);
-        let (original, saved) = (id, copy.saved_edit);
-        copy.furthest = copy.furthest.max(generation);
-        id = copy.id;
-        if session.replace("open", copy, generation).is_err() {
-            session.history.mark_saved(original, saved);
-            id = original;
-        }
-    }
-    Some((id, name))
 }

@@ -88,6 +88,10 @@ impl Command {
     pub fn waits_for_arrival(&self) -> bool {
         matches!(self, Self::Operate(_) | Self::Read { .. } | Self::FindBusiest | Self::ExportPng { .. })
     }
+
+    pub fn is_bookkeeping(&self) -> bool {
+        matches!(self, Self::Saved(..) | Self::Discard(_) | Self::FindUnsaved)
+    }
 }
 
 pub struct Reading {

@@ -248,9 +248,11 @@ impl Session {
         cost.mul_f64(now.min(then) as f64 / then.max(1) as f64) + growth
     }
 
-    pub fn wants_checkpoint(&self) -> bool {
+    /// Time at rest is free, and a checkpoint there makes the edits that follow quick to undo.
+    pub fn wants_checkpoint(&self, running: bool) -> bool {
+        let at_rest = !running && self.target.is_none();
         let at_waypoint = self.is_replaying() && self.target == Some(self.generation + WAYPOINT);
-        let share = if at_waypoint { 2 } else { CHECKPOINT_SHARE };
+        let share = if at_waypoint || at_rest { 2 } else { CHECKPOINT_SHARE };
         let worthwhile = self.replay_cost >= SHORT_REPLAY.max(self.capture_cost() * share);
         let needed = !self.replay_cost.is_zero() && self.history.needs_checkpoint();
         // The GPU engine holds every cell twice, and has room to spare. HashLife mostly holds what it remembers.

@@ -90,7 +90,7 @@ impl Worker {
                 let reported = self.guarded(Self::report);
                 self.check(reported);
             }
-            let commands = self.has_command_ready().then(Instant::now);
+            let commands = self.next_command().map(|_| Instant::now());
             next = [commands, self.work_due(), self.report_due()].into_iter().flatten().min();
         }
         self.autosave(true);
@@ -139,22 +139,26 @@ impl Worker {
         self.reporter.speedometer = Default::default();
     }
 
-    fn has_command_ready(&self) -> bool {
-        let Some(command) = self.queue.front() else { return false };
+    /// The place in the queue of the command to carry out next. Closing overtakes whatever has to wait.
+    fn next_command(&self) -> Option<usize> {
         let on_the_way = self.session.as_ref().is_some_and(|session| session.target().is_some());
-        let needs_device = !matches!(command, Command::FindUnsaved | Command::Discard(_));
-        let being_read = matches!(self.capture, Some((_, Some(_))));
-        !((self.lost && needs_device) || being_read || (on_the_way && command.waits_for_arrival()))
+        if self.lost || self.is_being_read() || (on_the_way && self.queue.front()?.waits_for_arrival()) {
+            return self.queue.iter().position(Command::is_bookkeeping);
+        }
+        (!self.queue.is_empty()).then_some(0)
+    }
+
+    pub fn is_being_read(&self) -> bool {
+        matches!(self.capture, Some((_, Some(_))))
     }
 
     fn take_commands(&mut self) {
         let began = Instant::now();
-        while self.has_command_ready()
-            && began.elapsed() < 4 * SLICE
-            && let Some(command) = self.queue.pop_front()
+        while began.elapsed() < 4 * SLICE
+            && let Some(command) = self.next_command().and_then(|place| self.queue.remove(place))
         {
             // A checkpoint can wait.
-            self.capture = None;
+            self.capture.take_if(|(_, reader)| reader.is_none());
             self.reporter.schedule.ask(Need::Answer);
             match self.guarded(|worker| worker.carry_out(command.clone())) {
                 Err(_) if self.gpu.is_lost() => {
@@ -169,7 +173,7 @@ impl Worker {
 
     fn work_due(&self) -> Option<Instant> {
         let (session, now) = (self.session.as_ref().filter(|_| !self.lost)?, Instant::now());
-        if self.capture.is_some() || session.target().is_some() || session.wants_checkpoint() {
+        if self.capture.is_some() || session.target().is_some() || session.wants_checkpoint(self.running) {
             return Some(now);
         }
         self.running.then(|| self.pacer.due(now))
@@ -181,7 +185,7 @@ impl Worker {
         }
         let Some(session) = &mut self.session else { return Ok(()) };
         let revision = session.revision;
-        if session.wants_checkpoint() {
+        if session.wants_checkpoint(self.running) {
             match session.capture(Rect::EVERYWHERE) {
                 Ok(capture) => self.capture = Some((capture, None)),
                 Err(_) => session.keep_checkpoint(None, Duration::ZERO),

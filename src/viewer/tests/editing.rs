@@ -17,7 +17,7 @@ fn a_stroke_lands_exactly_far_from_the_origin_at_scale_two_and_undoes_as_one() {
     viewer.draw(&[(far, -far), (far + 2, -far), (far + 2, 1 - far)]);
     assert_eq!(viewer.cells(), grid_of(&[(far, -far), (far + 1, -far), (far + 2, -far), (far + 2, 1 - far)]));
     viewer.act([Action::Undo]);
-    assert_eq!((viewer.cells().len(), viewer.status().edited), (0, false));
+    assert_eq!((viewer.cells().len(), viewer.minds_closing()), (0, false));
 }
 
 #[test]

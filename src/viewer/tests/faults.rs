@@ -3,7 +3,7 @@
 use super::*;
 use crate::gpu::AdapterChoice;
 use crate::universe::Engine;
-use crate::viewer::{Answer, Question, SoupRecipe, Speed};
+use crate::viewer::{SoupRecipe, Speed};
 
 fn on_gpu(memory: Option<u64>) -> Options {
     Options { engine: Engine::Gpu, memory, ..Options::default() }
@@ -77,7 +77,7 @@ fn a_save_that_fails_does_not_close_the_window() {
     let (folder, mut viewer) = (tempfile::tempdir().unwrap(), Viewer::for_tests());
     viewer.draw(&[(0, 0)]);
     viewer.act([Action::Close, Action::Answer(Answer::Save(folder.path().join("missing/work.rle")))]);
-    assert!(viewer.said().contains("work.rle") && viewer.take_requests().is_empty() && viewer.status().edited);
+    assert!(viewer.said().contains("work.rle") && viewer.take_requests().is_empty() && viewer.minds_closing());
     viewer.act([Action::Close]);
     assert_eq!(viewer.question(), Some(&Question::Unsaved { name: "Untitled".into() }));
 }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::simulation::Command;
-use super::{Action, Button, Item, Pixel, Request, Setup, Source, Store, Tool, Viewer};
+use super::{Action, Answer, Button, Item, Pixel, Question, Request, Setup, Source, Store, Tool, Viewer};
 use crate::gpu::Gpu;
 use crate::life::reference::{self, Grid};
 use crate::life::{Pattern, Point, Rect, Rule};
@@ -104,6 +104,15 @@ impl Viewer {
         let (reply, reading) = std::sync::mpsc::channel();
         self.simulation.command(Command::Read { area: Rect::EVERYWHERE, progress: Progress::default(), reply });
         reading.recv_timeout(PATIENCE).unwrap().unwrap().pattern.cells.iter().collect()
+    }
+
+    /// Whether closing asks about unsaved edits.
+    fn minds_closing(&mut self) -> bool {
+        self.act([Action::Close]);
+        let asks = matches!(self.question(), Some(Question::Unsaved { .. }));
+        assert_eq!(self.take_requests().contains(&Request::Close), !asks);
+        self.act([Action::Answer(Answer::Cancel)]);
+        asks
     }
 
     fn checkpoint(&mut self) {

@@ -10,7 +10,7 @@ use super::*;
 use crate::gpu::AdapterChoice;
 use crate::universe::Engine;
 use crate::view::ColourMode;
-use crate::viewer::{Answer, Setting, SoupRecipe, Speed, StampMode, Turn};
+use crate::viewer::{Setting, SoupRecipe, Speed, StampMode, Turn};
 
 const RULES: [&str; 7] = [
     "B3/S23",

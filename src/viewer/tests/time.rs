@@ -77,6 +77,13 @@ fn a_jump_shows_progress_and_can_be_cancelled() {
 }
 
 #[test]
+fn a_jump_of_any_length_arrives_once_the_universe_has_settled() {
+    let mut viewer = showing("x = 3, y = 1, rule = B3/S23:T20,20\n3o!");
+    viewer.act([Action::GoToGeneration((1 << 50) + 1)]);
+    assert_eq!(viewer.cells(), grid_of(&[(0, -1), (0, 0), (0, 1)]));
+}
+
+#[test]
 fn hashlife_runs_at_powers_of_two_and_steps_back_by_one() {
     let mut viewer = showing(GLIDER);
     viewer.act([Action::PinEngine(Engine::HashLife), Action::SetSpeed(Speed::nearest(6e13)), Action::ToggleRun]);
@@ -100,7 +107,7 @@ fn a_full_history_says_how_far_back_it_reaches_and_is_right_from_there() {
     }
     let first = viewer.status().timeline[0];
     assert!((1..40).contains(&first) && viewer.said().contains(&format!("reaches back to generation {first},")));
-    assert!(viewer.status().edited);
+    assert!(viewer.minds_closing());
     for generation in (0..40).rev() {
         viewer.act([Action::StepBack]);
         assert_eq!(viewer.cells(), states[generation.max(first as usize)]);

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::*;
-use crate::viewer::{Answer, Question, SoupRecipe};
+use crate::viewer::SoupRecipe;
 
 fn autosaves(folder: &Path) -> usize {
     let slots = fs::read_dir(folder.join("autosave")).into_iter().flatten();
@@ -45,7 +45,7 @@ fn work_that_was_never_saved_comes_back_cell_for_cell() {
         );
         viewer.act([Action::Answer(Answer::Recover)]);
         assert_eq!((viewer.cells(), viewer.title().to_owned()), before);
-        assert!(viewer.status().edited);
+        assert!(viewer.minds_closing());
         viewer.act([Action::Save(folder.path().join("done.rle"))]);
         drop(viewer);
         assert_eq!(autosaves(folder.path()), 0);
@@ -101,6 +101,30 @@ fn closing_asks_only_about_edits_and_finds_them_in_a_replaced_universe() {
 }
 
 #[test]
+fn a_save_on_closing_holds_edits_that_a_rewind_had_left_in_the_future() {
+    let (folder, mut viewer) = (tempfile::tempdir().unwrap(), showing(GLIDER));
+    viewer.act([Action::GoToGeneration(8)]);
+    viewer.draw(&[(9, 9)]);
+    let (edited, path) = (viewer.cells(), folder.path().join("kept.rle"));
+    viewer.act([Action::StepBack, Action::Close, Action::Answer(Answer::Save(path.clone()))]);
+    assert_eq!(viewer.take_requests(), [Request::Close]);
+    viewer.act([Action::Open(Item::File(path))]);
+    assert_eq!(viewer.cells(), edited);
+}
+
+#[test]
+fn closing_does_not_wait_for_a_long_jump_and_counts_the_edits_that_do() {
+    let mut viewer = showing("x = 3, y = 3, rule = B3/S23:T20,20\nbo$2bo$3o!");
+    viewer.apply(Action::GoToGeneration(1 << 50));
+    viewer.drag(Tool::Draw, &[(0, 0)]);
+    viewer.apply(Action::Close);
+    viewer.wait_until(|viewer| viewer.question().is_some());
+    viewer.apply(Action::Answer(Answer::Discard));
+    viewer.wait_until(|viewer| viewer.take_requests() == [Request::Close]);
+    assert!(viewer.tasks.has(crate::viewer::tasks::Kind::Jump));
+}
+
+#[test]
 fn edits_that_undo_can_no_longer_reach_are_left_for_the_next_start() {
     let folder = tempfile::tempdir().unwrap();
     let mut viewer = stored_in(folder.path());
@@ -150,5 +174,5 @@ fn an_autosave_that_cannot_be_written_is_reported() {
     let mut viewer = stored_in(folder.path());
     viewer.draw(&[(0, 0)]);
     viewer.wait_until(|viewer| viewer.said().contains("Cannot write the autosave"));
-    assert!(viewer.status().edited);
+    assert!(viewer.minds_closing());
 }
