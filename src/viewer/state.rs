@@ -51,6 +51,8 @@ pub struct Status {
     /// What Undo would take back, such as "drawing".
     pub undo: Option<&'static str>,
     pub redo: Option<&'static str>,
+    /// This universe has edits that are not saved.
+    pub edited: bool,
 }
 
 /// A picture, with the camera to present it under.

@@ -114,6 +114,7 @@ impl Worker {
             marks: timeline.marks(MOST_MARKS),
             undo: session.history.label(Direction::Undo, session.place()),
             redo: session.history.label(Direction::Redo, session.place()),
+            edited: timeline.is_unsaved(),
         };
         let handled = self.received - self.queue.len() as u64 - u64::from(pause_first);
         let (timeline, tip) = (timeline.id, timeline.tip(timeline.events.len()));

@@ -110,7 +110,7 @@ impl Viewer {
     fn minds_closing(&mut self) -> bool {
         self.act([Action::Close]);
         let asks = matches!(self.question(), Some(Question::Unsaved { .. }));
-        assert_eq!(self.take_requests().contains(&Request::Close), !asks);
+        assert_eq!((self.take_requests().contains(&Request::Close), self.status.edited), (!asks, asks));
         self.act([Action::Answer(Answer::Cancel)]);
         asks
     }
