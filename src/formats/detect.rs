@@ -101,7 +101,7 @@ fn by_data(text: &str) -> Option<(TextFormat, usize)> {
                 return Some((TextFormat::Life10x, first_block?));
             }
             text if plaintext::is_row(text) && after_bang => TextFormat::Plaintext,
-            text if plaintext::is_bare_row(text) && (!after_prose || convincing(plaintext::is_bare_row)) => {
+            text if plaintext::is_bare_row(text) && (line.fence || convincing(plaintext::is_bare_row)) => {
                 TextFormat::Plaintext
             }
             _ => {

@@ -6,6 +6,7 @@ fn a_refusal_gives_the_file_the_line_and_the_cause() {
     for (text, expected) in [
         (" \n\n", "it is empty"),
         ("Dear all, the boat looks good.\n***\nBob", "no pattern was found"),
+        ("*****\nRead me first", "no pattern was found"),
         ("! only a comment", "no pattern was found"),
         ("<!DOCTYPE html>\n<pre>x = 1, y = 1\no!</pre>", "line 1: this is a web page"),
         ("local g = golly()\ng.putcells(g.parse([[\nbo$2bo$3o!\n]]))", "line 1: this is a Golly script"),

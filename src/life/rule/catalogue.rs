@@ -42,21 +42,26 @@ pub fn key(name: &str) -> String {
     name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-fn keyed() -> impl Iterator<Item = (String, &'static NamedRule)> {
-    catalogue().iter().flat_map(|entry| entry.aliases.iter().chain([&entry.name]).map(move |name| (key(name), entry)))
-}
+/// Every name and alias, as a [`key`].
+static KEYS: LazyLock<Vec<(String, &NamedRule)>> = LazyLock::new(|| {
+    let keys =
+        |entry: &'static NamedRule| entry.aliases.iter().chain([&entry.name]).map(move |name| (key(name), entry));
+    catalogue().iter().flat_map(keys).collect()
+});
 
 pub fn find(name: &str) -> Option<Rule> {
     let wanted = key(name);
-    keyed().find(|(key, _)| *key == wanted).map(|(_, entry)| entry.rule.clone())
+    KEYS.iter().find(|(key, _)| *key == wanted).map(|(_, entry)| entry.rule.clone())
 }
 
 /// The name that `name` is a slip for, if any.
 pub fn nearest(name: &str) -> Option<&'static str> {
     let wanted = key(name);
-    keyed()
-        .map(|(key, entry)| (strsim::osa_distance(&key, &wanted), entry))
-        .filter(|(slips, _)| *slips <= (wanted.len() / 3).min(3))
+    let most_slips = (wanted.len() / 3).min(3);
+    KEYS.iter()
+        .filter(|(key, _)| key.len().abs_diff(wanted.len()) <= most_slips)
+        .map(|(key, entry)| (strsim::osa_distance(key, &wanted), entry))
+        .filter(|(slips, _)| *slips <= most_slips)
         .min_by_key(|(slips, _)| *slips)
         .map(|(_, entry)| entry.name.as_str())
 }
