@@ -20,16 +20,14 @@ struct Dispatch {
 @group(0) @binding(5) var<storage, read_write> dispatches: array<Dispatch>;
 
 // The changed bands in one row of three tiles, as far as they touch the middle one.
-fn changes_across(slot: u32, first: u32) -> u32 {
-    return marks[tiles[slot].around[first]].near_east
-        | marks[tiles[slot].around[first + 1u]].anywhere
-        | marks[tiles[slot].around[first + 2u]].near_west;
+fn changes_across(slots: vec3u) -> u32 {
+    return marks[slots.x].near_east | marks[slots.y].anywhere | marks[slots.z].near_west;
 }
 
 fn awake_bands(slot: u32) -> u32 {
-    let north = changes_across(slot, 0u);
-    let level = changes_across(slot, 3u);
-    let south = changes_across(slot, 6u);
+    let north = changes_across(tiles[slot].around[0]);
+    let level = changes_across(tiles[slot].around[1]);
+    let south = changes_across(tiles[slot].around[2]);
     var bands = level | slice.wake_all;
     for (var by = 1u; by <= slice.reach; by++) {
         bands |= (level << by) | (north >> (BANDS - by)) | (level >> by) | (south << (BANDS - by));

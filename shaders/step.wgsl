@@ -5,20 +5,8 @@
 //
 //     load y -> stage 0 -> y - 1 -> stage 1 -> y - 2 -> ... -> store y - DEPTH
 //
-// One more word closes each line of cells into a ring. Wrong cells spread from the seam in its middle at one a
-// generation, so the strip itself stays right for 16:
-//
-//     ... strip's last word | 16 cells further east : 16 cells further west | strip's first word ...
-//
 // The program appends the rule's circuit and the loops that it unrolls: load_row, store_row, differences, next_row,
 // through_stages and turn. `lifescope shader` prints the whole.
-
-// One bit plane of one row. `east` is used only if the strip is WIDE: 256 cells instead of 128.
-struct Line {
-    west: vec4u,
-    east: vec4u,
-    ring: u32,
-}
 
 // The planes of the state, then any that the rule derives from them.
 alias Row = array<Line, LINES>;
@@ -71,12 +59,12 @@ var<private> changed_bands: vec3u;
 
 // Finds the tiles that hold row y. A turn never crosses from one row of tiles to the next.
 fn locate(y: i32) {
-    let middle = 4 + 3 * (y >> 8u);
+    let slots = tiles[slot].around[1 + (y >> 8u)];
     let row = y & (TILE - 1);
     let last_half = select(half, 1, WIDE);
-    own_texel = texel_at(tiles[slot].around[middle], row, half);
-    west_texel = texel_at(tiles[slot].around[middle + half - 1], row, 1 - half);
-    east_texel = texel_at(tiles[slot].around[middle + last_half], row, 1 - last_half);
+    own_texel = texel_at(slots.y, row, half);
+    west_texel = texel_at(select(slots.x, slots.y, half == 1), row, 1 - half);
+    east_texel = texel_at(select(slots.y, slots.z, last_half == 1), row, 1 - last_half);
 }
 
 fn load_line(row_in_turn: i32, plane: i32) -> Line {
@@ -89,7 +77,7 @@ fn load_line(row_in_turn: i32, plane: i32) -> Line {
     let further_east = textureLoad(source, east_texel + along).x;
     let further_west = textureLoad(source, west_texel + along).w;
     line.ring = (further_east & 0xffffu) | (further_west & 0xffff0000u);
-    return line;
+    return dealt(line);
 }
 
 fn clipped(line: Line, y: i32) -> Line {
@@ -118,7 +106,7 @@ fn is_stored(y: i32) -> bool {
 }
 
 fn store_line(untrimmed: Line, y: i32, plane: i32) {
-    let line = trimmed(untrimmed, y);
+    let line = dealt(trimmed(untrimmed, y));
     let texel = texel_at(slot, y, half) + vec2i(plane, 0);
     textureStore(destination, texel, line.west);
     if WIDE {
@@ -126,30 +114,15 @@ fn store_line(untrimmed: Line, y: i32, plane: i32) {
     }
 }
 
-// Which cells differ: in the whole line, in its first word and in its last.
 fn difference(a: Line, b: Line, y: i32) -> vec3u {
-    let cells = trimmed(Line(a.west ^ b.west, a.east ^ b.east, 0u), y);
-    if WIDE {
-        return vec3u(any_bits(cells.west) | any_bits(cells.east), cells.west.x, cells.east.w);
-    }
-    return vec3u(any_bits(cells.west), cells.west.x, cells.west.w);
+    return any_cells(trimmed(Line(a.west ^ b.west, a.east ^ b.east, 0u), y));
 }
 
 // Files the changes seen since the last call under row y's band.
 fn mark(y: i32) {
     let band = select(0u, 1u << (u32(y >> 3u) & 31u), is_stored(y));
-    let near_edge = changed & vec3u(~0u, ~0u >> (32u - REACH), ~(~0u >> REACH));
-    changed_bands |= select(vec3u(0u), vec3u(band), near_edge != vec3u(0u));
+    changed_bands |= select(vec3u(0u), vec3u(band), changed != vec3u(0u));
     changed = vec3u(0u);
-}
-
-// Each cell's neighbour, from the word itself and the word on that side.
-fn from_west(west: u32, word: u32) -> u32 {
-    return (word << 1u) | (west >> 31u);
-}
-
-fn from_east(word: u32, east: u32) -> u32 {
-    return (word >> 1u) | (east << 31u);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -171,7 +144,7 @@ fn step(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         let columns = unpack_span(tiles[slot].columns) - half * 128;
         let further_east = columns_within(columns, select(128, 256, WIDE)).x & 0xffffu;
         let further_west = columns_within(columns, -32).x & 0xffff0000u;
-        inside = Line(columns_within(columns, 0), columns_within(columns, 128), further_east | further_west);
+        inside = dealt(Line(columns_within(columns, 0), columns_within(columns, 128), further_east | further_west));
         inside_rows = unpack_span(tiles[slot].rows);
     }
 

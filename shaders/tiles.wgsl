@@ -11,7 +11,7 @@ const BANDS: u32 = 32u;
 
 struct Tile {
     // Slots, row by row from the north-west; the middle one is this tile.
-    around: array<u32, 9>,
+    around: array<vec3u, 3>,
     // The grid's first column and the one past its last, counted from this tile, as two signed 16-bit numbers.
     columns: i32,
     rows: i32,

@@ -1,36 +1,21 @@
 // Rules that only count their eight neighbours: add each column of three cells once, then add three columns.
 
-struct Sum {
-    ones: u32,
-    twos: u32,
+// The ones and the twos.
+fn add_three(a: u32, b: u32, c: u32) -> vec2u {
+    // Either will do. Radeons share the xor with the ones; processors do better when nothing is shared.
+    let either = select(a ^ b, a | b, DEALT);
+    return vec2u(a ^ b ^ c, (a & b) | (either & c));
 }
 
-struct Column {
-    cells: u32,
-    // The cells above and below, and all three.
-    ends: Sum,
-    whole: Sum,
+fn column(above: u32, middle: u32, below: u32, boundaries: u32) -> Column {
+    // Built on the sum of the two ends, which `lives` needs too.
+    let ones = above ^ below;
+    return Column(ones ^ middle, (above & below) | (ones & middle), 0u, boundaries);
 }
 
-fn add_three(a: u32, b: u32, c: u32) -> Sum {
-    return Sum(a ^ b ^ c, (a & b) | ((a ^ b) & c));
-}
-
-fn column(above: u32, middle: u32, below: u32) -> Column {
-    return Column(middle, Sum(above ^ below, above & below), add_three(above, below, middle));
-}
-
-fn lives(west: Column, own: Column, east: Column) -> u32 {
-    let low = add_three(
-        from_west(west.whole.ones, own.whole.ones),
-        from_east(own.whole.ones, east.whole.ones),
-        own.ends.ones,
-    );
-    let high = add_three(
-        from_west(west.whole.twos, own.whole.twos),
-        from_east(own.whole.twos, east.whole.twos),
-        own.ends.twos,
-    );
-    // The count is low.ones + 2 (low.twos + high.ones) + 4 high.twos.
-    return rule(low.ones, low.twos, high.ones, high.twos, own.cells)[0];
+fn lives(west: Column, above: u32, middle: u32, below: u32, east: Column) -> u32 {
+    let low = add_three(west.x, east.x, above ^ below);
+    let high = add_three(west.y, east.y, above & below);
+    // The count is low.x + 2 (low.y + high.x) + 4 high.y.
+    return rule(low.x, low.y, high.x, high.y, middle)[0];
 }

@@ -10,6 +10,7 @@ mod window;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use self::golly::Golly;
 pub use self::row::Row;
@@ -18,6 +19,9 @@ use crate::formats::{self, ReadError, WriteError};
 use crate::gpu::{AdapterChoice, Gpu};
 use crate::life::{EngineError, Pattern};
 use crate::progress::Progress;
+
+/// A quick workload is noisy, so it is tried again and again for this long a repeat.
+const PATIENCE: Duration = Duration::from_millis(1500);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Group {
@@ -53,7 +57,7 @@ pub struct Bench<'a> {
     gpu: Arc<Gpu>,
     adapter: AdapterChoice,
     golly: Option<Golly>,
-    /// Each time is the best of this many.
+    /// Each time is the best of at least this many.
     repeats: u32,
     folder: tempfile::TempDir,
     progress: Progress,
@@ -102,8 +106,10 @@ impl<'a> Bench<'a> {
 
     /// The outcome of the quickest of several tries.
     fn best<T>(&self, mut timed: impl FnMut() -> Result<(f64, T), BenchError>) -> Result<(f64, T), BenchError> {
-        let mut best = timed()?;
-        for _ in 1..self.repeats {
+        let (began, mut best) = (Instant::now(), timed()?);
+        for _ in
+            (1..10 * self.repeats).take_while(|&done| done < self.repeats || began.elapsed() < PATIENCE * self.repeats)
+        {
             if self.progress.is_cancelled() {
                 return Err(EngineError::Cancelled.into());
             }

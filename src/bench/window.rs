@@ -8,7 +8,8 @@ use crate::universe::{Engine, Options, Start};
 use crate::viewer::Source;
 use crate::window::{self, Launch, Script};
 
-const SECONDS: f64 = 10.0;
+const STILL_SECONDS: f64 = 6.0;
+const ROAM_SECONDS: f64 = 12.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum WindowRun {
@@ -33,8 +34,8 @@ pub fn measure_window(run: WindowRun, options: Options) -> Result<WindowFigures,
     let torus = |run: SoupRun| run.on("T").map(|rule| Source::Start(Start::Soup { soup: run.soup(), rule }));
     let (source, script, seconds) = match run {
         WindowRun::Start => (Source::DefaultSoup, Script::Still, 1.0),
-        WindowRun::Still => (torus(STILL)?, Script::Still, SECONDS),
-        WindowRun::Roam => (torus(ROAM)?, Script::Roam, SECONDS),
+        WindowRun::Still => (torus(STILL)?, Script::Still, STILL_SECONDS),
+        WindowRun::Roam => (torus(ROAM)?, Script::Roam, ROAM_SECONDS),
     };
     let launch = Launch { source, paused: false, options: options.with_engine(Engine::Gpu), native_wayland: false };
     let window::Measurement { first_frame_seconds, frame_seconds, generations_per_second, pause_seconds } =
@@ -58,11 +59,14 @@ impl Bench<'_> {
             Err(other) => return Err(other),
         }
 
-        let headless = self.soup_row(STILL, "T")?.seconds;
-        let (seconds, still) = self.best(|| {
-            self.in_window("still").map(|still| (STILL.generations as f64 / still.generations_per_second, still))
-        })?;
-        let row = Row::new("window, 8192x8192 soup flat out and fitted, per 1024 generations", Some(seconds));
+        // A soup gets cheaper as it ages, so the run with no window goes just as far.
+        let (_, still) = self.best(|| self.in_window("still").map(|still| (-still.generations_per_second, still)))?;
+        let generations = (still.generations_per_second * STILL_SECONDS) as u64;
+        let headless = self.soup_row(SoupRun { generations, ..STILL }, "T")?.seconds;
+        let row = Row::new(
+            format!("window, 8192x8192 soup flat out and fitted, {generations} generations"),
+            Some(STILL_SECONDS),
+        );
         self.add(with_frames(row, still).against("the same with no window", headless));
 
         let row = Row::new("window, 32768x32768 soup flat out while panning and zooming", None);

@@ -14,7 +14,7 @@ pub struct Arguments {
     /// Run only these groups of workloads
     #[arg(long, value_enum, value_name = "GROUP", value_delimiter = ',')]
     only: Vec<Group>,
-    /// Each time is the best of this many
+    /// Each time is the best of at least this many
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     repeats: u32,
     /// Print the results as one JSON object

@@ -13,7 +13,7 @@ use crate::life::Rule;
 const HUGE_GRID: usize = 4096;
 
 /// Single steps of one tile that take as long as compiling a deep kernel does on a software driver.
-const WORTH_COMPILING: u64 = 50_000;
+const WORTH_COMPILING: u64 = 100_000;
 
 /// What a pass costs besides its tiles, in single steps of one tile.
 const PASS_OVERHEAD: u64 = 8;
@@ -61,7 +61,8 @@ impl Plan {
             (false, 4 | 5) if weight <= 4 * LIFE_WEIGHT => (128, 2),
             (false, _) => (128, 1),
         };
-        Self { single: Shape::new(width, 1, 2), deep: if is_light { life } else { Shape::new(width, depth, 2) } }
+        let deep = if is_light { life } else { Shape::new(width, depth, 2) };
+        Self { single: Shape { width, depth: 1, ..deep }, deep }
     }
 }
 
@@ -83,7 +84,7 @@ impl Planner {
         let tuning = self.forced.unwrap_or_else(|| gpu.tuning());
         let life = if slots.count() >= HUGE_GRID { tuning.huge } else { tuning.small };
         let plan = match self.forced {
-            Some(_) => Plan { single: Shape::new(life.width, 1, 2), deep: life },
+            Some(_) => Plan { single: Shape { depth: 1, ..life }, deep: life },
             None => Plan::new(gpu.is_software(), life, self.logic.planes(), self.weight),
         };
         plan.on(&slots.lattice)

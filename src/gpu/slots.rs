@@ -14,10 +14,12 @@ pub const EMPTY_SLOT: u32 = 0;
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct TileRecord {
-    pub around: [u32; 9],
+    /// The fourth of each row is padding.
+    pub around: [[u32; 4]; 3],
     pub columns: [i16; 2],
     pub rows: [i16; 2],
     pub stepped: u32,
+    padding: u32,
 }
 
 pub struct Slots {
@@ -68,7 +70,8 @@ impl Slots {
     }
 
     pub fn around(&self, slot: u32) -> [u32; 9] {
-        self.records[slot as usize].around
+        let rows = &self.records[slot as usize].around;
+        std::array::from_fn(|place| rows[place / 3][place % 3])
     }
 
     pub fn add(&mut self, tile: TileId) -> u32 {
@@ -80,11 +83,17 @@ impl Slots {
         self.by_tile.insert(tile, slot);
         self.tiles[slot as usize] = Some(tile);
         let [columns, rows] = self.lattice.spans(tile);
-        let around = std::array::from_fn(|place| {
+        let around: [u32; 9] = std::array::from_fn(|place| {
             let (dx, dy) = (place as i64 % 3 - 1, place as i64 / 3 - 1);
             self.of(self.lattice.neighbour(tile, dx, dy)).unwrap_or(EMPTY_SLOT)
         });
-        self.records[slot as usize] = TileRecord { around, columns, rows, stepped: self.lattice.holds(tile).into() };
+        self.records[slot as usize] = TileRecord {
+            around: [0, 3, 6].map(|first| [around[first], around[first + 1], around[first + 2], 0]),
+            columns,
+            rows,
+            stepped: self.lattice.holds(tile).into(),
+            padding: 0,
+        };
         self.tell_neighbours(tile, around, slot);
         slot
     }
@@ -99,7 +108,7 @@ impl Slots {
 
     fn tell_neighbours(&mut self, tile: TileId, around: [u32; 9], slot: u32) {
         for (place, other) in around.into_iter().enumerate().filter(|&(_, other)| other != EMPTY_SLOT) {
-            self.records[other as usize].around[8 - place] = slot;
+            self.records[other as usize].around[2 - place / 3][2 - place % 3] = slot;
             self.changed = Some(self.changed.map_or((other, other), |(low, high)| (low.min(other), high.max(other))));
         }
         self.glue_changed |= self.lattice.is_near_glue(tile, self.lattice.aprons().into_iter().max().unwrap_or(0));

@@ -27,7 +27,7 @@ const GENERATIONS: u64 = 48;
 const CARD_SHAPES: [Shape; 3] = [Shape::new(256, 4, 4), Shape::new(128, 4, 4), Shape::new(128, 8, 2)];
 
 /// A software driver pays dearly for each texel, so depth wins until the code outgrows the processor's caches.
-const SOFTWARE_SHAPES: [Shape; 2] = [Shape::new(256, 16, 2), Shape::new(256, 8, 2)];
+const SOFTWARE_SHAPES: [Shape; 2] = [Shape::new(256, 16, 4), Shape::new(256, 8, 4)];
 
 /// How an adapter runs plain Life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -10,7 +10,9 @@ pub fn texels(theme: &Theme, rule: &Rule) -> Vec<[u8; 4]> {
     // From afar, a rule with many states keeps the hues that it has close up.
     let density = |place: f32| match rule.family() {
         Family::TwoState => theme.density.at(place),
-        Family::Generations { .. } => theme.dying.at(0.85 * (1.0 - place)).mixed(theme.live, (place - 0.8).max(0.0) * 2.0),
+        Family::Generations { .. } => {
+            theme.dying.at(0.85 * (1.0 - place)).mixed(theme.live, (place - 0.8).max(0.0) * 2.0)
+        }
         Family::History => state(2).mixed(state(1), 0.25 + 0.5 * place),
     };
     let rows: [&dyn Fn(f32) -> Colour; SIZE[1] as usize] = [

@@ -8,7 +8,8 @@ use crate::gpu::lattice::Edges;
 use crate::life::Family;
 use crate::life::circuit::{Circuit, Operation};
 
-const STEP: &str = include_str!("../../../shaders/step.wgsl");
+const STEP: &str =
+    concat!(include_str!("../../../shaders/line.wgsl"), "\n", include_str!("../../../shaders/step.wgsl"));
 const TOTALISTIC: &str = include_str!("../../../shaders/totalistic.wgsl");
 const ARRANGEMENT: &str = include_str!("../../../shaders/arrangement.wgsl");
 
@@ -20,11 +21,19 @@ pub fn wgsl(spec: &KernelSpec) -> String {
     let mut words: Vec<_> =
         halves.iter().flat_map(|half| ["x", "y", "z", "w"].map(|word| format!("{half}.{word}"))).collect();
     words.push("ring".into());
-    let rows =
-        Rows { logic, words, planes, lines: planes + derived.as_ref().map_or(0, |circuit| circuit.outputs.len()) };
+    // Dealing a row and gathering it again costs as much as the shifts of two or three generations.
+    let is_dealt = shape.width == 256 && shape.depth >= 6;
+    let rows = Rows {
+        logic,
+        is_dealt,
+        words,
+        planes,
+        lines: planes + derived.as_ref().map_or(0, |circuit| circuit.outputs.len()),
+    };
 
     let mut parts = vec![
         format!("const WIDE = {};", shape.width == 256),
+        format!("const DEALT = {is_dealt};"),
         format!("const DEPTH: i32 = {};", shape.depth),
         format!("const STAGES: i32 = {};", spec.stages()),
         format!("const TURN_ROWS: i32 = {};", shape.turn_rows),
@@ -78,6 +87,7 @@ fn circuit(name: &str, circuit: &Circuit) -> String {
 
 struct Rows<'a> {
     logic: &'a Logic,
+    is_dealt: bool,
     /// The fields of a `Line`, in their order round the ring.
     words: Vec<String>,
     planes: usize,
@@ -123,30 +133,52 @@ impl Rows<'_> {
         .join("\n")
     }
 
+    /// The words whose columns a word needs, and expressions for the columns west and east of its cells.
+    fn beside(&self, word: usize) -> (Vec<usize>, [String; 2]) {
+        let count = self.words.len();
+        let (west, east) = ((word + count - 1) % count, (word + 1) % count);
+        match word {
+            0 if self.is_dealt => (vec![8, 7, 1], ["west_of_first(column8, column7)".into(), "column1".into()]),
+            7 if self.is_dealt => (vec![6, 0, 8], ["column6".into(), "east_of_last(column0, column8)".into()]),
+            1..7 if self.is_dealt => (vec![west, east], [west, east].map(|other| format!("column{other}"))),
+            _ => (
+                vec![west, word, east],
+                [format!("from_west(column{west}, column{word})"), format!("from_east(column{word}, column{east})")],
+            ),
+        }
+    }
+
     /// Row y of the next generation, from rows y - 1 to y + 1. `odd` is all ones at an odd generation.
     fn next_row(&self) -> String {
         let count = self.words.len();
         let counted = if self.lines > self.planes { self.planes } else { 0 };
         let (invert_input, invert_result) = if self.logic.strobes { (" ^ odd", " ^ ~odd") } else { ("", "") };
         let three = |line: usize, word: usize, suffix: &str| {
-            ["above", "middle", "below"].map(|row| format!("{row}[{line}].{}{suffix}", self.words[word % count]))
+            ["above", "middle", "below"].map(|row| format!("{row}[{line}].{}{suffix}", self.words[word]))
         };
-        let column = |word| format!("let column{word} = column({});", three(counted, word, invert_input).join(", "));
+        let boundaries = |word| match self.logic.family {
+            Family::History => three(counted + 1, word, "").join(" | "),
+            _ => "0u".into(),
+        };
+        let cells = |word| three(counted, word, invert_input).join(", ");
         // Word by word, so that few values are live at a time.
-        let mut body = vec![column(count - 1), column(0)];
+        let (mut body, mut made) = (Vec::new(), Vec::new());
         for word in 0..count {
-            let (west, east) = ((word + count - 1) % count, (word + 1) % count);
-            body.extend((word + 2 < count).then(|| column(east)));
-            let lives = format!("lives(column{west}, column{word}, column{east})");
-            let planes = self.planes_of("middle", word);
+            let (needed, [west, east]) = self.beside(word);
+            for column in needed {
+                if !made.contains(&column) {
+                    body.push(format!("let column{column} = column({}, {});", cells(column), boundaries(column)));
+                    made.push(column);
+                }
+            }
+            body.extend([format!("let west{word} = {west};"), format!("let east{word} = {east};")]);
+            let (lives, planes) =
+                (format!("lives(west{word}, {}, east{word})", cells(word)), self.planes_of("middle", word));
             let next = match self.logic.family {
                 Family::TwoState => format!("array({lives}{invert_result})"),
                 Family::Generations { .. } => format!("next_state({planes}, {lives})"),
                 Family::History => {
-                    let [west, own, east] = [west, word, east].map(|word| three(counted + 1, word, "").join(" | "));
-                    format!(
-                        "next_state({planes}, {lives}, from_west({west}, {own}) | {own} | from_east({own}, {east}))"
-                    )
+                    format!("next_state({planes}, {lives}, west{word}.w | {} | east{word}.w)", boundaries(word))
                 }
             };
             body.push(format!("let next{word} = {next};"));

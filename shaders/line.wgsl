@@ -1,0 +1,71 @@
+// A line of cells in registers, and how each cell finds the cells beside it.
+//
+// One more word closes the line into a ring. Wrong cells spread from the seam in its middle at one a generation, so
+// the strip itself stays right for 16:
+//
+//     ... strip's last word | 16 cells further east : 16 cells further west | strip's first word ...
+//
+// Deep kernels are DEALT: they deal the strip's cells out to its eight words like cards. A cell's neighbours are then
+// at the same bit of the words beside it, and only the first word and the last need shifts.
+//
+//     word 0: cells 0, 8, 16, 24 in the lowest bit of each byte; 32, 40, 48, 56 in the next; ...
+//     word 1: cells 1, 9, 17, 25 ...
+
+// One bit plane of one row. `east` is used only if the strip is WIDE: 256 cells instead of 128.
+struct Line {
+    west: vec4u,
+    east: vec4u,
+    ring: u32,
+}
+
+// What cells need to know of the three cells on one side of them. The last word says whether any is a boundary.
+alias Column = vec4u;
+
+// Swaps the bits of `low` that are outside `mask` with the bits of `high` that are inside it.
+fn exchange(low: vec4u, high: vec4u, mask: u32, by: u32) -> Line {
+    let kept = vec4u(mask);
+    return Line((low & kept) | ((high << vec4u(by)) & ~kept), ((low >> vec4u(by)) & kept) | (high & ~kept), 0u);
+}
+
+// Transposes each 8x8 square of words and bits, so a second call undoes the first.
+fn dealt(line: Line) -> Line {
+    if !DEALT {
+        return line;
+    }
+    let fours = exchange(line.west, line.east, 0x0f0f0f0fu, 4u);
+    let twos = exchange(vec4u(fours.west.xy, fours.east.xy), vec4u(fours.west.zw, fours.east.zw), 0x33333333u, 2u);
+    let ones = exchange(vec4u(twos.west.xz, twos.east.xz), vec4u(twos.west.yw, twos.east.yw), 0x55555555u, 1u);
+    return Line(
+        vec4u(ones.west.x, ones.east.x, ones.west.z, ones.east.z),
+        vec4u(ones.west.y, ones.east.y, ones.west.w, ones.east.w),
+        line.ring,
+    );
+}
+
+// Any cells of the line, any within REACH of its west end, and any within REACH of its east end.
+fn any_cells(line: Line) -> vec3u {
+    let all = any_bits(line.west) | select(0u, any_bits(line.east), WIDE);
+    if DEALT {
+        let bytes = ~0u >> (32u - (REACH + 7u) / 8u * 8u);
+        return vec3u(all, all & bytes & 0x01010101u, all & reverseBits(bytes) & 0x80808080u);
+    }
+    return vec3u(all, line.west.x & (~0u >> (32u - REACH)), select(line.west.w, line.east.w, WIDE) & ~(~0u >> REACH));
+}
+
+// The columns beside a word's cells, from its own and those of the word on that side.
+fn from_west(west: Column, own: Column) -> Column {
+    return (own << vec4u(1u)) | (west >> vec4u(31u));
+}
+
+fn from_east(own: Column, east: Column) -> Column {
+    return (own >> vec4u(1u)) | (east << vec4u(31u));
+}
+
+// The same for the first and last words of a dealt line, whose neighbours are in each other.
+fn west_of_first(ring: Column, last: Column) -> Column {
+    return (last << vec4u(8u)) | ((last >> vec4u(23u)) & vec4u(0xfeu)) | (ring >> vec4u(31u));
+}
+
+fn east_of_last(first: Column, ring: Column) -> Column {
+    return (first >> vec4u(8u)) | ((first << vec4u(23u)) & vec4u(0x7f000000u)) | (ring << vec4u(31u));
+}
