@@ -20,4 +20,4 @@ pub use pattern::{About, Pattern};
 pub use rule::{Family, NamedRule, Neighbourhood, Rule, RuleError, Table, catalogue};
 pub use samples::{Region, Sampler, Samples};
 pub use soup::Soup;
-pub use topology::{Topology, Twist};
+pub use topology::Topology;

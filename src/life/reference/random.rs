@@ -4,7 +4,8 @@ use fastrand::Rng;
 
 use super::Grid;
 use crate::life::rule::hensel_classes;
-use crate::life::{Neighbourhood, Point, Rect, Rule, Topology, Twist};
+use crate::life::topology::Twist;
+use crate::life::{Neighbourhood, Point, Rect, Rule, Topology};
 
 /// A rule of any family and notation, on the unbounded plane.
 pub fn random_rule(rng: &mut Rng) -> Rule {
