@@ -5,11 +5,15 @@ use std::time::{Duration, Instant};
 use super::Gpu;
 use crate::life::EngineError;
 
-/// How long a submission should keep the GPU busy.
-const TARGET: Duration = Duration::from_millis(12);
+/// How long a submission should keep the GPU busy, with nobody watching.
+const UNWATCHED: Duration = Duration::from_millis(12);
+
+/// With a window. A frame waits behind two submissions to be drawn, and two more to be presented.
+const WATCHED: Duration = Duration::from_millis(4);
 
 pub struct Throttle {
-    /// Work that takes about `TARGET` on the slowest adapter of this kind, with every tile awake.
+    target: Duration,
+/// Work that takes about `target` on the slowest adapter of this kind, with every tile awake.
     least: f64,
     most: f64,
     allowance: f64,
@@ -20,8 +24,10 @@ pub struct Throttle {
 impl Throttle {
     /// Work is counted in generations of one tile of plain Life.
     pub fn new(gpu: &Gpu) -> Self {
-        let (least, most) = if gpu.is_software() { (16e3, 16e3 * 8.0) } else { (32e3, 32e3 * 256.0) };
-        Self { least, most, allowance: least, running: None }
+        let target = if gpu.has_window { WATCHED } else { UNWATCHED };
+        let (work_a_second, range) = if gpu.is_software() { (1.4e6, 16.0) } else { (2.5e6, 512.0) };
+        let least = work_a_second * target.as_secs_f64();
+        Self { target, least, most: least * range, allowance: least, running: None }
     }
 
     /// The work that the next submission may hold.
@@ -38,7 +44,7 @@ impl Throttle {
     pub fn follow(&mut self, gpu: &Gpu, submission: wgpu::SubmissionIndex, work: f64) -> Result<(), EngineError> {
         if let Some((earlier, work, started)) = self.running.take() {
             gpu.wait(earlier)?;
-            let fitting = work * TARGET.as_secs_f64() / started.elapsed().as_secs_f64().max(1e-6);
+            let fitting = work * self.target.as_secs_f64() / started.elapsed().as_secs_f64().max(1e-6);
             self.allowance = fitting.clamp(self.allowance / 2.0, self.allowance * 2.0).clamp(self.least, self.most);
         }
         self.running = Some((submission, work, Instant::now()));
