@@ -85,12 +85,22 @@ impl<'a> Draft<'a> {
     /// Adds `length` cells from (x, y) rightwards.
     #[inline]
     pub fn add_run(&mut self, x: i128, y: i128, length: u64, state: u8, line: usize) -> Result<(), ReadError> {
-        let limit = i128::from(COORDINATE_LIMIT);
-        if x < -limit || x + i128::from(length) > limit + 1 || y.abs() > limit {
-            return Err(ReadError::at(line, "there are cells past the coordinate limit of ±2^62"));
-        }
+        check_reach(x, y, length, line)?;
         self.note_state(state, line);
         self.builder.add_run(x as i64, y as i64, length, state);
+        check_cell_bytes(self.builder.bytes())
+    }
+
+    /// Adds a live cell at (x + i, y) for each bit i that is set.
+    #[inline]
+    pub fn add_bits(&mut self, x: i128, y: i128, bits: u64, line: usize) -> Result<(), ReadError> {
+        if bits == 0 {
+            return Ok(());
+        }
+        let (x, bits) = (x + i128::from(bits.trailing_zeros()), bits >> bits.trailing_zeros());
+        check_reach(x, y, u64::from(bits.ilog2()) + 1, line)?;
+        self.note_state(1, line);
+        self.builder.add_bits(x as i64, y as i64, bits);
         check_cell_bytes(self.builder.bytes())
     }
 
@@ -172,6 +182,15 @@ pub fn check_cell_bytes(bytes: u64) -> Result<(), ReadError> {
     if bytes > limits::CELL_BYTES {
         let limit = ByteSize(limits::CELL_BYTES);
         return Err(ReadError::new(format!("the pattern's cells would take more than the limit of {limit} of memory")));
+    }
+    Ok(())
+}
+
+#[inline]
+fn check_reach(x: i128, y: i128, length: u64, line: usize) -> Result<(), ReadError> {
+    let limit = i128::from(COORDINATE_LIMIT);
+    if x < -limit || x + i128::from(length) > limit + 1 || y.abs() > limit {
+        return Err(ReadError::at(line, "there are cells past the coordinate limit of ±2^62"));
     }
     Ok(())
 }

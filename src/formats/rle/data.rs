@@ -113,12 +113,7 @@ impl Decoder {
             cells |= (((1 << length) - 1) & alive) << width;
             (width, count, taken) = (width + length, (count * 10 + digit) & is_digit, taken + 1);
         }
-        let (mut starts, mut ends) = (cells & !(cells << 1), !cells & (cells << 1));
-        while starts != 0 {
-            let (start, end) = (starts.trailing_zeros(), ends.trailing_zeros());
-            draft.add_run(self.x + i128::from(start), self.y, (end - start).into(), 1, line)?;
-            (starts, ends) = (starts & (starts - 1), ends & (ends - 1));
-        }
+        draft.add_bits(self.x, self.y, cells, line)?;
         (self.x, self.count) = (self.x + i128::from(width), count);
         Ok(taken)
     }

@@ -58,10 +58,6 @@ impl CellsBuilder {
         if first >= last || state == 0 || y.unsigned_abs() > COORDINATE_LIMIT as u64 {
             return;
         }
-        let split = |cell: i64, origin: i64| {
-            let offset = i128::from(cell) - i128::from(origin);
-            ((offset >> BLOCK_LEVEL) as i64, offset as u64 % 64)
-        };
         let ((first, first_bit), (last, last_bit)) = (split(first, self.origin.x), split(last - 1, self.origin.x));
         let (band, row) = split(y, self.origin.y);
         if first == last {
@@ -78,6 +74,17 @@ impl CellsBuilder {
             }
         }
         block::paint(self.block((band, last)), row as usize, block::bit_range(0, last_bit), state);
+    }
+
+    /// Puts cell (x + i, y) in state 1 for each bit i that is set. Those cells must be within the coordinate limit.
+    #[inline]
+    pub fn add_bits(&mut self, x: i64, y: i64, bits: u64) {
+        let ((column, shift), (band, row)) = (split(x, self.origin.x), split(y, self.origin.y));
+        for (column, cells) in [(column, bits << shift), (column + 1, bits >> 1 >> (63 - shift))] {
+            if cells != 0 {
+                block::paint(self.block((band, column)), row as usize, cells, 1);
+            }
+        }
     }
 
     /// Replaces the block in a column and row.
@@ -116,6 +123,13 @@ impl CellsBuilder {
         }
         &mut self.blocks[self.latest].1
     }
+}
+
+/// Along one axis, a cell's block and its place in that block.
+#[inline]
+fn split(cell: i64, origin: i64) -> (i64, u64) {
+    let offset = i128::from(cell) - i128::from(origin);
+    ((offset >> BLOCK_LEVEL) as i64, offset as u64 % 64)
 }
 
 /// Sweeps along each band, making one strip of leaves between each pair of span ends.
