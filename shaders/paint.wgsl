@@ -34,11 +34,13 @@ struct Painting {
     side: f32,
     // The shade of a square with one live cell.
     faintest: f32,
-    // What is left of heat and of a trail since the last picture. 1 if no generation has passed.
+    // What is left of heat and of a trail since the last picture. 
     cooling: f32,
     fading: f32,
     inverted: u32,
     multi_state: u32,
+    // Whether this picture's generation is odd, and whether the last one's was.
+    odd: vec2u,
 }
 
 @group(0) @binding(0) var<uniform> painting: Painting;
@@ -46,7 +48,7 @@ struct Painting {
 // The slot of each tile in view; or for SAMPLES, the bits of each square's value.
 @group(0) @binding(2) var pages: texture_2d<u32>;
 @group(0) @binding(3) var palette: texture_2d<f32>;
-// For each square of the last picture: its value, the value before that, its heat and its trail.
+// For each square of the last picture: its latest values at an even and an odd generation, its heat and its trail.
 @group(0) @binding(4) var past: texture_2d<u32>;
 
 fn word_of(texel: vec4u, index: i32) -> u32 {
@@ -136,11 +138,12 @@ fn with_memory(@builtin(position) position: vec4f) -> Remembered {
     let memory = select(unseen, textureLoad(past, vec2i(place * f32(was_seen)), 0), was_seen);
     let earlier = select(vec2u(now), memory.xy, was_seen && painting.past_scale == 1.0);
 
-    // Looking two pictures back keeps blinkers from counting as activity.
+    // Comparing generations of the same parity keeps blinkers from counting as activity.
     let gaps = abs(((vec2i(earlier) - i32(now)) << vec2u(16u)) >> vec2u(16u));
-    var stimulus = saturate(sqrt(f32(min(gaps.x, gaps.y)) / min(painting.side, 512.0) * 3.0));
+    let gap = select(gaps.xx, gaps.yy, painting.odd != vec2u(0u));
+    var stimulus = saturate(sqrt(f32(gap.x) / min(painting.side, 512.0) * 3.0));
     if MODE == AGE && painting.level == 0u {
-        stimulus = f32(gaps.x != 0);
+        stimulus = f32(gap.y != 0);
     }
     let heat = max(stimulus, f32(memory.z) / 65535.0 * painting.cooling);
     let trail = select(f32(memory.w) / 65535.0 * painting.fading, 1.0, value > 0.0);
@@ -155,6 +158,6 @@ fn with_memory(@builtin(position) position: vec4f) -> Remembered {
         let own = select(ramp(AGE_RAMP, 1.0 - heat), ramp(STATE_COLOURS, value / 255.0), painting.multi_state != 0u && painting.level == 0u);
         colour = select(dead, mix(ramp(STATE_COLOURS, 0.0), own, mix(0.4, 1.0, shade(value))), value > 0.0);
     }
-    let values = select(vec2u(now, earlier.x), vec2u(now, earlier.y), painting.cooling == 1.0);
+    let values = select(vec2u(now, earlier.y), vec2u(earlier.x, now), painting.odd.x != 0u);
     return Remembered(colour, vec4u(values, vec2u(vec2f(heat, trail) * 65535.0)));
 }

@@ -160,6 +160,14 @@ fn close_up_a_glider_glows_while_a_block_and_a_blinker_do_not() {
     let image = stage.run(ColourMode::Activity, 60);
     assert_eq!([(-14, 0), (-9, 8)].map(|(x, y)| stage.colour_of(&image, x, y)), [theme().settled; 2]);
     assert!(is_warm(stage.colour_of(&image, 13, 3)));
+
+    // A window that drops frames takes uneven steps.
+    for step in [2, 1, 3, 2, 2, 1, 1] {
+        stage.universe.paint(&mut stage.canvas, &stage.shot.camera, &stage.shot.style).unwrap();
+        stage.universe.advance(step).unwrap();
+    }
+    let image = stage.picture();
+    assert_eq!(stage.colour_of(&image, -9, 8), theme().settled);
 }
 
 #[test]

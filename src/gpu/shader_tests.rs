@@ -79,7 +79,7 @@ fn each_wgsl_struct_has_the_layout_of_its_rust_twin() {
     check!("Seam", Seam: slot place first_run end_run);
     check!("Run", Run: slot layout_bits);
     check!("Painting", Painting: first_square grid_end past_offset past_size past_scale level side faintest cooling fading
-        inverted multi_state);
+        inverted multi_state odd);
     check!("View", View: grid_sides background outside line edge centre_pixel centre_texel centre_cell down picture_size
         pixels_a_cell pixels_a_texel has_backdrop);
 }

@@ -13,7 +13,7 @@ const WATCHED: Duration = Duration::from_millis(4);
 
 pub struct Throttle {
     target: Duration,
-/// Work that takes about `target` on the slowest adapter of this kind, with every tile awake.
+    /// Work that takes about `target` on the slowest adapter of this kind, with every tile awake.
     least: f64,
     most: f64,
     allowance: f64,

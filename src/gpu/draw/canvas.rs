@@ -35,6 +35,7 @@ pub struct Painting {
     pub fading: f32,
     pub inverted: u32,
     pub multi_state: u32,
+    pub odd: [u32; 2],
 }
 
 /// A finished, coloured image of a region.
@@ -233,5 +234,6 @@ fn painting(scene: &Scene, subject: &Subject, style: &Style, past: Option<&Memor
         fading: 0.95_f32.powf(pace),
         inverted: (style.true_colours && subject.rule.background_is_live(subject.generation)).into(),
         multi_state: (subject.rule.states() > 2).into(),
+        odd: [subject.generation, past.map_or(0, |past| past.generation)].map(|generation| generation as u32 % 2),
     }
 }
