@@ -62,13 +62,12 @@ fn read_cells(slot: u32, cell: vec2i) -> u32 {
     let size = min(vec2i(1i << painting.level), painting.grid_end - cell);
     let mask = low_bits(vec4i(size.x)).x << u32(cell.x & 31);
     var value = 0u;
-    if PLANES > 1 && painting.level == 0u {
-        for (var plane = 0; plane < PLANES * size.y; plane++) {
-            value |= countOneBits(word_of(textureLoad(source, first + vec2i(plane, 0), 0), cell.x >> 5u) & mask) << u32(plane);
-        }
-        return value;
+    // Only one of these loops turns. A branch on a uniform has the trouble that `read_counts` describes.
+    let state_rows = select(0, size.y, PLANES > 1 && painting.level == 0u);
+    for (var plane = 0; plane < PLANES * state_rows; plane++) {
+        value |= countOneBits(word_of(textureLoad(source, first + vec2i(plane, 0), 0), cell.x >> 5u) & mask) << u32(plane);
     }
-    for (var row = 0; row < size.y; row++) {
+    for (var row = state_rows; row < size.y; row++) {
         value += countOneBits(word_of(occupied(first + vec2i(row * 2 * PLANES, 0)), cell.x >> 5u) & mask);
     }
     return value;
@@ -80,7 +79,9 @@ fn read_counts(slot: u32, cell: vec2i) -> u32 {
     // Eight cells across are one byte, so the cells' own columns give the mask.
     let mask = columns_within(vec2i(within.x, within.x + bytes * 8), within.x & 128);
     var pairs = vec4u(0u);
-    for (var band = 0; band < bytes; band++) {
+    // Always `bytes`. Given a bound that is uniform, lavapipe compiles the shader anew for each draw, and leaks it.
+    let bands = min(bytes, (TILE - within.y) >> 3u);
+    for (var band = 0; band < bands; band++) {
         let counts = textureLoad(source, counts_at(slot, (within.y >> 3u) + band, within.x >> 7u), 0) & mask;
         pairs += (counts & vec4u(0x00ff00ffu)) + ((counts >> vec4u(8u)) & vec4u(0x00ff00ffu));
     }

@@ -29,8 +29,9 @@ fn awake_bands(slot: u32) -> u32 {
     let level = changes_across(tiles[slot].around[1]);
     let south = changes_across(tiles[slot].around[2]);
     var bands = level | slice.wake_all;
-    for (var by = 1u; by <= slice.reach; by++) {
-        bands |= (level << by) | (north >> (BANDS - by)) | (level >> by) | (south << (BANDS - by));
+    for (var by = 1u; by <= 4u; by++) {
+        let moved = (level << by) | (north >> (BANDS - by)) | (level >> by) | (south << (BANDS - by));
+        bands |= select(0u, moved, by <= slice.reach);
     }
     return bands & low_bits(vec4i((unpack_span(tiles[slot].rows).y + 7) / 8)).x;
 }

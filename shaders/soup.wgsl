@@ -15,7 +15,8 @@ struct Patch {
     extent: u32,
 }
 
-@group(0) @binding(0) var<uniform> recipe: Recipe;
+// No uniform, as it bounds a loop: lavapipe would compile the shader anew for each dispatch, and leak it.
+@group(0) @binding(0) var<storage> recipe: Recipe;
 @group(0) @binding(1) var<storage> patches: array<Patch>;
 @group(0) @binding(2) var destination: texture_storage_2d<rgba32uint, write>;
 

@@ -71,6 +71,6 @@ struct Slice {
     strip_rows: u32,
     // Strips across a tile: 1 or 2.
     strips_across: u32,
-    // How many bands a change can matter across.
+    // How many bands a change can matter across: at most 4.
     reach: u32,
 }

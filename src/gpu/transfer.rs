@@ -137,7 +137,7 @@ impl Atlas {
         let pipeline = gpu.tile_pipeline("fill", include_str!("../../shaders/soup.wgsl"), self.planes, None);
         let (recipe, size) = (soup.recipe(), [soup.area.width() as u32, soup.area.height() as u32]);
         let recipe = SoupRecipe { keys: recipe.keys, size, share: recipe.share, padding: 0 };
-        let recipe = gpu.buffer_of(&[recipe], BufferUsages::UNIFORM);
+        let recipe = gpu.buffer_of(&[recipe], BufferUsages::STORAGE);
         let patch = |&(slot, tile): &(u32, TileId)| {
             let area = lattice.area_of(tile);
             let corner = [(area.left - soup.area.left) as i32, (area.top - soup.area.top) as i32];

@@ -85,7 +85,7 @@ impl Input {
         let dropped: Vec<_> =
             context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
         if !dropped.is_empty() {
-            scene.act(Action::OpenPaths(dropped));
+            scene.act(Action::Drop(dropped));
         }
         self.focus_last_frame = focus(context);
     }

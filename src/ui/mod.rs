@@ -165,8 +165,10 @@ impl Interface {
         let remember = |name: &str, open| Output::Act(Action::Set(Setting::Panel(name.into(), open)));
         match intent {
             Intent::Act(action) => {
-                self.hint &=
-                    !matches!(action, Action::Open(_) | Action::OpenPaths(_) | Action::NewSoup(_) | Action::Press(..));
+                self.hint &= !matches!(
+                    action,
+                    Action::Open(_) | Action::OpenPaths(_) | Action::Drop(_) | Action::NewSoup(_) | Action::Press(..)
+                );
                 vec![Output::Act(action)]
             }
             Intent::Choose(purpose) => vec![Output::ChooseFile(FileRequest::new(purpose, viewer))],

@@ -63,8 +63,10 @@ pub enum Action {
 
     // Files
     Open(Item),
-    /// A drop, or a choice of several. More than one file, or a folder, makes a playlist.
+    /// More than one file, or a folder, makes a playlist.
     OpenPaths(Vec<PathBuf>),
+    /// The same, but it leaves the window paused or running whatever the file's hints say.
+    Drop(Vec<PathBuf>),
     NextFile,
     PreviousFile,
     /// By its place in the playlist.

@@ -33,6 +33,7 @@ impl Viewer {
             Action::PinEngine(engine) => self.simulation.command(Command::Pin(engine)),
 
             Action::Open(item) => self.open(item, ReadOptions::default(), Occasion::Chosen),
+            Action::Drop(paths) => self.open_paths(paths, ReadOptions::default(), Occasion::Dropped),
             Action::OpenPaths(paths) => self.open_paths(paths, ReadOptions::default(), Occasion::Chosen),
             Action::NextFile => self.go_to_file(|current, count| (current + 1) % count),
             Action::PreviousFile => self.go_to_file(|current, count| (current + count - 1) % count),

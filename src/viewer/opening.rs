@@ -31,6 +31,7 @@ pub enum Occasion {
         paused: bool,
     },
     Chosen,
+    Dropped,
     Playlist,
 }
 
@@ -175,12 +176,12 @@ impl Viewer {
         if let Some(path) = path.as_ref().filter(|_| occasion != Occasion::Playlist) {
             self.store.change(|settings| settings.note_recent(path));
         }
-        let offered = occasion == Occasion::Chosen && !pattern.cells.is_empty();
+        let offered = matches!(occasion, Occasion::Chosen | Occasion::Dropped) && !pattern.cells.is_empty();
         let (hints, offered) = (formats::view_hints(&pattern.about), offered.then(|| pattern.clone()));
         let (document, generation) = (document(pattern.about.clone(), &fallback, path), pattern.generation);
         self.start("open", Timeline::new(document, Start::Pattern(pattern)), generation);
         if let Some(arrival) = self.arrivals.last_mut() {
-            let may_start = occasion != Occasion::Launch { paused: true };
+            let may_start = !matches!(occasion, Occasion::Launch { paused: true } | Occasion::Dropped);
             *arrival =
                 Arrival { timeline: arrival.timeline, hints: Some(hints), may_start, warnings, pattern: offered };
         }

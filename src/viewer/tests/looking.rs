@@ -69,3 +69,13 @@ fn lifeviewer_hints_set_the_view_and_the_speed_and_start_the_run() {
     assert_eq!((viewer.camera().zoom, viewer.camera().centre), (12.0, Point::new(11, -3).into()));
     assert_eq!((viewer.speed(), viewer.is_running()), (Speed::nearest(120.0), true));
 }
+
+#[test]
+fn a_dropped_file_does_not_start_a_paused_window() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("block.rle");
+    std::fs::write(&path, "#C [[ ZOOM 12 AUTOSTART ]]\nx = 2, y = 2\n2o$2o!").unwrap();
+    let mut viewer = Viewer::for_tests();
+    viewer.act([Action::Drop(vec![path])]);
+    assert_eq!((viewer.camera().zoom, viewer.is_running()), (12.0, false));
+}
