@@ -50,7 +50,7 @@ impl std::fmt::Display for Row {
         }
         let figure = |(name, value): (&String, &serde_json::Value)| {
             let value = match value.as_f64() {
-                Some(number) if number >= 1e9 => format!("{number:.2e}"),
+                Some(number) if value.is_f64() && number >= 1e6 => format!("{number:.2e}"),
                 Some(number) if number != 0.0 && number < 0.01 => format!("{number:.1e}"),
                 Some(number) if value.is_f64() => format!("{number:.3}"),
                 _ => value.as_str().map_or_else(|| value.to_string(), str::to_owned),

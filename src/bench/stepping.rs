@@ -65,8 +65,8 @@ impl Bench<'_> {
         step: u64,
         open: impl Fn() -> Result<Grid, EngineError>,
     ) -> Result<Row, BenchError> {
-        // One try more, in which the kernels are compiled.
-        self.advance(&mut open()?, generations, step)?;
+        // The kernels are compiled in a first, short run.
+        self.advance(&mut open()?.eager(), generations.min(64), step)?;
         let (seconds, (shape, traffic)) = self.best(|| {
             let mut grid = open()?;
             Ok((self.advance(&mut grid, generations, step)?, (grid.shape_for(step), grid.traffic())))
@@ -154,9 +154,9 @@ impl Bench<'_> {
     pub(super) fn rules(&mut self) -> Result<(), BenchError> {
         let [highlife, day_and_night] = ["HighLife", "Day & Night"].map(|rule| SoupRun { rule, ..STANDARD });
         self.beside_life(&[(highlife, "T"), (day_and_night, "T")], None)?;
-        // bgolly needs minutes for the standard soup under the last two.
-        let smaller = |rule, side| SoupRun { rule, size: [side; 2], generations: 512, ..STANDARD };
-        for run in [highlife, day_and_night, smaller("tlife", 2048), smaller("Star Wars", 512)] {
+        // bgolly needs minutes for the standard soup under Star Wars.
+        let star_wars = SoupRun { rule: "Star Wars", size: [512; 2], generations: 512, ..STANDARD };
+        for run in [highlife, day_and_night, SoupRun { rule: "tlife", ..STANDARD }, star_wars] {
             let peer = self.golly_steps(&run.pattern()?, run.generations)?;
             self.add(self.soup_row(run, "")?.against("bgolly on the plane", peer));
         }

@@ -5,7 +5,7 @@ use clap::Args;
 
 use super::engine::AdapterArguments;
 use super::{Outcome, console};
-use crate::gpu::{AdapterChoice, Gpu, Grid, Tuning, adapter};
+use crate::gpu::{AdapterChoice, Gpu, Grid, adapter};
 use crate::life::{Rect, Rule, Soup, Topology, reference};
 use crate::text::{grouped, printable};
 
@@ -59,9 +59,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     for text in SELF_TESTS {
         let rule: Rule = text.parse()?;
         let soup = Soup::new(300, 70, 0.4, 1);
-        let mut grid = Grid::of_soup(&gpu, &soup, &rule, gpu.default_memory())?;
-        // Unforced, so short a run would never use the deep kernel.
-        grid.force(Tuning::uniform(grid.shape_for(u64::MAX), gpu.tuning().invocations));
+        let mut grid = Grid::of_soup(&gpu, &soup, &rule, gpu.default_memory())?.eager();
         grid.work(GENERATIONS, std::time::Duration::MAX)?;
         let expected = (0..GENERATIONS)
             .fold(soup.cells()?.iter().collect(), |cells, generation| reference::step(&cells, &rule, generation));

@@ -80,6 +80,11 @@ impl Planner {
         self.forced = Some(tuning);
     }
 
+    /// Uses the deep kernel even for a run too short to repay compiling it.
+    pub fn spare_no_compiling(&mut self) {
+        self.forgone = WORTH_COMPILING;
+    }
+
     pub fn plan(&self, gpu: &Gpu, slots: &Slots) -> Plan {
         let tuning = self.forced.unwrap_or_else(|| gpu.tuning());
         let life = if slots.count() >= HUGE_GRID { tuning.huge } else { tuning.small };

@@ -73,8 +73,14 @@ impl Circuit {
             let mut search = Search { signals: given.clone(), gates: Vec::new(), rng: fastrand::Rng::with_seed(seed) };
             let mut order: Vec<_> = (Self::FIRST_INPUT..given.len()).collect();
             search.rng.shuffle(&mut order);
+            // Most rules that people use count their neighbours, apart from a few arrangements.
+            if inputs == MAX_INPUTS && seed % 2 == 1 {
+                let mut first = search.count_neighbours();
+                search.rng.shuffle(&mut first);
+                order.splice(..0, first);
+            }
             let outputs = wanted.iter().map(|&wanted| search.build(wanted, care, &order)).collect();
-            Self { inputs, gates: search.gates, outputs }
+            Self { inputs, gates: search.gates, outputs }.pruned()
         };
         // A try costs about the square of its gates; this budget is a few hundredths of a second.
         let mut best = attempt(0);
@@ -82,6 +88,24 @@ impl Circuit {
             best = std::cmp::min_by_key(best, attempt(seed), |circuit| circuit.gates.len());
         }
         best
+    }
+
+    /// Drops the gates that no output depends on.
+    fn pruned(self) -> Self {
+        let first_gate = Self::FIRST_INPUT + self.inputs;
+        let mut is_used = vec![false; first_gate + self.gates.len()];
+        self.outputs.iter().for_each(|&output| is_used[output] = true);
+        for (index, &(_, a, b)) in self.gates.iter().enumerate().rev() {
+            if is_used[first_gate + index] {
+                (is_used[a], is_used[b]) = (true, true);
+            }
+        }
+        let (mut numbers, mut gates): (Vec<_>, _) = ((0..first_gate).collect(), Vec::new());
+        for (&(operation, a, b), &is_used) in self.gates.iter().zip(&is_used[first_gate..]) {
+            numbers.push(first_gate + gates.len());
+            gates.extend(is_used.then(|| (operation, numbers[a], numbers[b])));
+        }
+        Self { inputs: self.inputs, gates, outputs: self.outputs.iter().map(|&output| numbers[output]).collect() }
     }
 }
 
@@ -96,6 +120,25 @@ impl Search {
         self.signals.push(self.signals[a].with(operation, self.signals[b]));
         self.gates.push((operation, a, b));
         self.signals.len() - 1
+    }
+
+    /// The ones and the twos of a sum.
+    fn add(&mut self, [a, b, c]: [usize; 3]) -> [usize; 2] {
+        let (either, both) = (self.gate(Operation::Xor, a, b), self.gate(Operation::And, a, b));
+        if c == 0 {
+            return [either, both];
+        }
+        let carry = self.gate(Operation::And, either, c);
+        [self.gate(Operation::Xor, either, c), self.gate(Operation::Or, both, carry)]
+    }
+
+    /// For nine inputs that are a cell's neighbourhood: the cell, and the three low bits of its neighbours' number.
+    fn count_neighbours(&mut self) -> Vec<usize> {
+        let cell = |index: usize| Circuit::FIRST_INPUT + index;
+        let rows = [[0, 1, 2].map(cell), [6, 7, 8].map(cell), [cell(3), cell(5), 0]].map(|row| self.add(row));
+        let ([ones, carry], [twos, fours]) = (self.add(rows.map(|row| row[0])), self.add(rows.map(|row| row[1])));
+        let [twos, carry] = self.add([twos, carry, 0]);
+        vec![cell(4), ones, twos, self.gate(Operation::Xor, fours, carry)]
     }
 
     /// A signal that equals `wanted` wherever `care` is set.

@@ -80,6 +80,12 @@ impl Grid {
         self.stepper.planner.force(tuning);
     }
 
+    /// This grid, using the deep kernel even for a run too short to repay compiling it.
+    pub fn eager(mut self) -> Self {
+        self.stepper.planner.spare_no_compiling();
+        self
+    }
+
     /// The shape that steps of this many generations mostly use.
     pub fn shape_for(&self, step: u64) -> Shape {
         let plan = self.stepper.planner.plan(self.gpu(), &self.slots);
