@@ -146,8 +146,10 @@ fn with_memory(@builtin(position) position: vec4f) -> Remembered {
     if MODE == AGE && painting.level == 0u {
         stimulus = f32(gap.y != 0);
     }
-    let heat = max(stimulus, f32(memory.z) / 65535.0 * painting.cooling);
-    let trail = select(f32(memory.w) / 65535.0 * painting.fading, 1.0, value > 0.0);
+    // After zooming in, empty squares inherit nothing, or the coarser squares would show as blocks.
+    let left = vec2f(memory.zw) / 65535.0 * f32(value > 0.0 || painting.past_scale >= 1.0);
+    let heat = max(stimulus, left.x * painting.cooling);
+    let trail = select(left.y * painting.fading, 1.0, value > 0.0);
 
     var colour: vec4f;
     if MODE == ACTIVITY {

@@ -258,3 +258,14 @@ fn a_gif_shows_every_frame_and_a_cancelled_one_leaves_no_file() {
     assert!(gif(&mut stage.universe, &mut stage.canvas, &stage.shot, &film, &path, &progress).is_err());
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }
+
+#[test]
+fn zooming_in_leaves_no_blocks_of_heat_or_trail_on_empty_cells() {
+    for mode in [ColourMode::Activity, ColourMode::Age] {
+        let mut stage = Stage::new(Soup::new(64, 64, 0.4, 1).cells().unwrap(), "B3/S23", 1.0 / 32.0);
+        stage.run(mode, 20);
+        stage.shot.camera.zoom = 1.0;
+        let lit = stage.picture().pixels().filter(|pixel| pixel.0 != theme().background.0).count();
+        assert_eq!(stage.universe.summary().unwrap().population, lit.into());
+    }
+}

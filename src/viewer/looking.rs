@@ -45,7 +45,9 @@ impl Viewer {
     }
 
     pub(super) fn whole_pattern(&self) -> Rect {
-        self.status.bounds.or(finite_grid(&self.status.rule)).unwrap_or(Rect::centred(64, 48))
+        // An empty universe is for drawing in, so its cells must be large enough to see.
+        let small_grid = finite_grid(&self.status.rule).filter(|grid| grid.width().max(grid.height()) <= 200);
+        self.status.bounds.or(small_grid).unwrap_or(Rect::centred(64, 48))
     }
 
     pub(super) fn fit(&mut self, area: Rect) {

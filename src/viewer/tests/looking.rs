@@ -79,3 +79,8 @@ fn a_dropped_file_does_not_start_a_paused_window() {
     viewer.act([Action::Drop(vec![path])]);
     assert_eq!((viewer.camera().zoom, viewer.is_running()), (12.0, false));
 }
+
+#[test]
+fn an_empty_huge_grid_opens_close_enough_to_draw_in() {
+    assert!(showing("x = 0, y = 0, rule = B3/S23:T16384,16384\n!").camera().zoom >= 4.0);
+}
