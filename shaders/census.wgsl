@@ -1,11 +1,12 @@
-// Counts each tile that has been written since it was last counted: its population, its bounding box, and the
-// live cells in each of its 8x8 squares for the far view. One invocation looks at one tile.
+// Counts each tile that has been written since it was last counted: its population, its bounding box, a
+// fingerprint, and the live cells in each of its 8x8 squares for the far view. One invocation does one tile.
 
 struct Census {
     // The population, and from bit 20 up the number of marked bands.
     totals: u32,
     // Left, top, right and bottom, a byte each.
     bounds: u32,
+    fingerprint: u32,
 }
 
 @group(0) @binding(0) var source: texture_2d<u32>;
@@ -22,10 +23,16 @@ fn count_each_byte(words: vec4u) -> vec4u {
     return (nibbles + (nibbles >> vec4u(4u))) & vec4u(0x0f0f0f0fu);
 }
 
+fn stirred(hash: vec4u, words: vec4u) -> vec4u {
+    let product = (hash ^ words) * vec4u(0x9e3779b1u, 0x85ebca6bu, 0xc2b2ae35u, 0x27d4eb2fu);
+    return (product ^ (product >> vec4u(15u))).yzwx;
+}
+
 fn count_tile(slot: u32) -> Census {
     let columns = unpack_span(tiles[slot].columns);
     let rows = unpack_span(tiles[slot].rows);
     var population = vec4u(0u);
+    var hash = vec4u(1u);
     var first = vec2i(TILE);
     var last = vec2i(-1);
     for (var half = 0; half < 2; half++) {
@@ -38,6 +45,12 @@ fn count_tile(slot: u32) -> Census {
                 squares += count_each_byte(cells);
                 population += countOneBits(cells);
                 used_columns |= cells;
+                hash = stirred(hash, cells);
+                if PLANES > 1 {
+                    for (var plane = 0; plane < PLANES; plane++) {
+                        hash = stirred(hash, cells & textureLoad(source, texel_at(slot, y, half) + vec2i(plane, 0), 0));
+                    }
+                }
                 first.y = min(first.y, select(TILE, y, any_bits(cells) != 0u));
                 last.y = max(last.y, select(-1, y, any_bits(cells) != 0u));
             }
@@ -50,7 +63,7 @@ fn count_tile(slot: u32) -> Census {
         last.x = max(last.x, max(max(rights.x, rights.y), max(rights.z, rights.w)));
     }
     let sides = vec4u(vec4i(first, last)) & vec4u(255u);
-    return Census(population.x + population.y + population.z + population.w, any_bits(sides << vec4u(0u, 8u, 16u, 24u)));
+    return Census(dot(population, vec4u(1u)), any_bits(sides << vec4u(0u, 8u, 16u, 24u)), dot(hash, vec4u(1u)));
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -64,5 +77,6 @@ fn take_census(@builtin(global_invocation_id) invocation: vec3u) {
         result = count_tile(slot);
         marks[slot].uncounted = 0u;
     }
-    census[slot] = Census((result.totals & 0xfffffu) | (countOneBits(marks[slot].anywhere) << 20u), result.bounds);
+    result.totals = (result.totals & 0xfffffu) | (countOneBits(marks[slot].anywhere) << 20u);
+    census[slot] = result;
 }

@@ -39,6 +39,7 @@ pub struct Marks {
 pub struct TileCensus {
     pub totals: u32,
     pub bounds: [u8; 4],
+    pub fingerprint: u32,
 }
 
 /// One of the two textures, and what is known about the cells in it.

@@ -1,5 +1,7 @@
 //! Runs `shaders/census.wgsl`, and adds up what it finds.
 
+use std::hash::BuildHasher;
+
 use wgpu::BufferUsages;
 
 use super::atlas::{Atlas, TileCensus};
@@ -32,6 +34,8 @@ pub struct Census {
     pub bounds: Option<Rect>,
     /// How many tiles are changing.
     pub awake: usize,
+    /// Equal for equal cells, and almost never otherwise.
+    pub fingerprint: u64,
 }
 
 /// A census that the GPU has been asked for. No tile may come or go until it is finished or dropped.
@@ -77,6 +81,8 @@ impl PendingCensus {
             census.population += u64::from(population);
             census.awake += usize::from(activity > 0);
             if population > 0 {
+                let own = rustc_hash::FxBuildHasher.hash_one((tile, population, record.bounds, record.fingerprint));
+                census.fingerprint = census.fingerprint.wrapping_add(own.wrapping_mul(own >> 32 | 1));
                 let ([left, top, right, bottom], area) = (record.bounds.map(i64::from), slots.lattice.area_of(tile));
                 let bounds = Rect {
                     left: area.left + left,

@@ -72,7 +72,7 @@ fn each_wgsl_struct_has_the_layout_of_its_rust_twin() {
     }
     check!("Tile", TileRecord: around columns rows stepped);
     check!("Marks", Marks: anywhere near_west near_east uncounted);
-    check!("Census", TileCensus: totals bounds);
+    check!("Census", TileCensus: totals bounds fingerprint);
     check!("Slice", SliceRecord: first_slot end_slot dispatch wake_all odd strip_rows strips_across reach);
     check!("Recipe", SoupRecipe: keys size share);
     check!("Patch", SoupPatch: corner slot extent);

@@ -50,7 +50,10 @@ impl Input {
         self.owner = match () {
             () if dialog => Owner::Dialog,
             () if egui::Popup::is_any_open(context) => Owner::Menu,
-            () => focus(context).max(self.focus_last_frame),
+            // egui takes a frame to notice that the dialog's focused button has gone.
+            () if self.owner == Owner::Dialog => Owner::View,
+            () if context.input(|input| input.key_pressed(Key::Escape)) => focus(context).max(self.focus_last_frame),
+            () => focus(context),
         };
         if focus(context) == Owner::TextField {
             text_clipboard(context, scene);

@@ -402,3 +402,19 @@ fn no_control_is_cut_off_or_covered_from_800_by_600_to_4k() {
         }
     }
 }
+
+#[test]
+fn a_key_in_the_first_frame_after_a_dialog_reaches_the_universe() {
+    let mut user = User::new();
+    user.open("glider");
+    user.press(Key::F1);
+    user.press(Key::Tab);
+    for key in [Key::Escape, Key::Space] {
+        let modifiers = Modifiers::NONE;
+        let events =
+            [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers });
+        user.0.input_mut().events.extend(events);
+        user.0.step();
+    }
+    assert_eq!(user.viewer().status().generation, 1);
+}

@@ -20,7 +20,7 @@ pub struct Summary {
     pub generation: u64,
     pub population: BigUint,
     pub bounds: Option<Rect>,
-    /// Known to repeat with period 1 or 2.
+    /// Seen to repeat itself.
     pub settled: bool,
 }
 
@@ -64,7 +64,7 @@ impl Backend {
         let (population, bounds, settled) = match self {
             Self::Gpu(grid) => {
                 let census = grid.census()?;
-                (census.population.into(), census.bounds, grid.is_settled())
+                (census.population.into(), census.bounds, grid.repeats())
             }
             Self::HashLife(tree) => (tree.population(), tree.bounds(), false),
         };

@@ -106,7 +106,7 @@ impl Canvas {
     pub fn region(&self, camera: &Camera, anchor: Point) -> Region {
         let visible = Camera { size: camera.size.map(|side| side.saturating_add(2 * MARGIN)), ..*camera }.visible();
         let largest = u64::from(self.gpu.device.limits().max_texture_dimension_2d);
-        let mut level = (-camera.zoom.log2() - 0.35).ceil().clamp(0.0, 62.0) as u32;
+        let mut level = (-camera.zoom.log2() - 0.15).ceil().clamp(0.0, 62.0) as u32;
         while (visible.width().max(visible.height()) >> level) + 2 > largest {
             level += 1;
         }

@@ -1,6 +1,7 @@
 //! The GPU engine: a universe held as tiles in two textures.
 
 mod growth;
+mod recurrence;
 mod stepping;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use super::lattice::{Lattice, TILE_LOG2, TileId};
 use super::slots::Slots;
 use crate::life::{Cells, Edit, EngineError, Point, Rect, Rule, Soup};
 
+use self::recurrence::Recurrence;
 use self::stepping::Stepper;
 
 pub struct Grid {
@@ -31,6 +33,7 @@ pub struct Grid {
     census: Census,
     /// No cell has been edited since `census` was taken.
     census_holds: bool,
+    recurrence: Recurrence,
     stepper: Stepper,
 }
 
@@ -48,6 +51,7 @@ impl Grid {
             pending: None,
             census: Census::default(),
             census_holds: false,
+            recurrence: Recurrence::default(),
         })
     }
 
@@ -143,11 +147,17 @@ impl Grid {
     fn finish_census(&mut self, pending: PendingCensus) -> Result<(), EngineError> {
         self.census = pending.finish(&self.atlas, &self.slots)?;
         self.census_holds = true;
+        self.recurrence.note(&self.census);
         Ok(())
     }
 
-    /// Whether the universe is known to repeat with period 1 or 2 from now on.
-    pub fn is_settled(&self) -> bool {
+    /// Whether the universe has been seen to repeat itself. That rests on fingerprints, so nothing is skipped for it.
+    pub fn repeats(&self) -> bool {
+        self.recurrence.is_found || self.is_settled()
+    }
+
+    /// Whether the universe is proved to repeat with period 1 or 2 from now on.
+    fn is_settled(&self) -> bool {
         // The marks beside a twisted edge prove nothing.
         let is_asleep =
             if self.slots.lattice.is_twisted() { self.census.tiles.is_empty() } else { self.census.awake == 0 };
@@ -193,7 +203,7 @@ impl Grid {
         let cells = self.atlas.download(lattice, &changed)?.edited(edit);
         self.atlas.upload(lattice, &changed, &cells)?;
         self.atlas.upload(lattice, &emptied, &Cells::default())?;
-        (self.pending, self.census_holds) = (None, false);
+        (self.pending, self.census_holds, self.recurrence) = (None, false, Recurrence::default());
         self.stepper.abandon_pass();
         Ok(())
     }
@@ -208,6 +218,7 @@ impl Grid {
     /// Changes to a rule with the same states and the same grid.
     pub fn set_rule(&mut self, rule: &Rule) {
         self.stepper.set_logic(Logic::of(rule));
+        (self.pending, self.recurrence) = (None, Recurrence::default());
     }
 }
 

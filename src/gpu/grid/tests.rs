@@ -306,3 +306,22 @@ fn too_large_a_soup_is_refused_with_the_largest_that_fits() {
     assert!(open(2_000_000_000).unwrap_err().to_string().ends_with(&format!("is {largest}x{largest}")));
     assert!(open(largest).is_ok() && open(largest + 256).is_err());
 }
+
+#[test]
+fn a_repeat_of_any_short_period_is_noticed_until_an_edit() {
+    let row: Vec<_> = (0..10).map(|x| (x, 0)).collect();
+    let watch = |grid: &mut Grid, generations| {
+        for _ in 0..generations {
+            advance(grid, 1).unwrap();
+            grid.census().unwrap();
+        }
+        grid.repeats()
+    };
+    for text in ["B3/S23:T300,300", "B3/S23:K300*,300", "LifeHistory:P300,300"] {
+        // The row becomes a pentadecathlon, of period 15.
+        let mut grid = Grid::of_cells(&Gpu::for_tests(), &placed(&row, 0, 0), &rule(text), 0, BUDGET).unwrap();
+        assert!(!watch(&mut grid, 14) && watch(&mut grid, 60), "{text}");
+        grid.edit(&Edit::Over(placed(&GLIDER, 30, 30))).unwrap();
+        assert!(!watch(&mut grid, 100), "{text}");
+    }
+}
