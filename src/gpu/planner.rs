@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Gpu;
 use super::kernel::{Kernel, KernelSpec, Logic, Shape};
-use super::lattice::Lattice;
+use super::lattice::{Edges, Lattice};
 use super::slots::Slots;
 use super::tuning::Tuning;
 use crate::life::Rule;
@@ -43,14 +43,16 @@ impl Plan {
     /// `life` is the shape that plain Life would get.
     pub fn for_rule(rule: &Rule, is_software: bool, life: Shape) -> Self {
         let logic = Logic::of(rule);
-        Self::new(is_software, life, logic.planes(), logic.weight()).on(&Lattice::new(rule.topology()))
+        Self::new(is_software, life, logic.planes(), logic.weight(), &Lattice::new(rule.topology()))
     }
 
     fn on(self, lattice: &Lattice) -> Self {
         if lattice.is_twisted() { Self { deep: self.single, ..self } } else { self }
     }
 
-    fn new(is_software: bool, life: Shape, planes: u32, weight: u32) -> Self {
+    fn new(is_software: bool, life: Shape, planes: u32, weight: u32, lattice: &Lattice) -> Self {
+        // The masks for edges push a card's other shapes past 128 registers.
+        let life = if is_software || lattice.edges() == Edges::Open { life } else { Tuning::LARGE_CARD.small };
         let is_light = planes == 1 && weight <= LIGHT_WEIGHT;
         // A software driver has memory for registers and pays for every texel, but compiles slowly. A card must not
         // spill.
@@ -62,7 +64,7 @@ impl Plan {
             (false, _) => (128, 1),
         };
         let deep = if is_light { life } else { Shape::new(width, depth, 2) };
-        Self { single: Shape { width, depth: 1, ..deep }, deep }
+        Self { single: Shape { width, depth: 1, ..deep }, deep }.on(lattice)
     }
 }
 
@@ -88,11 +90,10 @@ impl Planner {
     pub fn plan(&self, gpu: &Gpu, slots: &Slots) -> Plan {
         let tuning = self.forced.unwrap_or_else(|| gpu.tuning());
         let life = if slots.count() >= HUGE_GRID { tuning.huge } else { tuning.small };
-        let plan = match self.forced {
-            Some(_) => Plan { single: Shape { depth: 1, ..life }, deep: life },
-            None => Plan::new(gpu.is_software(), life, self.logic.planes(), self.weight),
-        };
-        plan.on(&slots.lattice)
+        match self.forced {
+            Some(_) => Plan { single: Shape { depth: 1, ..life }, deep: life }.on(&slots.lattice),
+            None => Plan::new(gpu.is_software(), life, self.logic.planes(), self.weight, &slots.lattice),
+        }
     }
 
     /// The work of one tile in one pass, in generations of plain Life. Its loads and stores cost about six a plane.
