@@ -325,3 +325,18 @@ fn a_repeat_of_any_short_period_is_noticed_until_an_edit() {
         assert!(!watch(&mut grid, 100), "{text}");
     }
 }
+
+#[test]
+fn every_family_runs_and_sleeps_exactly_in_a_deep_wide_kernel() {
+    let mut rng = Rng::with_seed(5);
+    // Rules that settle, so that tiles fall asleep and are then woken.
+    for text in ["tlife", "23/3/5:T300,520", "LifeHistory:P520,300", "B01245/S01245:T515,260", "B2/S34H"] {
+        let rule = rule(text);
+        let mut pair = Pair::new(&Gpu::for_tests(), &clumps(&mut rng, &rule, 3), rule.clone(), Shape::new(256, 6, 2));
+        for generations in [240, 5, 60] {
+            pair.advance(generations);
+            pair.check();
+            pair.edit(&Edit::Over(clumps(&mut rng, &rule, 1)));
+        }
+    }
+}
