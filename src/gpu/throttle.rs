@@ -8,7 +8,7 @@ use crate::life::EngineError;
 /// How long a submission should keep the GPU busy, with nobody watching.
 const UNWATCHED: Duration = Duration::from_millis(12);
 
-/// With a window. A frame waits behind two submissions to be drawn, and two more to be presented.
+/// With a window. A frame waits behind two submissions before it is drawn.
 const WATCHED: Duration = Duration::from_millis(4);
 
 pub struct Throttle {

@@ -89,9 +89,18 @@ impl Graphics {
 
     fn show(&mut self, primitives: &[egui::ClippedPrimitive], screen: &ScreenDescriptor) -> Drawn {
         let Some(frame) = self.acquire(screen.size_in_pixels) else { return Drawn::Skipped };
-        self.render(&frame.texture, primitives, screen);
+        let (gpu, commands) = (self.gpu.clone(), self.record(&frame.texture, primitives, screen));
         self.window.pre_present_notify();
-        self.gpu.queue.present(frame);
+        if gpu.is_software() {
+            // Presenting waits for the queue, so passes that slipped in after the frame would hold it up again.
+            gpu.exclusively(|| {
+                gpu.queue.submit(commands);
+                gpu.queue.present(frame);
+            });
+        } else {
+            gpu.submit(commands);
+            gpu.queue.present(frame);
+        }
         Drawn::Shown
     }
 
@@ -134,7 +143,12 @@ impl Graphics {
         }
     }
 
-    fn render(&mut self, target: &wgpu::Texture, primitives: &[egui::ClippedPrimitive], screen: &ScreenDescriptor) {
+    fn record(
+        &mut self,
+        target: &wgpu::Texture,
+        primitives: &[egui::ClippedPrimitive],
+        screen: &ScreenDescriptor,
+    ) -> Vec<wgpu::CommandBuffer> {
         let Gpu { device, queue, .. } = &*self.gpu;
         let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
         let uploads = self.renderer.update_buffers(device, queue, &mut encoder, primitives, screen);
@@ -147,7 +161,7 @@ impl Graphics {
         };
         let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
         self.renderer.render(&mut encoder.begin_render_pass(&pass).forget_lifetime(), primitives, screen);
-        self.gpu.submit(uploads.into_iter().chain([encoder.finish()]));
+        uploads.into_iter().chain([encoder.finish()]).collect()
     }
 }
 
