@@ -21,12 +21,12 @@ struct Run {
 
 @group(0) @binding(0) var<storage> seams: array<Seam>;
 @group(0) @binding(1) var<storage> runs: array<Run>;
-// For each seam: its planes, then whether any source is marked.
+// For each seam: its planes, then whether any source is changed.
 @group(0) @binding(2) var<storage, read_write> gathered: array<vec4u>;
 @group(0) @binding(3) var source: texture_storage_2d<rgba32uint, read>;
-@group(0) @binding(4) var<storage> marks: array<Marks>;
+@group(0) @binding(4) var<storage> changes: array<Changes>;
 @group(0) @binding(5) var destination: texture_storage_2d<rgba32uint, write>;
-@group(0) @binding(6) var<storage, read_write> new_marks: array<array<atomic<u32>, 4>>;
+@group(0) @binding(6) var<storage, read_write> new_changes: array<array<atomic<u32>, 4>>;
 
 const STRIDE = u32(PLANES) + 1u;
 
@@ -40,7 +40,7 @@ fn gather(@builtin(global_invocation_id) invocation: vec3u) {
         return;
     }
     let seam = seams[invocation.x];
-    var marked = 0u;
+    var changed = 0u;
     for (var plane = 0; plane < PLANES; plane++) {
         var cells = textureLoad(source, texel_of(seam) + vec2i(plane, 0));
         for (var index = seam.first_run; index < seam.end_run; index++) {
@@ -53,11 +53,11 @@ fn gather(@builtin(global_invocation_id) invocation: vec3u) {
             let word = any_bits(select(vec4u(0u), texel, vec4u(column / 32u % 4u) == vec4u(0u, 1u, 2u, 3u)));
             let mask = columns_within(vec2i(i32(place), i32(place + length)), 0);
             cells = (cells & ~mask) | (vec4u((word >> (column % 32u)) << (place % 32u)) & mask);
-            marked |= ((marks[run.slot].anywhere >> (row / 8u)) & 1u) | (run.layout_bits >> 29u);
+            changed |= ((changes[run.slot].anywhere >> (row / 8u)) & 1u) | (run.layout_bits >> 29u);
         }
         gathered[invocation.x * STRIDE + u32(plane)] = cells;
     }
-    gathered[invocation.x * STRIDE + u32(PLANES)].x = marked;
+    gathered[invocation.x * STRIDE + u32(PLANES)].x = changed;
 }
 
 @compute @workgroup_size(64)
@@ -71,8 +71,8 @@ fn scatter(@builtin(global_invocation_id) invocation: vec3u) {
     }
     if gathered[invocation.x * STRIDE + u32(PLANES)].x != 0u {
         let band = 1u << (seam.place / 16u);
-        atomicOr(&new_marks[seam.slot][0], band);
-        atomicOr(&new_marks[seam.slot][1], band);
-        atomicOr(&new_marks[seam.slot][2], band);
+        atomicOr(&new_changes[seam.slot][0], band);
+        atomicOr(&new_changes[seam.slot][1], band);
+        atomicOr(&new_changes[seam.slot][2], band);
     }
 }

@@ -42,14 +42,14 @@ fn dealt(line: Line) -> Line {
     );
 }
 
-// Any cells of the line, any within REACH of its west end, and any within REACH of its east end.
+// Any cells of the line, any within WAKE_DISTANCE of its west end, and any within WAKE_DISTANCE of its east end.
 fn any_cells(line: Line) -> vec3u {
     let all = any_bits(line.west) | select(0u, any_bits(line.east), WIDE);
     if DEALT {
-        let bytes = ~0u >> (32u - (REACH + 7u) / 8u * 8u);
+        let bytes = ~0u >> (32u - (WAKE_DISTANCE + 7u) / 8u * 8u);
         return vec3u(all, all & bytes & 0x01010101u, all & reverseBits(bytes) & 0x80808080u);
     }
-    return vec3u(all, line.west.x & (~0u >> (32u - REACH)), select(line.west.w, line.east.w, WIDE) & ~(~0u >> REACH));
+    return vec3u(all, line.west.x & (~0u >> (32u - WAKE_DISTANCE)), select(line.west.w, line.east.w, WIDE) & ~(~0u >> WAKE_DISTANCE));
 }
 
 // The columns beside a word's cells, from its own and those of the word on that side.

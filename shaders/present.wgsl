@@ -2,7 +2,7 @@
 //
 // All places are offsets from the camera, so 32-bit floats stay exact however far it is from the origin.
 
-struct View {
+struct Presentation {
     // The grid's left, top, right and bottom, in pixels along its own axes from the view's centre.
     grid_sides: vec4f,
     background: vec4f,
@@ -23,7 +23,7 @@ struct View {
     has_backdrop: u32,
 }
 
-@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(0) var<uniform> view: Presentation;
 @group(0) @binding(1) var picture: texture_2d<f32>;
 @group(0) @binding(2) var blend: sampler;
 

@@ -3,25 +3,18 @@
 // If nothing near a band will differ two generations on, it repeats with period 1 or 2, and the other texture
 // already holds its next state. The band then sleeps.
 
-struct Dispatch {
-    workgroups: atomic<u32>,
-    height: u32,
-    depth: u32,
-    strips: atomic<u32>,
-    tall_strips: atomic<u32>,
-    short_strips: atomic<u32>,
-}
+alias Counter = atomic<u32>;
 
 @group(0) @binding(0) var<uniform> slice: Slice;
 @group(0) @binding(1) var<storage> tiles: array<Tile>;
-@group(0) @binding(2) var<storage> marks: array<Marks>;
-@group(0) @binding(3) var<storage, read_write> next_marks: array<Marks>;
+@group(0) @binding(2) var<storage> changes: array<Changes>;
+@group(0) @binding(3) var<storage, read_write> next_changes: array<Changes>;
 @group(0) @binding(4) var<storage, read_write> strips: array<u32>;
 @group(0) @binding(5) var<storage, read_write> dispatches: array<Dispatch>;
 
 // The changed bands in one row of three tiles, as far as they touch the middle one.
 fn changes_across(slots: vec3u) -> u32 {
-    return marks[slots.x].near_east | marks[slots.y].anywhere | marks[slots.z].near_west;
+    return changes[slots.x].near_east | changes[slots.y].anywhere | changes[slots.z].near_west;
 }
 
 fn awake_bands(slot: u32) -> u32 {
@@ -31,7 +24,7 @@ fn awake_bands(slot: u32) -> u32 {
     var bands = level | slice.wake_all;
     for (var by = 1u; by <= 4u; by++) {
         let moved = (level << by) | (north >> (BANDS - by)) | (level >> by) | (south << (BANDS - by));
-        bands |= select(0u, moved, by <= slice.reach);
+        bands |= select(0u, moved, by <= slice.wake_bands);
     }
     return bands & low_bits(vec4i((unpack_span(tiles[slot].rows).y + 7) / 8)).x;
 }
@@ -48,7 +41,7 @@ fn schedule(@builtin(global_invocation_id) invocation: vec3u) {
         return;
     }
     let bands = select(0u, awake_bands(slot), tiles[slot].stepped != 0u);
-    next_marks[slot] = Marks(0u, 0u, 0u, next_marks[slot].uncounted | bands);
+    next_changes[slot] = Changes(0u, 0u, 0u, next_changes[slot].uncounted | bands);
     if bands == 0u {
         return;
     }

@@ -6,7 +6,7 @@
 //     load y -> stage 0 -> y - 1 -> stage 1 -> y - 2 -> ... -> store y - DEPTH
 //
 // The program appends the rule's circuit and the loops that it unrolls: load_row, store_row, differences, next_row,
-// through_stages and turn. `lifescope shader` prints the whole.
+// through_stages and turn. `lifescope shader` prints the whole, and generated/life.wgsl is one such.
 
 // The planes of the state, then any that the rule derives from them.
 alias Row = array<Line, LINES>;
@@ -16,17 +16,9 @@ struct Stage {
     middle: Row,
 }
 
-// As schedule.wgsl left it.
-struct Dispatch {
-    workgroups: u32,
-    height: u32,
-    depth: u32,
-    strips: u32,
-    tall_strips: u32,
-    short_strips: u32,
-}
+alias Counter = u32;
 
-struct NewMarks {
+struct NewChanges {
     anywhere: atomic<u32>,
     near_west: atomic<u32>,
     near_east: atomic<u32>,
@@ -39,7 +31,7 @@ struct NewMarks {
 @group(0) @binding(3) var<storage> tiles: array<Tile>;
 @group(0) @binding(4) var<storage> strips: array<u32>;
 @group(0) @binding(5) var<storage> dispatches: array<Dispatch>;
-@group(0) @binding(6) var<storage, read_write> marks: array<NewMarks>;
+@group(0) @binding(6) var<storage, read_write> changes: array<NewChanges>;
 
 // The strip: its tile, which half it starts in, and the rows to store.
 var<private> slot: u32;
@@ -119,7 +111,7 @@ fn difference(a: Line, b: Line, y: i32) -> vec3u {
 }
 
 // Files the changes seen since the last call under row y's band.
-fn mark(y: i32) {
+fn file_changes(y: i32) {
     let band = select(0u, 1u << (u32(y >> 3u) & 31u), is_stored(y));
     changed_bands |= select(vec3u(0u), vec3u(band), changed != vec3u(0u));
     changed = vec3u(0u);
@@ -155,8 +147,8 @@ fn step(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     }
 
     if changed_bands.x != 0u {
-        atomicOr(&marks[slot].anywhere, changed_bands.x);
-        atomicOr(&marks[slot].near_west, select(0u, changed_bands.y, half == 0));
-        atomicOr(&marks[slot].near_east, select(0u, changed_bands.z, WIDE || half == 1));
+        atomicOr(&changes[slot].anywhere, changed_bands.x);
+        atomicOr(&changes[slot].near_west, select(0u, changed_bands.y, half == 0));
+        atomicOr(&changes[slot].near_east, select(0u, changed_bands.z, WIDE || half == 1));
     }
 }

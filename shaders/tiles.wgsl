@@ -20,7 +20,7 @@ struct Tile {
 }
 
 // One bit for each band in which a cell will differ two generations later; or one, if the rule has no period 2.
-struct Marks {
+struct Changes {
     anywhere: u32,
     near_west: u32,
     near_east: u32,
@@ -63,7 +63,7 @@ struct Slice {
     end_slot: u32,
     // Which element of the dispatch buffer this slice fills and then runs.
     dispatch: u32,
-    // Non-zero if the marks cannot be trusted, so that everything is stepped.
+    // Non-zero if the changes cannot be trusted, so that everything is stepped.
     wake_all: u32,
     // All ones if the pass starts at an odd generation.
     odd: u32,
@@ -72,5 +72,5 @@ struct Slice {
     // Strips across a tile: 1 or 2.
     strips_across: u32,
     // How many bands a change can matter across: at most 4.
-    reach: u32,
+    wake_bands: u32,
 }

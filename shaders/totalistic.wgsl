@@ -2,7 +2,7 @@
 
 // The ones and the twos.
 fn add_three(a: u32, b: u32, c: u32) -> vec2u {
-    // Either will do. Radeons share the xor with the ones; processors do better when nothing is shared.
+    // Both forms give the carry; XOR is cheaper on Radeons, which share it with the ones, and OR on CPUs.
     let either = select(a ^ b, a | b, DEALT);
     return vec2u(a ^ b ^ c, (a & b) | (either & c));
 }

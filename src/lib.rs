@@ -31,6 +31,11 @@ mod life;
 /// Reading and writing pattern files.
 mod formats;
 
+/// What every engine does.
+mod engine;
+/// Which tiles of a grid exist, and which touch.
+mod tiles;
+
 /// The CPU engine for long jumps.
 mod hashlife;
 /// The built-in patterns.
@@ -39,8 +44,10 @@ mod library;
 /// Still life, oscillator or spaceship.
 mod identify;
 
-/// The camera and the themes.
-mod view;
+/// The mapping between cells and pixels.
+mod camera;
+/// Colours.
+mod theme;
 
 /// The GPU engine, and drawing.
 mod gpu;
@@ -68,8 +75,9 @@ mod cli;
 
 #[doc(hidden)]
 pub use cli::main as command_line;
+pub use engine::EngineKind as Engine;
 pub use formats::{ReadError, WriteError};
 pub use life::{EngineError, Pattern, Point, Rect, Rule, RuleError};
 /// Populations can pass 64 bits.
 pub use num_bigint::BigUint;
-pub use universe::{Engine, Options, Universe};
+pub use universe::{Options, Universe};

@@ -1,4 +1,4 @@
-//! Text that is shown to people.
+//! Text that is shown to people, or typed by them.
 
 use std::fmt::Display;
 
@@ -37,6 +37,20 @@ pub fn grouped(number: &impl Display) -> String {
     text + rest
 }
 
+/// A whole number as people type it: `1,000,000`, `1e6`, `10^6` or `2^20`.
+pub fn whole_number(text: &str) -> Option<i128> {
+    let text: String = text.chars().filter(|c| !matches!(c, ',' | '_' | ' ')).collect();
+    let text = text.replace('−', "-").to_lowercase();
+    let (sign, digits) = text.strip_prefix('-').map_or((1, text.as_str()), |rest| (-1, rest));
+    let number = |digits: &str| digits.parse::<u64>().ok().map(i128::from);
+    let size = match (digits.split_once('^'), digits.split_once('e')) {
+        (Some((base, power)), _) => number(base)?.checked_pow(power.parse().ok()?)?,
+        (_, Some((factor, power))) => number(factor)?.checked_mul(10_i128.checked_pow(power.parse().ok()?)?)?,
+        _ => number(digits)?,
+    };
+    Some(sign * size)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -50,6 +64,16 @@ mod tests {
     fn excerpts_end_between_characters() {
         assert_eq!(excerpt("生命游戏", 2), "生命…");
         assert_eq!(excerpt("生命", 2), "生命");
+    }
+
+    #[test]
+    fn numbers_are_read_as_people_type_them() {
+        for (text, value) in [("1,000", 1000), (" -7 ", -7), ("2^40", 1 << 40), ("3E6", 3_000_000), ("-10^2", -100)] {
+            assert_eq!(whole_number(text), Some(value), "{text}");
+        }
+        for text in ["", "-", "1.5", "2^999", "1e99", "ten", "2^-1", "--1"] {
+            assert_eq!(whole_number(text), None, "{text}");
+        }
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use super::child::{self, Finished};
 use super::{Bench, BenchError};
-use crate::life::{Family, Pattern, Topology};
+use crate::life::{Pattern, Topology};
 
 #[derive(Clone)]
 pub struct Golly {
@@ -44,7 +44,7 @@ impl Bench<'_> {
         let Some(golly) = &self.golly else { return Ok(None) };
         let file = self
             .saved("peer.rle", &Pattern { rule: pattern.rule.with_topology(Topology::UNBOUNDED), ..pattern.clone() })?;
-        let algorithm = if pattern.rule.family() == Family::TwoState { "QuickLife" } else { "Generations" };
+        let algorithm = pattern.rule.automaton().golly_algorithm();
         let (loading, _) = self.best(|| golly.run(algorithm, &file, 0))?;
         Ok(Some(self.best(|| golly.run(algorithm, &file, generations))?.0 - loading))
     }

@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::{Bench, BenchError, Row};
-use crate::gpu::Grid;
-use crate::life::{Cells, CellsBuilder, Edit, EngineError, Pattern, Point, Rule, Soup};
+use crate::engine::Engine;
+use crate::gpu::GpuEngine;
+use crate::life::{Cells, CellsBuilder, Edit, EngineError, Pattern, Point, Rule, Soup, Start};
 
 const QUICKLIFE: &str = "bgolly QuickLife on the plane";
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
@@ -46,15 +47,15 @@ fn glider(x: i64, y: i64) -> Cells {
 }
 
 impl Bench<'_> {
-    fn advance(&self, grid: &mut Grid, generations: u64, step: u64) -> Result<f64, EngineError> {
-        let (began, goal) = (Instant::now(), grid.generation() + generations);
-        while grid.generation() < goal {
+    fn advance(&self, engine: &mut GpuEngine, generations: u64, step: u64) -> Result<f64, EngineError> {
+        let (began, goal) = (Instant::now(), engine.generation() + generations);
+        while engine.generation() < goal {
             if self.progress.is_cancelled() {
                 return Err(EngineError::Cancelled);
             }
-            grid.work(step.min(goal - grid.generation()), Duration::from_millis(100))?;
+            engine.work(step.min(goal - engine.generation()), Duration::from_millis(100))?;
         }
-        grid.finish()?;
+        engine.finish()?;
         Ok(began.elapsed().as_secs_f64())
     }
 
@@ -63,13 +64,13 @@ impl Bench<'_> {
         name: &str,
         generations: u64,
         step: u64,
-        open: impl Fn() -> Result<Grid, EngineError>,
+        open: impl Fn() -> Result<GpuEngine, EngineError>,
     ) -> Result<Row, BenchError> {
         // The kernels are compiled in a first, short run.
         self.advance(&mut open()?.eager(), generations.min(64), step)?;
         let (seconds, (shape, traffic)) = self.best(|| {
-            let mut grid = open()?;
-            Ok((self.advance(&mut grid, generations, step)?, (grid.shape_for(step), grid.traffic())))
+            let mut engine = open()?;
+            Ok((self.advance(&mut engine, generations, step)?, (engine.shape_for(step), engine.traffic())))
         })?;
         Ok(Row::new(format!("{name}, {generations} generations"), Some(seconds))
             .with("shape", shape.to_string())
@@ -86,18 +87,20 @@ impl Bench<'_> {
         };
         let pace = if run.step == 1 { ", one generation a pass" } else { "" };
         let name = format!("{width}x{height} {} soup, {place}{pace}", rule.name().unwrap_or(run.rule));
-        let open = || Grid::of_soup(&self.gpu, &run.soup(), &rule, self.gpu.default_memory());
+        let open = || GpuEngine::of_soup(&self.gpu, &run.soup(), &rule, self.gpu.default_memory());
         let row = self.timed(&name, run.generations, run.step, open)?;
         let rate = row.seconds.map(|seconds| run.cell_updates() / seconds);
         Ok(row.with("cell_updates_per_second", rate))
     }
 
     fn pattern_row(&self, name: &str, cells: &Cells, generations: u64) -> Result<Row, BenchError> {
-        self.timed(name, generations, u64::MAX, || self.life_grid(cells))
+        self.timed(name, generations, u64::MAX, || self.life_engine(cells))
     }
 
-    fn life_grid(&self, cells: &Cells) -> Result<Grid, EngineError> {
-        Grid::of_cells(&self.gpu, cells, &Rule::default(), 0, self.gpu.default_memory())
+    fn life_engine(&self, cells: &Cells) -> Result<GpuEngine, EngineError> {
+        let mut engine = GpuEngine::new(&self.gpu, &Rule::default(), self.gpu.default_memory())?;
+        engine.restore(&Start::Pattern(Pattern { cells: cells.clone(), ..Pattern::default() }))?;
+        Ok(engine)
     }
 
     /// Compares other runs with Life on a 4096² torus, per cell.
@@ -143,11 +146,11 @@ impl Bench<'_> {
         let row = self.pattern_row("8192x8192 of blocks and blinkers, and a glider", &cells, 1024)?;
         self.add(row.against("a soup of that size", soup.seconds));
 
-        let mut grid = self.life_grid(&glider(0, 0))?;
-        let (early, early_bytes) = (self.advance(&mut grid, 1024, u64::MAX)?, grid.bytes());
-        let seconds = early + self.advance(&mut grid, 1_000_000 - 1024, u64::MAX)?;
+        let mut engine = self.life_engine(&glider(0, 0))?;
+        let (early, early_bytes) = (self.advance(&mut engine, 1024, u64::MAX)?, engine.bytes());
+        let seconds = early + self.advance(&mut engine, 1_000_000 - 1024, u64::MAX)?;
         let row = Row::new("one glider, 1000000 generations", Some(seconds));
-        self.add(row.with("bytes_at_generation_1024", early_bytes).with("bytes_at_the_end", grid.bytes()));
+        self.add(row.with("bytes_at_generation_1024", early_bytes).with("bytes_at_the_end", engine.bytes()));
         Ok(())
     }
 

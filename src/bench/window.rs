@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::stepping::{STANDARD, SoupRun};
 use super::{Bench, BenchError, Row, child};
-use crate::universe::{Engine, Options, Start};
+use crate::engine::EngineKind;
+use crate::life::Start;
+use crate::universe::Options;
 use crate::viewer::Source;
 use crate::window::{self, Launch, Script};
 
@@ -37,7 +39,7 @@ pub fn measure_window(run: WindowRun, options: Options) -> Result<WindowFigures,
         WindowRun::Still => (torus(STILL)?, Script::Still, STILL_SECONDS),
         WindowRun::Roam => (torus(ROAM)?, Script::Roam, ROAM_SECONDS),
     };
-    let launch = Launch { source, paused: false, options: options.with_engine(Engine::Gpu), native_wayland: false };
+    let launch = Launch { source, paused: false, options: options.with_engine(EngineKind::Gpu), native_wayland: false };
     let window::Measurement { first_frame_seconds, frame_seconds, generations_per_second, pause_seconds } =
         window::measure(launch, script, seconds).map_err(|error| BenchError::Failed(error.to_string()))?;
     Ok(WindowFigures { first_frame_seconds, frame_seconds, generations_per_second, pause_seconds })

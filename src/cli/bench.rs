@@ -36,7 +36,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
         )?));
     }
     let gpu = Gpu::headless(&choice)?;
-    let tuning = gpu.tune_once();
+    let tuning = crate::gpu::tune_once(&gpu);
     if !arguments.json {
         console::print(format!("{}\nkernel shapes: {tuning}\n", adapter::describe(&gpu.info)))?;
     }

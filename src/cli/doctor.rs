@@ -5,7 +5,8 @@ use clap::Args;
 
 use super::engine::AdapterArguments;
 use super::{Outcome, console};
-use crate::gpu::{AdapterChoice, Gpu, Grid, adapter};
+use crate::engine::Engine;
+use crate::gpu::{AdapterChoice, Gpu, GpuEngine, adapter};
 use crate::life::{Rect, Rule, Soup, Topology, reference};
 use crate::text::{grouped, printable};
 
@@ -51,7 +52,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
             "largest grid",
             format!("{}, or up to {} with more --memory", largest(gpu.default_memory()), largest(u64::MAX)),
         ),
-        ("kernel shapes", gpu.tune_once().to_string()),
+        ("kernel shapes", crate::gpu::tune_once(&gpu).to_string()),
     ])?;
 
     console::print("\nSelf-test, GPU against CPU")?;
@@ -59,11 +60,11 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     for text in SELF_TESTS {
         let rule: Rule = text.parse()?;
         let soup = Soup::new(300, 70, 0.4, 1);
-        let mut grid = Grid::of_soup(&gpu, &soup, &rule, gpu.default_memory())?.eager();
-        grid.work(GENERATIONS, std::time::Duration::MAX)?;
+        let mut engine = GpuEngine::of_soup(&gpu, &soup, &rule, gpu.default_memory())?.eager();
+        engine.work(GENERATIONS, std::time::Duration::MAX)?;
         let expected = (0..GENERATIONS)
             .fold(soup.cells()?.iter().collect(), |cells, generation| reference::step(&cells, &rule, generation));
-        let agrees = grid.cells(Rect::EVERYWHERE)?.iter().collect::<reference::Grid>() == expected;
+        let agrees = engine.cells(Rect::EVERYWHERE)?.iter().collect::<reference::CellMap>() == expected;
         failures += usize::from(!agrees);
         console::print(format!("  {}  {text}", if agrees { "ok    " } else { "FAILED" }))?;
     }

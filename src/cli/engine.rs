@@ -3,16 +3,17 @@
 use clap::Args;
 
 use super::{Outcome, console, values};
+use crate::engine::EngineKind;
 use crate::gpu::AdapterChoice;
-use crate::life::EngineError;
-use crate::universe::{Engine, Options, Start, Universe};
+use crate::life::{EngineError, Start};
+use crate::universe::{Options, Universe};
 
 #[derive(Args)]
 #[command(next_help_heading = "Engine")]
 pub struct EngineArguments {
     /// What advances the universe. A named engine is never swapped for another
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    engine: Engine,
+    engine: EngineKind,
     /// The most that the engine may hold, such as 2GiB
     #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
     memory: Option<u64>,
@@ -43,7 +44,7 @@ impl EngineArguments {
 
     /// Whether the user left the engine and the adapter to us.
     pub fn is_automatic(&self) -> bool {
-        self.engine == Engine::Auto && self.adapter.adapter.is_none() && self.adapter.backend.is_none()
+        self.engine == EngineKind::Auto && self.adapter.adapter.is_none() && self.adapter.backend.is_none()
     }
 }
 

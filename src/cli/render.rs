@@ -9,12 +9,12 @@ use super::engine::{self, EngineArguments};
 use super::source::SourceArguments;
 use super::{Outcome, console, values};
 use crate::atomic_file;
+use crate::camera::{Camera, Position};
 use crate::export::{self, Film, Shot};
 use crate::gpu::Canvas;
-use crate::life::{EngineError, Neighbourhood, Point, Rect};
-
+use crate::life::{EngineError, Point, Rect};
+use crate::theme::{ColourMode, Style, Theme};
 use crate::universe::{Options, Universe};
-use crate::view::{Camera, ColourMode, Position, Style, Theme};
 
 /// Pixels a cell that a fitted pattern gets at most.
 const CLOSEST_FIT: f64 = 32.0;
@@ -132,14 +132,11 @@ fn camera(
     options: &Options,
     ahead: [u64; 2],
 ) -> Result<Camera, EngineError> {
-    let mut camera =
-        Camera { hexagonal: universe.rule().neighbourhood() == Neighbourhood::Hexagonal, ..Camera::new(size) };
+    let mut camera = Camera { hexagonal: universe.rule().automaton().is_hexagonal(), ..Camera::new(size) };
     let centre = arguments.center.map(|cell| Position { cell, fraction: [0.5; 2] });
     if centre.is_none() || arguments.zoom.is_none() {
         let bounds = if ahead == [0, 0] { universe.summary()?.bounds } else { scout(universe, options, ahead)? };
-        let topology = universe.rule().topology();
-        let empty = if topology.size().contains(&0) { Rect::centred(1, 1) } else { topology.area() };
-        let area = bounds.unwrap_or(empty);
+        let area = bounds.or(universe.rule().topology().finite_area()).unwrap_or(Rect::centred(1, 1));
         // Around a given centre, the pattern and its mirror image must both fit.
         let mirrored = |cell: Point| {
             let opposite = |about: i64, side: i64| about.saturating_add(about.saturating_sub(side));

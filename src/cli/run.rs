@@ -11,10 +11,11 @@ use serde_json::json;
 use super::engine::{self, EngineArguments};
 use super::source::{self, SourceArguments};
 use super::{Outcome, console, values};
-use crate::life::{EngineError, GENERATION_LIMIT, Pattern, Rect};
+use crate::engine::EngineKind;
+use crate::life::{EngineError, GENERATION_LIMIT, Pattern, Rect, Start};
 use crate::progress::Progress;
 use crate::text::{grouped, printable};
-use crate::universe::{Engine, Start, Universe};
+use crate::universe::Universe;
 use crate::{atomic_file, formats};
 
 #[derive(Args)]
@@ -45,7 +46,7 @@ struct Report {
     generation: u64,
     population: BigUint,
     bounds: Option<Rect>,
-    engine: Engine,
+    engine: EngineKind,
     adapter: Option<String>,
     step_seconds: f64,
 }
@@ -75,7 +76,7 @@ fn convert(start: &Start, arguments: &Arguments) -> Outcome<Report> {
         save(&pattern, path)?;
     }
     let (generation, population, bounds) = (pattern.generation, pattern.population(), pattern.bounds());
-    Ok(Report { generation, population, bounds, engine: Engine::HashLife, adapter: None, step_seconds: 0.0 })
+    Ok(Report { generation, population, bounds, engine: EngineKind::HashLife, adapter: None, step_seconds: 0.0 })
 }
 
 fn advance(mut universe: Universe, start: &Start, arguments: &Arguments) -> Outcome<Report> {

@@ -41,9 +41,9 @@ pub fn execute(arguments: &Arguments) -> Outcome {
         (gpu.dialect(), gpu.tuning(), gpu.is_software())
     };
     let shape = match arguments.kernel {
-        Purpose::Huge => Plan::for_rule(&rule, is_software, tuning.huge).deep,
-        Purpose::Small => Plan::for_rule(&rule, is_software, tuning.small).deep,
-        Purpose::Single => Plan::for_rule(&rule, is_software, tuning.small).single,
+        Purpose::Huge => Plan::for_rule(&rule, is_software, tuning.huge)?.deep,
+        Purpose::Small => Plan::for_rule(&rule, is_software, tuning.small)?.deep,
+        Purpose::Single => Plan::for_rule(&rule, is_software, tuning.small)?.single,
     };
-    console::print(KernelSpec::new(&rule, shape).wgsl(dialect))
+    console::print(KernelSpec::new(&rule, shape)?.wgsl(dialect))
 }

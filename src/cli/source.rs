@@ -8,9 +8,8 @@ use clap::{Args, ValueHint};
 use super::{Outcome, console, values};
 use crate::formats::{self, Loaded, ReadError, ReadOptions, apgcode};
 use crate::library;
-use crate::life::{About, EngineError, Pattern, Rule, Soup, Topology};
+use crate::life::{About, EngineError, Pattern, Rule, Soup, Start, Topology};
 use crate::text::printable;
-use crate::universe::Start;
 
 /// A subcommand that needs a source says so with `#[command(group = SourceArguments::required())]`.
 #[derive(Args)]

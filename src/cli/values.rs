@@ -3,16 +3,11 @@
 use bytesize::ByteSize;
 
 use crate::life::{GENERATION_LIMIT, Point, Rect, Topology};
+use crate::text::whole_number;
 
 /// A number of generations: `1000000`, `1,000,000`, `1e6` or `10^6`.
 pub fn generations(text: &str) -> Result<u64, String> {
-    let plain = text.replace([',', '_'], "");
-    let value = || match (plain.split_once('^'), plain.split_once(['e', 'E'])) {
-        (Some((base, power)), _) => base.parse::<u64>().ok()?.checked_pow(power.parse().ok()?),
-        (_, Some((factor, power))) => factor.parse::<u64>().ok()?.checked_mul(10u64.checked_pow(power.parse().ok()?)?),
-        _ => plain.parse().ok(),
-    };
-    let within = value().filter(|&value| value <= GENERATION_LIMIT);
+    let within = whole_number(text).and_then(|value| value.try_into().ok()).filter(|&value| value <= GENERATION_LIMIT);
     within.ok_or_else(|| "expected a whole number from 0 to 2^63, such as 1000, 1e9 or 2^40".into())
 }
 

@@ -8,12 +8,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::atomic_file;
+use crate::camera::{Camera, Pixel};
 use crate::gpu::{Canvas, Gpu, Presenter};
 use crate::life::EngineError;
 use crate::progress::Progress;
 use crate::text::printable;
+use crate::theme::{ColourMode, Style};
 use crate::universe::Universe;
-use crate::view::{Camera, ColourMode, Style};
 
 /// A picture is drawn in pieces of at most this side, so that it may be larger than any texture.
 const PIECE: u32 = 4096;
@@ -113,19 +114,19 @@ pub fn png(
     check_size(shot.camera.size, false)?;
     let (presenter, [width, height]) = (presenter(canvas.gpu()), shot.camera.size);
     // Bands of about one piece's pixels, so that memory does not grow with the picture.
-    let band_rows = (PIECE * PIECE / width).min(PIECE);
+    let piece_rows = (PIECE * PIECE / width).min(PIECE);
     write(path, |file| {
         let mut encoder = png::Encoder::new(file, width, height);
         encoder.set_color(png::ColorType::Rgb);
         let mut writer = encoder.write_header().map_err(io::Error::from)?;
         let mut stream = writer.stream_writer().map_err(io::Error::from)?;
-        for top in (0..height).step_by(band_rows as usize) {
-            let mut rows = vec![Vec::new(); band_rows.min(height - top) as usize];
+        for top in (0..height).step_by(piece_rows as usize) {
+            let mut rows = vec![Vec::new(); piece_rows.min(height - top) as usize];
             for left in (0..width).step_by(PIECE as usize) {
                 check_cancelled(progress)?;
                 let size = [PIECE.min(width - left), rows.len() as u32];
                 let middle = [f64::from(left) + f64::from(size[0]) / 2.0, f64::from(top) + f64::from(size[1]) / 2.0];
-                let camera = Camera { centre: shot.camera.position_at(middle), size, ..shot.camera };
+                let camera = Camera { centre: shot.camera.position_at(Pixel(middle)), size, ..shot.camera };
                 // Each piece starts from the same memory, and leaves the view's own as it was.
                 let piece =
                     pixels(universe, &mut canvas.borrowing_memory(), &presenter, &Shot { camera, ..shot.clone() })?;

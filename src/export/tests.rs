@@ -3,10 +3,12 @@
 use image::{AnimationDecoder, RgbImage};
 
 use super::*;
+use crate::camera::Position;
+use crate::engine::EngineKind;
 use crate::gpu::AdapterChoice;
-use crate::life::{Cells, Edit, Pattern, Point, Rect, Soup};
-use crate::universe::{Engine, Options, Start};
-use crate::view::{Colour, Position};
+use crate::life::{Cells, Edit, Pattern, Point, Rect, Soup, Start};
+use crate::theme::Colour;
+use crate::universe::Options;
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 const BLOCK: [(i64, i64); 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
@@ -23,7 +25,7 @@ struct Stage {
 }
 
 impl Stage {
-    fn on(gpu: Arc<Gpu>, engine: Engine, cells: Cells, rule: &str, zoom: f64) -> Self {
+    fn on(gpu: Arc<Gpu>, engine: EngineKind, cells: Cells, rule: &str, zoom: f64) -> Self {
         let start = Start::Pattern(Pattern { cells, rule: rule.parse().unwrap(), ..Pattern::default() });
         let style = Style { grid_lines: false, ..Style::default() };
         Self {
@@ -34,7 +36,7 @@ impl Stage {
     }
 
     fn new(cells: Cells, rule: &str, zoom: f64) -> Self {
-        Self::on(Gpu::for_tests(), Engine::Gpu, cells, rule, zoom)
+        Self::on(Gpu::for_tests(), EngineKind::Gpu, cells, rule, zoom)
     }
 
     fn run(&mut self, mode: ColourMode, generations: u64) -> RgbImage {
@@ -51,12 +53,12 @@ impl Stage {
     }
 
     fn colour_of(&self, image: &RgbImage, x: i64, y: i64) -> Colour {
-        let [x, y] = self.shot.camera.pixel_of(Position { cell: Point::new(x, y), fraction: [0.5; 2] });
+        let Pixel([x, y]) = self.shot.camera.pixel_of(Position { cell: Point::new(x, y), fraction: [0.5; 2] });
         Colour(image.get_pixel(x as u32, y as u32).0)
     }
 }
 
-fn theme() -> Arc<crate::view::Theme> {
+fn theme() -> Arc<crate::theme::Theme> {
     Style::default().theme
 }
 
@@ -74,7 +76,7 @@ fn is_warm(Colour([red, _, blue]): Colour) -> bool {
 
 #[test]
 fn each_cell_is_drawn_where_the_camera_says_even_far_from_the_origin() {
-    for engine in [Engine::Gpu, Engine::HashLife] {
+    for engine in [EngineKind::Gpu, EngineKind::HashLife] {
         let (x, y) = ((1 << 40) - 2, -(1 << 61) - 1);
         let mut stage = Stage::on(Gpu::for_tests(), engine, placed(&GLIDER, x, y), "B3/S23", 16.0);
         stage.shot.camera.centre = Point::new(x + 1, y + 1).into();
@@ -87,13 +89,13 @@ fn each_cell_is_drawn_where_the_camera_says_even_far_from_the_origin() {
 #[test]
 fn both_engines_and_both_backends_draw_the_same_picture_at_every_zoom() {
     let cells = Soup::new(900, 700, 0.1, 5).cells().unwrap();
-    let mut stages = [Engine::Gpu, Engine::HashLife]
+    let mut stages = [EngineKind::Gpu, EngineKind::HashLife]
         .map(|engine| Stage::on(Gpu::for_tests(), engine, cells.clone(), "B3/S23", 1.0))
         .into_iter()
         .collect::<Vec<_>>();
     if cfg!(target_os = "linux") {
         let gl = Gpu::headless(&AdapterChoice { adapter: None, backend: Some("gl".into()) }).unwrap();
-        stages.push(Stage::on(gl, Engine::Gpu, cells, "B3/S23", 1.0));
+        stages.push(Stage::on(gl, EngineKind::Gpu, cells, "B3/S23", 1.0));
     }
     for level in -1..10 {
         let mut totals = Vec::new();
@@ -202,7 +204,7 @@ fn each_state_of_a_multi_state_rule_has_its_own_colour() {
             Stage::new((1..states).map(|state| (Point::new(i64::from(state) - 20, 0), state)).collect(), rule, 4.0);
         let image = stage.picture();
         for state in 0..states {
-            let expected = theme().state_colour(state, states.into(), rule == "LifeHistory");
+            let expected = theme().colour(stage.universe.rule().automaton().colour(state));
             assert_eq!(stage.colour_of(&image, i64::from(state) - 20, 0), expected, "{rule}, state {state}");
         }
     }
@@ -223,7 +225,7 @@ fn a_hexagonal_rule_is_drawn_as_hexagons() {
     stage.shot.camera.hexagonal = true;
     let image = stage.picture();
     let is_live = |(x, y, pixel): &(u32, u32, &image::Rgb<u8>)| {
-        let under = stage.shot.camera.cell_at([f64::from(*x) + 0.5, f64::from(*y) + 0.5]);
+        let under = stage.shot.camera.cell_at(Pixel([f64::from(*x) + 0.5, f64::from(*y) + 0.5]));
         assert!(pixel.0 != theme().live.0 || under == Point::new(0, 0));
         brightness(pixel) > 390
     };

@@ -136,7 +136,7 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     }
     comments::write(&pattern.about, &comments::TAGGED, out)?;
     let mut line = Vec::new();
-    for node in pattern.cells.to_macrocell(pattern.rule.is_multi_state_in_golly()) {
+    for node in pattern.cells.to_macrocell(pattern.rule.automaton().golly_algorithm() != "QuickLife") {
         line.clear();
         match node {
             MacroNode::Bits(rows) => {

@@ -26,13 +26,12 @@ mod write;
 
 use std::path::Path;
 
+use crate::life::Pattern;
+use crate::progress::Progress;
 pub use error::{ReadError, WriteError};
 pub use hints::{ViewHints, view_hints};
 pub use read::{Loaded, ReadOptions, read_bytes, read_file, read_stream};
 pub use write::{check_suffix, to_rle, write_file};
-
-use crate::life::Pattern;
-use crate::progress::Progress;
 
 impl Pattern {
     /// Reads a pattern file, whose format is told by its content.

@@ -40,16 +40,16 @@ pub fn read(bytes: &[u8], (format, name): (ImageFormat, &'static str), mut draft
 
     let pixel_bytes = usize::from(picture.color().bytes_per_pixel());
     let row_bytes = (width as usize * pixel_bytes).max(1);
-    for (band, rows) in picture.as_bytes().chunks(64 * row_bytes).enumerate() {
+    for (block_row, rows) in picture.as_bytes().chunks(64 * row_bytes).enumerate() {
         for column in 0..width.div_ceil(64) as usize {
-            draft.check((bytes.len() as f64 * (1.0 - 64.0 * band as f64 / f64::from(height))) as usize)?;
+            draft.check((bytes.len() as f64 * (1.0 - 64.0 * block_row as f64 / f64::from(height))) as usize)?;
             let mut block = [0; 64];
             for (cells, row) in block.iter_mut().zip(rows.chunks(row_bytes)) {
                 let pixels = row[64 * column * pixel_bytes..].chunks_exact(pixel_bytes).take(64);
                 *cells = pixels.enumerate().fold(0, |cells, (x, pixel)| cells | u64::from(is_alive(pixel)) << x);
             }
             if block != [0; 64] {
-                draft.builder.add_block(column as i64, band as i64, &[block]);
+                draft.builder.add_block(column as i64, block_row as i64, &[block]);
             }
         }
     }

@@ -57,7 +57,7 @@ pub fn to_rle(pattern: &Pattern) -> Result<String, WriteError> {
         Format::Rle.check(pattern, limits::CLIPBOARD_BYTES)?;
         let (mut text, progress) = (Vec::new(), Progress::default());
         let mut out = Metered::new(&mut text, limits::CLIPBOARD_BYTES, 0, &progress);
-        if pattern.rule.strobes() || !pattern.rule.topology().is_unbounded() {
+        if pattern.rule.automaton().depends_on_parity() || !pattern.rule.topology().is_unbounded() {
             rle::write_position(pattern, &mut out)?;
         }
         rle::write(pattern, &mut out)?;

@@ -4,13 +4,10 @@ use std::mem::offset_of;
 
 use wgpu::naga;
 
-use super::atlas::{Marks, TileCensus};
-use super::draw::layouts::{Painting, View, paint_shaders, present_shader};
-use super::glue::{Run, Seam};
-use super::passes::SliceRecord;
-use super::slots::TileRecord;
-use super::transfer::{SoupPatch, SoupRecipe};
-use super::{Dialect, KernelSpec, Tuning, census};
+use super::draw::layouts::*;
+use super::engine::layouts::*;
+use super::{Dialect, KernelSpec, Plan, Tuning};
+use crate::life::{Rule, Topology};
 
 fn validated(source: &str) -> naga::Module {
     let module =
@@ -21,37 +18,35 @@ fn validated(source: &str) -> naga::Module {
 }
 
 fn modules() -> Vec<naga::Module> {
-    let on_tiles = [
-        include_str!("../../shaders/schedule.wgsl"),
-        include_str!("../../shaders/soup.wgsl"),
-        include_str!("../../shaders/glue.wgsl"),
-        census::SHADER,
-    ];
+    let on_tiles = [SCHEDULE, include_str!("../../shaders/soup.wgsl"), include_str!("../../shaders/glue.wgsl"), STATS];
     let on_tiles = on_tiles.map(|shader| Dialect::CARD.prelude(3) + shader);
-    let drawing = paint_shaders().into_iter().chain([present_shader(true)]);
+    let drawing = paint_shaders().chain([true, false].map(present_shader));
     on_tiles.into_iter().chain(drawing).map(|source| validated(&source)).collect()
 }
 
 #[test]
 fn the_kernel_is_valid_for_every_family_edge_and_shape() {
-    let rules = [
-        "B3/S23",
-        "B/S",
-        "B0/S012345678",
-        "B01/S2:P9,9",
-        "tlife:T9,9",
-        "W110",
-        "345/2/4",
-        "2/3/2",
-        "/2/256H",
-        "LifeHistory",
-    ];
-    for (rule, shape) in rules.into_iter().zip(Tuning::shapes().cycle()) {
-        assert_eq!(
-            validated(&KernelSpec::new(&rule.parse().unwrap(), shape).wgsl(Dialect::CARD)).entry_points.len(),
-            1
-        );
+    for rule in
+        ["B3/S23", "B/S", "B0/S012345678", "B01/S2", "tlife", "W110", "345/2/4", "2/3/2", "/2/256H", "LifeHistory"]
+    {
+        let rule: Rule = rule.parse().unwrap();
+        for grid in ["P0,0", "P9,9", "T9,9"] {
+            for shape in Tuning::shapes() {
+                let spec = KernelSpec::new(&rule.with_topology(Topology::parse(grid).unwrap()), shape).unwrap();
+                assert_eq!(validated(&spec.wgsl(Dialect::CARD)).entry_points.len(), 1);
+            }
+        }
     }
+}
+
+#[test]
+fn the_checked_in_life_kernel_is_the_one_that_cards_run() {
+    let shape = Plan::for_rule(&Rule::default(), false, Tuning::LARGE_CARD.huge).unwrap().deep;
+    let generated = KernelSpec::new(&Rule::default(), shape).unwrap().wgsl(Dialect::CARD);
+    assert!(
+        generated.trim().lines().eq(include_str!("../../shaders/generated/life.wgsl").trim().lines()),
+        "update it with: lifescope shader --card > shaders/generated/life.wgsl"
+    );
 }
 
 #[test]
@@ -71,15 +66,16 @@ fn each_wgsl_struct_has_the_layout_of_its_rust_twin() {
         };
     }
     check!("Tile", TileRecord: around columns rows stepped);
-    check!("Marks", Marks: anywhere near_west near_east uncounted);
-    check!("Census", TileCensus: totals bounds fingerprint);
-    check!("Slice", SliceRecord: first_slot end_slot dispatch wake_all odd strip_rows strips_across reach);
+    check!("Changes", Changes: anywhere near_west near_east uncounted);
+    check!("TileStats", TileStats: totals bounds fingerprint);
+    check!("Slice", SliceRecord: first_slot end_slot dispatch wake_all odd strip_rows strips_across wake_bands);
+    check!("Dispatch", Dispatch: workgroups height depth strips tall_strips short_strips);
     check!("Recipe", SoupRecipe: keys size share);
     check!("Patch", SoupPatch: corner slot extent);
     check!("Seam", Seam: slot place first_run end_run);
     check!("Run", Run: slot layout_bits);
     check!("Painting", Painting: first_square grid_end past_offset past_size past_scale level side faintest cooling fading
         inverted multi_state odd);
-    check!("View", View: grid_sides background outside line edge centre_pixel centre_texel centre_cell down picture_size
+    check!("Presentation", Presentation: grid_sides background outside line edge centre_pixel centre_texel centre_cell down picture_size
         pixels_a_cell pixels_a_texel has_backdrop);
 }

@@ -4,9 +4,9 @@ mod convert;
 mod index;
 mod inspect;
 mod jump;
+mod jump_length;
 mod kernel;
 mod leaf;
-mod reach;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -17,11 +17,12 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 
 use self::jump::{Interruption, Jump, Tags};
+use self::jump_length::JumpLength;
 use self::kernel::Kernel;
-use self::reach::Reach;
 use self::store::{EMPTY, Full, Id, Keep, Store};
 use self::tree::Tree;
-use crate::life::{Cells, Edit, EngineError, GENERATION_LIMIT, Point, Rect, Region, Rule, Samples};
+use crate::engine::{Engine, EngineKind, Raster, Summary};
+use crate::life::{Cells, Edit, EngineError, GENERATION_LIMIT, Point, Rect, Region, Rule, Samples, Start};
 
 /// Garbage is first collected at this size, however large the budget: most runs gain nothing from more.
 const FIRST_LIMIT: u64 = 320 << 20;
@@ -35,101 +36,49 @@ pub struct HashLife {
     pending: Vec<Id>,
     budget: u64,
     generation: u64,
-    reach: Reach,
+    jump_length: JumpLength,
 }
 
 impl HashLife {
-    pub fn supports(rule: &Rule) -> Result<(), EngineError> {
-        let reason = if !rule.topology().is_unbounded() {
-            "runs only the unbounded plane, not a bounded grid"
-        } else if rule.strobes() {
-            "does not run B0 rules whose background flashes"
-        } else {
-            return Ok(());
-        };
-        Err(EngineError::Unsupported(format!("HashLife {reason} ({rule}); use the GPU engine")))
-    }
-
-    /// `memory` is the most bytes that the engine may hold. States too high for the rule become 1.
-    pub fn new(cells: &Cells, rule: &Rule, generation: u64, memory: u64) -> Result<Self, EngineError> {
+    /// With no cells. `budget` is the most bytes that the engine may hold.
+    pub fn new(rule: &Rule, budget: u64) -> Result<Self, EngineError> {
         Self::supports(rule)?;
-        let kernel = Kernel::new(rule);
-        let mut engine = Self {
-            store: Store::new(kernel.planes(), memory.min(FIRST_LIMIT)),
-            tree: Tree::empty_at(cells.square()),
-            kernel,
+        Ok(Self {
+            store: Store::new(rule.automaton().planes(), budget.min(FIRST_LIMIT)),
+            tree: Tree::empty_at(Default::default()),
+            kernel: Kernel::new(rule.logic()?),
             tags: Tags::default(),
             pending: Vec::new(),
-            budget: memory,
-            generation,
-            reach: Reach::default(),
-        };
-        engine.edit(&Edit::Over(cells.clone()))?;
-        Ok(engine)
-    }
-
-    pub fn generation(&self) -> u64 {
-        self.generation
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.store.bytes()
-    }
-
-    /// Gives up results, but never cells, to come within a lower budget.
-    pub fn set_budget(&mut self, bytes: u64) {
-        self.budget = bytes;
-        self.store.limit = self.store.limit.max(FIRST_LIMIT).min(bytes);
-        if self.store.bytes() > bytes {
-            self.collect(Keep::Nothing);
-        }
-    }
-
-    /// Advances by at most `generations`, and returns soon after `slice` with how many were done, which may be 0.
-    /// Unfinished work is kept, so repeated calls always get there. An error means that none were done.
-    pub fn work(&mut self, generations: u64, slice: Duration) -> Result<u64, EngineError> {
-        let (start, deadline) = (self.generation, Instant::now().checked_add(slice));
-        let mut left = generations;
-        while left > 0 {
-            match self.jump(self.next_jump(left), deadline) {
-                Err(error) if self.generation == start => return Err(error),
-                Err(_) => break,
-                Ok(()) => left = generations - (self.generation - start),
-            }
-            if deadline.is_some_and(|end| Instant::now() >= end) {
-                break;
-            }
-        }
-        Ok(self.generation - start)
+            budget,
+            generation: 0,
+            jump_length: JumpLength::default(),
+        })
     }
 
     /// How many generations the jump in hand covers, when `generations` are wanted.
-    pub fn next_jump(&self, generations: u64) -> u64 {
-        let longest = if self.tree.root == EMPTY { u64::MAX } else { self.reach.longest_jump() };
+    fn next_jump(&self, generations: u64) -> u64 {
+        let longest = if self.tree.root == EMPTY { u64::MAX } else { self.jump_length.longest_jump() };
         generations.min(longest).min(GENERATION_LIMIT.saturating_sub(self.generation))
     }
 
-    pub fn population(&mut self) -> BigUint {
+    fn population(&mut self) -> BigUint {
         inspect::population(&mut self.store, self.tree.root).into()
     }
 
-    pub fn bounds(&self) -> Option<Rect> {
+    fn bounds(&self) -> Option<Rect> {
         inspect::bounds(&self.store, self.tree)
     }
 
-    pub fn cells(&self, within: Rect) -> Cells {
+    fn clipped(&self, within: Rect) -> Cells {
         convert::blocks_touching(&self.store, self.tree, within).clipped(within)
     }
 
-    /// States too high for the rule become 1.
-    pub fn edit(&mut self, edit: &Edit) -> Result<(), EngineError> {
-        let Some(area) = edit.bounds() else { return Ok(()) };
-        let edited = convert::blocks_touching(&self.store, self.tree, area).edited(edit);
-        let edited = edited.map_states(|state| if u16::from(state) < self.kernel.states() { state } else { 1 });
+    /// Replaces the blocks that `area` touches, in the present tree or in a `fresh` one.
+    fn graft(&mut self, fresh: Option<Tree>, area: Rect, cells: &Cells) -> Result<(), EngineError> {
         self.pending.clear();
         let mut swept = false;
         loop {
-            match convert::graft(&mut self.store, self.tree, area, &edited) {
+            match convert::graft(&mut self.store, fresh.unwrap_or(self.tree), area, cells) {
                 Ok(tree) => {
                     self.tree = tree;
                     return Ok(());
@@ -145,12 +94,7 @@ impl HashLife {
         }
     }
 
-    /// The anchor that [`samples`](Self::samples) needs. It never changes.
-    pub fn anchor(&self) -> Point {
-        self.tree.square().child(3).anchor()
-    }
-
-    pub fn samples(&mut self, region: &Region) -> Samples {
+    fn samples(&mut self, region: &Region) -> Samples {
         inspect::samples(&mut self.store, self.tree, region)
     }
 
@@ -164,7 +108,7 @@ impl HashLife {
             Ok(tree) if inspect::is_within_limit(&self.store, tree) => {
                 self.tree = tree;
                 self.generation += generations;
-                self.reach.landed(generations);
+                self.jump_length.landed(generations);
                 return Ok(());
             }
             Ok(_) => EngineError::CoordinateLimit,
@@ -176,7 +120,7 @@ impl HashLife {
                 EngineError::MemoryBudget { budget: self.budget }
             }
         };
-        self.reach.fell_short(generations);
+        self.jump_length.fell_short(generations);
         if generations == 1 { Err(obstacle) } else { Ok(()) }
     }
 
@@ -197,14 +141,14 @@ impl HashLife {
 
     /// Whether the interrupted jump now has room to go on.
     fn make_room(&mut self, generations: u64, progressed: bool) -> bool {
-        let collections = self.reach.count_collection();
+        let collections = self.jump_length.count_collection();
         self.collect(Keep::Results);
         // A jump that fills the store again and again is probably working out what it has just forgotten.
         let crowded = self.store.bytes_in_use() > self.store.limit / 2;
         if (crowded || collections.is_multiple_of(2)) && self.raise_limit() {
             return true;
         }
-        if self.store.limit == self.budget && self.reach.is_thrashing(generations) {
+        if self.store.limit == self.budget && self.jump_length.is_thrashing(generations) {
             return false;
         }
         if crowded || !progressed {
@@ -224,5 +168,108 @@ impl HashLife {
         self.pending.push(self.tree.root);
         self.store.collect(&mut self.pending, keep);
         self.tree.root = self.pending.pop().unwrap_or(EMPTY);
+    }
+}
+
+impl Engine for HashLife {
+    fn supports(rule: &Rule) -> Result<(), EngineError> {
+        let reason = if !rule.topology().is_unbounded() {
+            "runs only the unbounded plane, not a bounded grid"
+        } else if rule.automaton().depends_on_parity() {
+            "does not run B0 rules whose background flashes"
+        } else {
+            return rule.logic().map(drop);
+        };
+        Err(EngineError::Unsupported(format!("HashLife {reason} ({rule}); use the GPU engine")))
+    }
+
+    fn kind(&self) -> EngineKind {
+        EngineKind::HashLife
+    }
+
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    fn bytes(&self) -> u64 {
+        self.store.bytes()
+    }
+
+    /// Gives up results, but never cells, to come within a lower budget.
+    fn set_budget(&mut self, bytes: u64) {
+        self.budget = bytes;
+        self.store.limit = self.store.limit.max(FIRST_LIMIT).min(bytes);
+        if self.store.bytes() > bytes {
+            self.collect(Keep::Nothing);
+        }
+    }
+
+    fn work(&mut self, generations: u64, slice: Duration) -> Result<u64, EngineError> {
+        let (start, deadline) = (self.generation, Instant::now().checked_add(slice));
+        let mut left = generations;
+        while left > 0 {
+            match self.jump(self.next_jump(left), deadline) {
+                Err(error) if self.generation == start => return Err(error),
+                Err(_) => break,
+                Ok(()) => left = generations - (self.generation - start),
+            }
+            if deadline.is_some_and(|end| Instant::now() >= end) {
+                break;
+            }
+        }
+        Ok(self.generation - start)
+    }
+
+    fn generations_in_hand(&self, generations: u64) -> u64 {
+        self.next_jump(generations)
+    }
+
+    fn snapshot_bytes(&self) -> Option<u64> {
+        None
+    }
+
+    fn restore(&mut self, start: &Start) -> Result<(), EngineError> {
+        let cells = start.cells()?;
+        // Stored results only serve on the lattice that they were worked out on.
+        let fresh = if self.store.is_empty() { Tree::empty_at(cells.square()) } else { self.tree.emptied() };
+        match cells.bounds() {
+            Some(area) => self.graft(Some(fresh), area, &cells)?,
+            None => self.tree = fresh,
+        }
+        self.generation = start.generation();
+        Ok(())
+    }
+
+    fn summary(&mut self) -> Result<Summary, EngineError> {
+        let (population, bounds) = (self.population(), self.bounds());
+        Ok(Summary { generation: self.generation, population, bounds, settled: false })
+    }
+
+    fn cells(&mut self, within: Rect) -> Result<Cells, EngineError> {
+        Ok(self.clipped(within))
+    }
+
+    fn edit(&mut self, edit: &Edit) -> Result<(), EngineError> {
+        let Some(area) = edit.bounds() else { return Ok(()) };
+        self.graft(None, area, &convert::blocks_touching(&self.store, self.tree, area).edited(edit))
+    }
+
+    fn anchor(&self) -> Point {
+        self.tree.square().child(3).anchor()
+    }
+
+    fn raster(&mut self, region: &Region) -> Result<Raster, EngineError> {
+        Ok(self.samples(region).into())
+    }
+
+    /// What changes is not known, so this narrows the bounds down to the densest 256×256 cells.
+    fn busiest(&mut self) -> Result<Option<Rect>, EngineError> {
+        let Some(mut area) = self.bounds() else { return Ok(None) };
+        while area.width().max(area.height()) > 256 {
+            let region = Region::covering(area, self.anchor(), 8, 32);
+            let fullest = self.samples(&region).values.into_iter().enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+            area = region.square(fullest.map_or(0, |(index, _)| index));
+        }
+        Ok(Some(area))
     }
 }

@@ -49,15 +49,15 @@ pub enum Keep {
 }
 
 pub struct Store {
-    nodes: Table<Node>,
-    leaves: Table<Plane>,
+    nodes: Arena<Node>,
+    leaves: Arena<Plane>,
     /// The most bytes that the tables may take.
     pub limit: u64,
 }
 
 impl Store {
     pub fn new(planes: usize, limit: u64) -> Self {
-        Self { nodes: Table::new(Node::new([EMPTY; 4]), 1), leaves: Table::new(leaf::BLANK, planes), limit }
+        Self { nodes: Arena::new(Node::new([EMPTY; 4]), 1), leaves: Arena::new(leaf::BLANK, planes), limit }
     }
 
     #[inline(always)]
@@ -152,6 +152,10 @@ impl Store {
         self.node(id).population
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.leaves.len == 1
+    }
+
     pub fn bytes(&self) -> u64 {
         self.nodes.bytes() + self.leaves.bytes()
     }
@@ -163,11 +167,11 @@ impl Store {
 
     /// Drops what `roots` do not lead to, closes the gaps, and gives `roots` their new ids.
     pub fn collect(&mut self, roots: &mut [Id], keep: Keep) {
-        let mut kept = [Marks::new(self.nodes.len), Marks::new(self.leaves.len)];
+        let mut kept = [LiveSet::new(self.nodes.len), LiveSet::new(self.leaves.len)];
         for &root in roots.iter() {
             self.mark(root, keep, &mut kept);
         }
-        kept.iter_mut().for_each(Marks::count);
+        kept.iter_mut().for_each(LiveSet::count);
         let renamed = |id: Id| kept[(id >> 31) as usize].rank(id & !LEAF).map_or(UNKNOWN, |rank| rank | id & LEAF);
         roots.iter_mut().for_each(|root| *root = renamed(*root));
         self.leaves.compact(&kept[1], keep, |planes| hash_planes(planes));
@@ -183,7 +187,7 @@ impl Store {
         self.nodes.items.iter_mut().for_each(|node| node.partial_result = UNKNOWN);
     }
 
-    fn mark(&self, id: Id, keep: Keep, kept: &mut [Marks; 2]) {
+    fn mark(&self, id: Id, keep: Keep, kept: &mut [LiveSet; 2]) {
         if id == UNKNOWN || !kept[(id >> 31) as usize].insert(id & !LEAF) || id & LEAF != 0 {
             return;
         }
@@ -211,7 +215,7 @@ fn hash_planes(planes: &[Plane]) -> u32 {
 }
 
 /// Entries of `width` items each, in the order they came. Entry 0 is the empty square, and is not in the index.
-struct Table<T> {
+struct Arena<T> {
     items: Vec<T>,
     width: usize,
     len: usize,
@@ -219,7 +223,7 @@ struct Table<T> {
     index: Index,
 }
 
-impl<T: Copy> Table<T> {
+impl<T: Copy> Arena<T> {
     fn new(empty: T, width: usize) -> Self {
         Self { items: vec![empty; width], width, len: 1, capacity: 1, index: Index::new() }
     }
@@ -264,7 +268,7 @@ impl<T: Copy> Table<T> {
     }
 
     /// `moved` may change the entry, and returns its hash.
-    fn compact(&mut self, kept: &Marks, keep: Keep, mut moved: impl FnMut(&mut [T]) -> u32) {
+    fn compact(&mut self, kept: &LiveSet, keep: Keep, mut moved: impl FnMut(&mut [T]) -> u32) {
         self.capacity = if keep == Keep::Results { self.len } else { kept.total };
         self.len = kept.total;
         self.index.clear(self.capacity);
@@ -278,17 +282,17 @@ impl<T: Copy> Table<T> {
 }
 
 /// A set of a table's entries, which always has entry 0.
-struct Marks {
+struct LiveSet {
     /// Each word of bits, with the number of bits set in the words before it.
     words: Vec<(u32, u32)>,
     total: usize,
 }
 
-impl Marks {
+impl LiveSet {
     fn new(entries: usize) -> Self {
-        let mut marks = Self { words: vec![(0, 0); entries.div_ceil(32)], total: 0 };
-        marks.insert(EMPTY);
-        marks
+        let mut set = Self { words: vec![(0, 0); entries.div_ceil(32)], total: 0 };
+        set.insert(EMPTY);
+        set
     }
 
     /// Whether the entry is new to the set.

@@ -1,8 +1,8 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::life::reference::{self, Grid, random_grid, random_rule};
-use crate::life::{COORDINATE_LIMIT, Symmetry};
+use crate::life::reference::{self, CellMap, random_grid, random_rule};
+use crate::life::{COORDINATE_LIMIT, Pattern, Symmetry};
 
 const ROOMY: u64 = 1 << 30;
 const GLIDER: &str = ".O./..O/OOO";
@@ -16,8 +16,14 @@ fn drawn(picture: &str) -> Cells {
     rows.flat_map(|(y, row)| row.match_indices('O').map(move |(x, _)| (Point::new(x as i64, y), 1))).collect()
 }
 
+fn hashlife(cells: &Cells, rule: &Rule, generation: u64, memory: u64) -> Result<HashLife, EngineError> {
+    let pattern = Pattern { cells: cells.clone(), rule: rule.clone(), generation, ..Pattern::default() };
+    let mut engine = HashLife::new(rule, memory)?;
+    engine.restore(&Start::Pattern(pattern)).map(|()| engine)
+}
+
 fn life(cells: &Cells, memory: u64) -> HashLife {
-    HashLife::new(cells, &Rule::default(), 0, memory).unwrap()
+    hashlife(cells, &Rule::default(), 0, memory).unwrap()
 }
 
 fn advance(engine: &mut HashLife, mut generations: u64, slice: Duration) -> Result<(), EngineError> {
@@ -28,15 +34,15 @@ fn advance(engine: &mut HashLife, mut generations: u64, slice: Duration) -> Resu
 }
 
 fn everything(engine: &HashLife) -> Cells {
-    engine.cells(Rect::EVERYWHERE)
+    engine.clipped(Rect::EVERYWHERE)
 }
 
 fn soup(seed: u64, side: u32) -> Cells {
     random_grid(&mut Rng::with_seed(seed), &Rule::default(), Rect::centred(side, side)).into_iter().collect()
 }
 
-fn area_near(rng: &mut Rng, centre: Point, reach: i64) -> Rect {
-    let mut corner = || Point::new(centre.x + rng.i64(-reach..reach), centre.y + rng.i64(-reach..reach));
+fn area_near(rng: &mut Rng, centre: Point, radius: i64) -> Rect {
+    let mut corner = || Point::new(centre.x + rng.i64(-radius..radius), centre.y + rng.i64(-radius..radius));
     Rect::spanning(corner(), corner())
 }
 
@@ -44,24 +50,25 @@ fn area_near(rng: &mut Rng, centre: Point, reach: i64) -> Rect {
 fn every_family_matches_the_reference_through_steps_and_edits() {
     for seed in 0..60 {
         let rng = &mut Rng::with_seed(seed);
-        let rule = std::iter::repeat_with(|| random_rule(rng)).find(|rule| !rule.strobes()).unwrap();
+        let rule =
+            std::iter::repeat_with(|| random_rule(rng)).find(|rule| !rule.automaton().depends_on_parity()).unwrap();
         let centre = Point::new(rng.i64(-(1 << 61)..1 << 61), rng.i64(-99..99));
         let patch = |rng: &mut Rng| {
             let area = area_near(rng, centre, 25);
             random_grid(rng, &rule, area).into_iter().collect::<Cells>()
         };
         let mut expected = patch(rng);
-        let mut engine = HashLife::new(&expected, &rule, seed, if rng.bool() { ROOMY } else { 100_000 }).unwrap();
+        let mut engine = hashlife(&expected, &rule, seed, if rng.bool() { ROOMY } else { 100_000 }).unwrap();
         for _ in 0..5 {
             let generations = [1, 2, 8, rng.u64(..24)][rng.usize(..4)];
-            let grid: Grid = expected.iter().collect();
+            let grid: CellMap = expected.iter().collect();
             expected = (0..generations).fold(grid, |grid, _| reference::step(&grid, &rule, 0)).into_iter().collect();
             advance(&mut engine, generations, Duration::ZERO).unwrap();
             assert_eq!(everything(&engine), expected, "{rule}, seed {seed}");
             assert_eq!((engine.population(), engine.bounds()), (expected.population(), expected.bounds()));
 
             let area = area_near(rng, centre, 90);
-            assert_eq!(engine.cells(area), expected.clipped(area));
+            assert_eq!(engine.clipped(area), expected.clipped(area));
             let edit = match rng.u8(..5) {
                 0 => Edit::Clear(area),
                 1 => Edit::Crop(area),
@@ -101,7 +108,7 @@ fn a_gosper_gun_runs_a_trillion_generations_in_a_megabyte() {
 #[test]
 fn a_population_beyond_64_bits_is_exact() {
     // In this rule a lone cell becomes a solid square.
-    let mut engine = HashLife::new(&drawn("O"), &"B12345678/S012345678".parse().unwrap(), 0, ROOMY).unwrap();
+    let mut engine = hashlife(&drawn("O"), &"B12345678/S012345678".parse().unwrap(), 0, ROOMY).unwrap();
     advance(&mut engine, (1 << 50) + 3, Duration::MAX).unwrap();
     assert_eq!(engine.population(), BigUint::from((1u64 << 51) + 7).pow(2));
 }
@@ -122,12 +129,12 @@ fn a_tiny_budget_is_kept_and_changes_no_cell() {
 #[test]
 fn outgrowing_the_budget_stops_at_an_exact_generation() {
     let (seeds, out_of_memory) = ("B2/S".parse().unwrap(), Err(EngineError::MemoryBudget { budget: 60_000 }));
-    let mut cramped = HashLife::new(&soup(2, 20), &seeds, 0, 60_000).unwrap();
+    let mut cramped = hashlife(&soup(2, 20), &seeds, 0, 60_000).unwrap();
     assert_eq!(advance(&mut cramped, 1 << 20, Duration::MAX), out_of_memory);
     assert!(cramped.generation() > 50);
     assert_eq!(cramped.edit(&Edit::Over(soup(3, 700))), out_of_memory);
 
-    let mut roomy = HashLife::new(&soup(2, 20), &seeds, 0, ROOMY).unwrap();
+    let mut roomy = hashlife(&soup(2, 20), &seeds, 0, ROOMY).unwrap();
     advance(&mut roomy, cramped.generation(), Duration::MAX).unwrap();
     assert_eq!(everything(&cramped), everything(&roomy));
 }
@@ -156,7 +163,7 @@ fn blocks_in_opposite_corners_run_to_the_generation_limit() {
 fn samples_match_those_of_the_cells() {
     let rule = "345/2/4".parse().unwrap();
     let cells = random_grid(&mut Rng::with_seed(4), &rule, Rect::centred(150, 90)).into_iter().collect();
-    let mut engine = HashLife::new(&cells, &rule, 0, ROOMY).unwrap();
+    let mut engine = hashlife(&cells, &rule, 0, ROOMY).unwrap();
     advance(&mut engine, 30, Duration::MAX).unwrap();
     let anchor = engine.anchor();
     for level in [0, 1, 3, 4, 5, 7, 20] {

@@ -21,6 +21,10 @@ impl Tree {
         Self { root: EMPTY, level: LOWEST_LEVEL, centre: [corner.x, corner.y] }
     }
 
+    pub fn emptied(self) -> Self {
+        Self { root: EMPTY, level: LOWEST_LEVEL, ..self }
+    }
+
     pub fn square(self) -> Square {
         let half = 1 << (self.level - 1);
         Square { x: self.centre[0] - half, y: self.centre[1] - half, level: self.level }

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use super::shape::Shape;
+use crate::engine::Engine;
 use crate::hashlife::HashLife;
-use crate::life::{Cells, Edit, EngineError, Family, Pattern, Rect, Rule, reference};
+use crate::life::{Cells, Edit, EngineError, Pattern, Rect, Rule, Start, reference};
 use crate::progress::Progress;
 
 /// Effort is counted in cells read out of HashLife, and not in time, so that the answer is the same on any machine.
@@ -37,12 +38,18 @@ impl<'a> Evolution<'a> {
         if cells.population() > MOST_CELLS.into() {
             return Ok(None);
         }
-        let hashlife = match HashLife::new(&cells, rule, 0, MEMORY) {
+        let start = Start::Pattern(Pattern { cells: cells.clone(), rule: rule.clone(), ..Pattern::default() });
+        let hashlife = match HashLife::new(rule, MEMORY).and_then(|mut engine| engine.restore(&start).map(|()| engine))
+        {
             Ok(engine) => Some(engine),
             Err(EngineError::Unsupported(_) | EngineError::MemoryBudget { .. }) => None,
             Err(error) => return Err(error),
         };
-        let shape = Shape::new(&cells, rule, rule.strobes() && rule.background_is_live(pattern.generation));
+        let shape = Shape::new(
+            &cells,
+            rule,
+            rule.automaton().depends_on_parity() && rule.automaton().background_is_live(pattern.generation),
+        );
         Ok(Some(Self { pattern, progress, hashlife, cells, shape, elapsed: 0, effort: 0 }))
     }
 
@@ -60,7 +67,7 @@ impl<'a> Evolution<'a> {
 
     /// Whether the cells are those of an odd generation of a flashing rule, which no apgcode can describe.
     pub fn is_inverted(&self) -> bool {
-        self.rule().strobes() && self.rule().background_is_live(self.generation())
+        self.rule().automaton().depends_on_parity() && self.rule().automaton().background_is_live(self.generation())
     }
 
     pub fn is_exhausted(&self) -> bool {
@@ -78,14 +85,14 @@ impl<'a> Evolution<'a> {
                 if engine.work(1, Duration::MAX).is_err() {
                     return Ok(false);
                 }
-                (engine.cells(Rect::EVERYWHERE), 1)
+                (engine.cells(Rect::EVERYWHERE)?, 1)
             }
             None => {
                 (reference::step(&self.cells.iter().collect(), rule, generation).into_iter().collect(), NAIVE_EFFORT)
             }
         };
         self.cells = without_trails(&next, rule);
-        if let Some(engine) = self.hashlife.as_mut().filter(|_| rule.family() == Family::History) {
+        if let Some(engine) = self.hashlife.as_mut().filter(|_| rule.automaton().annotates()) {
             // Left alone, the trail would make every generation cost more than the last.
             engine.edit(&Edit::Erase(next.edited(&Edit::Erase(self.cells.clone()))))?;
         }
@@ -104,10 +111,6 @@ impl<'a> Evolution<'a> {
     }
 }
 
-/// Of the states of a History rule, only being alive and being a boundary bear on what happens next.
 fn without_trails(cells: &Cells, rule: &Rule) -> Cells {
-    match rule.family() {
-        Family::History => cells.map_states(|state| if state == 6 { state } else { state % 2 }),
-        _ => cells.clone(),
-    }
+    cells.map_states(|state| rule.automaton().plain_state(state))
 }

@@ -1,6 +1,7 @@
 //! Says what a pattern is, or becomes, by running it on the CPU until its shape comes round again.
 
 mod evolution;
+mod objects;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 
 use self::evolution::Evolution;
+pub use self::objects::{first_repeat, objects_near};
 use crate::life::{EngineError, Pattern};
 use crate::progress::Progress;
 use crate::text::grouped;
@@ -97,7 +99,7 @@ pub fn identify(pattern: &Pattern, progress: &Progress) -> Result<Identity, Engi
     let mut first_seen = FxHashMap::default();
     loop {
         let now = evolution.elapsed();
-        if evolution.shape().is_dead() {
+        if evolution.shape().live_cells(evolution.rule()) == 0 {
             return Ok(Identity::without_period(Kind::Dies, now));
         }
         if let Some(after) = first_seen.insert(evolution.shape().fingerprint(), now)
@@ -128,7 +130,7 @@ fn confirm(evolution: &mut Evolution, after: u64, period: u64) -> Result<Option<
     }
     let Some(displacement) = start.displacement_to(evolution.shape(), evolution.rule()) else { return Ok(None) };
     let (kind, prefix) = match (displacement, period) {
-        ([0, 0], 1) => (Kind::StillLife, format!("xs{}", start.live_cells().count())),
+        ([0, 0], 1) => (Kind::StillLife, format!("xs{}", start.live_cells(evolution.rule()))),
         ([0, 0], _) => (Kind::Oscillator, format!("xp{period}")),
         _ => (Kind::Spaceship, format!("xq{period}")),
     };

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use crate::formats::apgcode;
-use crate::life::{Cells, Family, Point, Rect, Rule, Symmetry, Table, Topology};
+use crate::life::{Cells, Point, Rect, Rule, Symmetry, Topology};
 
 /// Anything wider or taller gets no apgcode, which would be of no use to anyone at such a length.
 const LARGEST_PICTURE: u64 = 1024;
@@ -20,14 +20,13 @@ pub struct Shape {
     inverted: bool,
     /// Whether it may depend on the grid's edges, so that its picture would behave differently on the plane.
     meets_edge: bool,
-    family: Family,
 }
 
 impl Shape {
     pub fn new(cells: &Cells, rule: &Rule, inverted: bool) -> Self {
-        let (topology, family) = (rule.topology(), rule.family());
+        let topology = rule.topology();
         let Some(bounds) = cells.bounds() else {
-            return Self { cells: Vec::new(), corner: Point::default(), inverted, meets_edge: false, family };
+            return Self { cells: Vec::new(), corner: Point::default(), inverted, meets_edge: false };
         };
         let mut placed: Vec<_> =
             cells.iter().map(|(at, state)| (at.x.abs_diff(bounds.left), at.y.abs_diff(bounds.top), state)).collect();
@@ -35,7 +34,7 @@ impl Shape {
             let Rect { left, top, right, bottom } = topology.area();
             let meets_edge =
                 bounds.left == left || bounds.top == top || bounds.right == right || bounds.bottom == bottom;
-            return Self { cells: placed, corner: bounds.top_left(), inverted, meets_edge, family };
+            return Self { cells: placed, corner: bounds.top_left(), inverted, meets_edge };
         };
         let (column, column_gap) = widest_gap(placed.iter().map(|cell| cell.0), width);
         let (row, row_gap) = widest_gap(placed.iter().map(|cell| cell.1), height);
@@ -45,16 +44,11 @@ impl Shape {
         }
         placed.sort_unstable_by_key(|&(x, y, _)| (y, x));
         let corner = Point::new(bounds.left + column as i64, bounds.top + row as i64);
-        Self { cells: placed, corner, inverted, meets_edge: column_gap.min(row_gap) < 2, family }
+        Self { cells: placed, corner, inverted, meets_edge: column_gap.min(row_gap) < 2 }
     }
 
-    pub fn is_dead(&self) -> bool {
-        self.live_cells().next().is_none()
-    }
-
-    /// Every cell but the boundaries of a History rule.
-    pub fn live_cells(&self) -> impl Iterator<Item = (u64, u64)> {
-        self.cells.iter().filter(|cell| self.family != Family::History || cell.2 == 1).map(|&(x, y, _)| (x, y))
+    pub fn live_cells(&self, rule: &Rule) -> usize {
+        self.cells.iter().filter(|cell| rule.automaton().is_alive(cell.2)).count()
     }
 
     pub fn fingerprint(&self) -> u64 {
@@ -74,11 +68,14 @@ impl Shape {
     /// The canonical apgcode picture among the orientations that the rule treats alike.
     pub fn shortest_picture(&self, rule: &Rule) -> Option<String> {
         let fits = |&(x, y, state): &(u64, u64, u8)| x.max(y) < LARGEST_PICTURE && state == 1;
-        if self.meets_edge || matches!(self.family, Family::Generations { .. }) || !self.cells.iter().all(fits) {
+        let automaton = rule.automaton();
+        let has_one_live_state = (2..automaton.states())
+            .all(|state| !automaton.is_alive(state as u8) || automaton.plain_state(state as u8) == 1);
+        if self.meets_edge || !has_one_live_state || !self.cells.iter().all(fits) {
             return None;
         }
-        let cells: Cells = self.live_cells().map(|(x, y)| (Point::new(x as i64, y as i64), 1)).collect();
-        let symmetries = Symmetry::ALL.into_iter().filter(|&symmetry| is_symmetric(rule.table(), symmetry));
+        let cells: Cells = self.cells.iter().map(|&(x, y, _)| (Point::new(x as i64, y as i64), 1)).collect();
+        let symmetries = Symmetry::ALL.into_iter().filter(|&symmetry| automaton.is_symmetric(symmetry));
         symmetries.map(|symmetry| apgcode::encode(&cells.transformed(symmetry))).min_by(canonical_order)
     }
 }
@@ -106,12 +103,4 @@ fn widest_gap(places: impl Iterator<Item = u64>, side: u64) -> (u64, u64) {
     places.sort_unstable();
     places.dedup();
     places.windows(2).map(|pair| (pair[1] % side, pair[1] - pair[0] - 1)).max_by_key(|&(_, gap)| gap).unwrap_or((0, 0))
-}
-
-fn is_symmetric(table: Table, symmetry: Symmetry) -> bool {
-    let moved: [i64; 9] = std::array::from_fn(|bit| {
-        let Point { x, y } = symmetry.apply(Point::new(bit as i64 % 3 - 1, bit as i64 / 3 - 1));
-        (y + 1) * 3 + x + 1
-    });
-    table == Table::from_fn(|index| table.get((0..9).map(|bit| (index >> bit & 1) << moved[bit]).sum()))
 }

@@ -1,5 +1,5 @@
 use super::*;
-use crate::life::reference::{self, Grid, random_grid, random_rule};
+use crate::life::reference::{self, CellMap, random_grid, random_rule};
 use crate::life::{Cells, Point, Rect, Symmetry};
 
 const GLIDER: &str = ".O./..O/OOO";
@@ -13,7 +13,7 @@ fn drawn(picture: &str, rule: &str) -> Pattern {
 fn later(pattern: &Pattern, generations: u64) -> Pattern {
     let generation = pattern.generation + generations;
     let step = |grid, generation| reference::step(&grid, &pattern.rule, generation);
-    let grid: Grid = (pattern.generation..generation).fold(pattern.cells.iter().collect(), step);
+    let grid: CellMap = (pattern.generation..generation).fold(pattern.cells.iter().collect(), step);
     Pattern { cells: grid.into_iter().collect(), generation, ..pattern.clone() }
 }
 
@@ -96,7 +96,7 @@ fn what_is_found_in_random_rules_holds_under_the_reference() {
         };
         // Only what has already come round again is tried, since giving up takes a while.
         let live = |generations| {
-            let history = start.rule.family() == crate::life::Family::History;
+            let history = start.rule.automaton().annotates();
             later(&start, generations).cells.map_states(|state| if history { state % 2 } else { state })
         };
         let at_origin = |cells: Cells| cells.bounds().map(|at| cells.translated(-at.left, -at.top).unwrap());

@@ -1,12 +1,14 @@
 use std::time::Duration;
 
 use super::*;
+use crate::engine::Engine;
 use crate::hashlife::HashLife;
 use crate::identify::{Kind, identify};
-use crate::life::{Edit, Rect};
+use crate::life::{Edit, Rect, Start};
 
 fn run(pattern: &Pattern, generations: u64) -> HashLife {
-    let mut engine = HashLife::new(&pattern.cells, &pattern.rule, 0, 1 << 30).unwrap();
+    let mut engine = HashLife::new(&pattern.rule, 1 << 30).unwrap();
+    engine.restore(&Start::Pattern(pattern.clone())).unwrap();
     assert_eq!(engine.work(generations, Duration::MAX), Ok(generations));
     engine
 }
@@ -15,7 +17,7 @@ fn run(pattern: &Pattern, generations: u64) -> HashLife {
 fn populations(pattern: &Pattern, first: u64, count: u64) -> Vec<i64> {
     let mut engine = run(pattern, first);
     let next = |_| {
-        let population = engine.population().try_into().unwrap();
+        let population = engine.summary().unwrap().population.try_into().unwrap();
         engine.work(1, Duration::MAX).unwrap();
         population
     };
@@ -61,7 +63,7 @@ fn every_pattern_does_what_its_description_says() {
                 assert!((ratio - 1.0).abs() < 0.001, "{name}: {ratio}");
             }
             Behaviour::Replicator { period } => {
-                let later = run(pattern, period).cells(Rect::EVERYWHERE);
+                let later = run(pattern, period).cells(Rect::EVERYWHERE).unwrap();
                 let (old, new) = (pattern.cells.bounds().unwrap(), later.bounds().unwrap());
                 let first = pattern.cells.translated(new.left - old.left, new.top - old.top).unwrap();
                 let second = pattern.cells.translated(new.right - old.right, new.bottom - old.bottom).unwrap();

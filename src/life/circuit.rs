@@ -26,7 +26,7 @@ impl Truth {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operation {
     And,
     Or,
@@ -47,7 +47,7 @@ impl Operation {
 }
 
 /// Signals are numbered: constant 0, constant 1, the inputs, then each gate's result.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Circuit {
     pub inputs: usize,
     pub gates: Vec<(Operation, usize, usize)>,

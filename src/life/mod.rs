@@ -10,6 +10,7 @@ pub mod reference;
 mod rule;
 mod samples;
 mod soup;
+mod start;
 mod topology;
 
 pub use cells::{BLOCK_LEVEL, Block, Cells, CellsBuilder, MacroNode, Symmetry, tree};
@@ -17,7 +18,8 @@ pub use edit::Edit;
 pub use engine_error::EngineError;
 pub use geometry::{COORDINATE_LIMIT, GENERATION_LIMIT, Point, Rect};
 pub use pattern::{About, Pattern};
-pub use rule::{Family, NamedRule, Neighbourhood, Rule, RuleError, Table, catalogue};
+pub use rule::{Automaton, Ink, Logic, NamedRule, Rule, RuleError, catalogue};
 pub use samples::{Region, Sampler, Samples};
 pub use soup::Soup;
+pub use start::Start;
 pub use topology::Topology;

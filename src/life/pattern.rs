@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::{Cells, Point, Rect, Rule};
+use super::{Cells, Point, Rect, Rule, Topology};
 
 /// What a pattern file holds: cells, a rule, a generation and a description.
 ///
@@ -24,6 +24,17 @@ pub struct About {
 }
 
 impl Pattern {
+    /// These cells as a pattern of their own: free of the grid, and without the description.
+    pub(crate) fn excerpt(&self) -> Self {
+        let generation = if self.rule.automaton().depends_on_parity() { self.generation % 2 } else { 0 };
+        Self {
+            cells: self.cells.clone(),
+            rule: self.rule.with_topology(Topology::UNBOUNDED),
+            generation,
+            about: About::default(),
+        }
+    }
+
     /// The number of cells that are not in state 0.
     pub fn population(&self) -> BigUint {
         self.cells.population()

@@ -1,7 +1,7 @@
 //! A coarse picture of part of a universe, with one value for each square of cells.
 
-use super::Point;
 use super::cells::tree::Square;
+use super::{Point, Rect};
 
 /// A rectangle of squares of 2^`level` cells a side.
 ///
@@ -14,6 +14,34 @@ pub struct Region {
     pub top: i64,
     pub width: u32,
     pub height: u32,
+}
+
+impl Region {
+    /// The smallest squares, from `least_level` up, of which at most `side` each way cover `area`. `side` is at least 4.
+    pub fn covering(area: Rect, anchor: Point, least_level: u32, side: u32) -> Self {
+        let at_level = |level: u32| {
+            let square = |cell: i64, anchor: i64| (i128::from(cell) - i128::from(anchor)) >> level;
+            let (left, top) = (square(area.left, anchor.x), square(area.top, anchor.y));
+            let count = |first: i128, last: i128| u32::try_from(last - first + 1).ok().filter(|&count| count <= side);
+            let (width, height) =
+                (count(left, square(area.right, anchor.x))?, count(top, square(area.bottom, anchor.y))?);
+            Some(Self { anchor, level, left: left.try_into().ok()?, top: top.try_into().ok()?, width, height })
+        };
+        (least_level..64).find_map(at_level).unwrap_or(Self { anchor, level: 0, left: 0, top: 0, width: 1, height: 1 })
+    }
+
+    /// The cells of a square, counted row by row from the first, as far as the coordinate limit.
+    pub fn square(&self, index: usize) -> Rect {
+        let (column, row) = (index % self.width as usize, index / self.width as usize);
+        let ends = |anchor: i64, first: i64, offset: usize| {
+            let start = i128::from(anchor) + ((i128::from(first) + offset as i128) << self.level);
+            let limit = i128::from(super::COORDINATE_LIMIT);
+            [start, start + (1 << self.level) - 1].map(|cell| cell.clamp(-limit, limit) as i64)
+        };
+        let ([left, right], [top, bottom]) =
+            (ends(self.anchor.x, self.left, column), ends(self.anchor.y, self.top, row));
+        Rect { left, top, right, bottom }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -69,6 +69,11 @@ impl Topology {
         Rect { left, top, right, bottom }
     }
 
+    /// The cells of a grid that is finite both ways.
+    pub fn finite_area(&self) -> Option<Rect> {
+        (!self.size().contains(&0)).then(|| self.area())
+    }
+
     /// The cell that is read for this position: itself inside the grid, and `None` where the outside is dead.
     ///
     /// Defined for one step outside the grid, and on a torus for any distance.

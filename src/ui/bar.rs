@@ -4,7 +4,7 @@ use egui::containers::menu::SubMenuButton;
 use egui::{Atom, Button, Panel, Popup, Response, Ui, Vec2};
 
 use super::commands::{self, Command};
-use super::scene::Scene;
+use super::gui::Gui;
 use super::widgets::{self, Flat};
 use super::{icons, look};
 use crate::viewer::{Action, Speed};
@@ -14,49 +14,49 @@ const ROOM_FOR_LONG_RULES: f32 = 1000.0;
 const ROOM_FOR_CAPTIONS: f32 = 900.0;
 const ROOM_FOR_EVERYTHING: f32 = 780.0;
 
-pub fn show(ui: &mut Ui, scene: &mut Scene) {
+pub fn show(ui: &mut Ui, gui: &mut Gui) {
     Panel::top("bar").frame(look::dock(ui.visuals(), 7, 7)).show(ui, |ui| {
         let width = ui.available_width();
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.horizontal(|ui| {
-            main_menu(&ui.add(Flat::new(icons::MENU, "Menu")), scene);
+            main_menu(&ui.add(Flat::new(icons::MENU, "Menu")), gui);
             if width >= ROOM_FOR_EVERYTHING {
-                scene.icon(ui, &commands::OPEN);
-                scene.icon(ui, &commands::SAVE);
+                gui.icon(ui, &commands::OPEN);
+                gui.icon(ui, &commands::SAVE);
             }
             widgets::divider(ui);
-            transport(ui, scene);
+            transport(ui, gui);
             widgets::divider(ui);
-            speed(ui, scene);
+            speed(ui, gui);
             widgets::divider(ui);
-            let rule = &scene.viewer.status().rule;
-            let rule = rule.name().map_or_else(|| rule.without_suffix(), str::to_owned);
+            let rule = &gui.viewer.status().rule;
+            let rule = rule.name().map_or_else(|| rule.automaton().to_string(), str::to_owned);
             let rule = if rule.len() <= 9 || width >= ROOM_FOR_LONG_RULES { &rule } else { "Rule" };
-            scene.flat(ui, &commands::RULE, (width >= ROOM_FOR_EVERYTHING).then_some(rule));
-            scene.flat(ui, &commands::SOUP, (width >= ROOM_FOR_CAPTIONS).then_some("Soup"));
-            scene.flat(ui, &commands::LIBRARY, (width >= ROOM_FOR_CAPTIONS).then_some("Library"));
+            gui.flat(ui, &commands::RULE, (width >= ROOM_FOR_EVERYTHING).then_some(rule));
+            gui.flat(ui, &commands::SOUP, (width >= ROOM_FOR_CAPTIONS).then_some("Soup"));
+            gui.flat(ui, &commands::LIBRARY, (width >= ROOM_FOR_CAPTIONS).then_some("Library"));
             let last = [commands::APPEARANCE, commands::GRAPH, commands::INFO, commands::EXPORT, commands::HELP];
             // Left to right, so that Tab visits them in that order.
             let fitting = last.len().min((ui.available_width() / 32.0) as usize);
             ui.add_space((ui.available_width() + 2.0 - 32.0 * fitting as f32).max(0.0));
             for command in &last[..fitting] {
-                scene.icon(ui, command);
+                gui.icon(ui, command);
             }
         });
     });
 }
 
-fn transport(ui: &mut Ui, scene: &mut Scene) {
-    scene.icon(ui, &commands::RESET);
-    scene.icon(ui, &commands::STEP_BACK);
-    let icon = if scene.viewer.is_running() { icons::PAUSE } else { icons::PLAY };
-    scene.bind(ui.add(Flat::new(icon, commands::RUN.label).prominent().min_width(44.0)), &commands::RUN);
-    scene.icon(ui, &commands::STEP);
+fn transport(ui: &mut Ui, gui: &mut Gui) {
+    gui.icon(ui, &commands::RESET);
+    gui.icon(ui, &commands::STEP_BACK);
+    let icon = if gui.viewer.is_running() { icons::PAUSE } else { icons::PLAY };
+    gui.bind(ui.add(Flat::new(icon, commands::RUN.label).prominent().min_width(44.0)), &commands::RUN);
+    gui.icon(ui, &commands::STEP);
 }
 
-fn speed(ui: &mut Ui, scene: &mut Scene) {
-    let current = scene.viewer.speed();
-    scene.icon(ui, &commands::SLOWER);
+fn speed(ui: &mut Ui, gui: &mut Gui) {
+    let current = gui.viewer.speed();
+    gui.icon(ui, &commands::SLOWER);
     let button = ui.add(Flat::new(&[], "Speed").caption(Some(&current.to_string())).min_width(104.0));
     menu(&button, |ui| {
         // Past flat out there is a notch for every power of two; a few of them are enough here.
@@ -67,12 +67,12 @@ fn speed(ui: &mut Ui, scene: &mut Scene) {
         widgets::scrolling(ui, "speeds", height, |ui| {
             for speed in notches.map(Speed::from_notch) {
                 if ui.add(Button::new((tick(speed == current), speed.to_string()))).clicked() {
-                    scene.act(Action::SetSpeed(speed));
+                    gui.act(Action::SetSpeed(speed));
                 }
             }
         });
     });
-    scene.icon(ui, &commands::FASTER);
+    gui.icon(ui, &commands::FASTER);
 }
 
 /// Opens under `button` when that is pressed.
@@ -97,7 +97,7 @@ pub fn tick(on: bool) -> Atom<'static> {
     })
 }
 
-fn main_menu(button: &Response, scene: &mut Scene) {
+fn main_menu(button: &Response, gui: &mut Gui) {
     menu(button, |ui| {
         for group in &commands::GROUPS {
             SubMenuButton::new(group.title).ui(ui, |ui| {
@@ -107,19 +107,19 @@ fn main_menu(button: &Response, scene: &mut Scene) {
                     if index > 0 {
                         ui.add(egui::Separator::default().spacing(9.0));
                     }
-                    section.iter().for_each(|command| item(ui, command, scene));
+                    section.iter().for_each(|command| item(ui, command, gui));
                 }
             });
         }
         ui.add(egui::Separator::default().spacing(9.0));
-        scene.bind(ui.add(Button::new(commands::HELP.label).shortcut_text(commands::HELP.shortcut())), &commands::HELP);
+        gui.bind(ui.add(Button::new(commands::HELP.label).shortcut_text(commands::HELP.shortcut())), &commands::HELP);
     });
 }
 
-fn item(ui: &mut Ui, command: &Command, scene: &mut Scene) {
-    let button =
-        Button::new((tick(command.is_on(scene) == Some(true)), command.label)).shortcut_text(command.shortcut());
-    if ui.add_enabled((command.enabled)(scene.viewer), button).clicked() {
-        scene.run(command);
+fn item(ui: &mut Ui, command: &Command, gui: &mut Gui) {
+    let button = Button::new((tick(command.is_on(gui.viewer, gui.layout) == Some(true)), command.label))
+        .shortcut_text(command.shortcut());
+    if ui.add_enabled((command.enabled)(gui.viewer), button).clicked() {
+        gui.run(command);
     }
 }

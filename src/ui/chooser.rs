@@ -7,8 +7,8 @@ use std::time::Duration;
 use egui::{Context, Label, Ui};
 
 use super::files::{self, FileKind, FileRequest};
+use super::gui::Gui;
 use super::row::Row;
-use super::scene::Scene;
 use super::widgets::{self, Flat};
 use super::{icons, look};
 
@@ -51,7 +51,7 @@ impl Chooser {
     }
 
     /// Returns whether it is still open.
-    pub fn show(&mut self, context: &Context, scene: &mut Scene) -> bool {
+    pub fn show(&mut self, context: &Context, gui: &mut Gui) -> bool {
         let dialog = widgets::dialog(context, "chooser", 540.0, |ui| {
             let closed = widgets::title(ui, self.request.title);
             self.location(ui);
@@ -64,7 +64,7 @@ impl Chooser {
             self.buttons(ui) || closed
         });
         if let Some(action) = self.chosen.take().and_then(|path| self.request.action(vec![path])) {
-            scene.act(action);
+            gui.act(action);
             return false;
         }
         !dialog.inner && !dialog.should_close()

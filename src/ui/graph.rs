@@ -3,12 +3,12 @@
 use egui::{Panel, RichText, Ui, vec2};
 use egui_plot::{GridMark, HoverPosition, Line, Plot};
 
-use super::scene::Scene;
+use super::gui::Gui;
 use super::widgets::{self, Flat};
 use super::{commands, icons, look};
 use crate::text::grouped;
 
-pub fn show(ui: &mut Ui, scene: &mut Scene) {
+pub fn show(ui: &mut Ui, gui: &mut Gui) {
     let tallest = (ui.available_height() * 0.6).max(110.0);
     let panel = Panel::bottom("graph").resizable(true).default_size(180.0).size_range(110.0..=tallest);
     panel.frame(look::dock(ui.visuals(), 14, 4)).show(ui, |ui| {
@@ -17,12 +17,12 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
             ui.label(RichText::new("Population").font(look::strong_font(13.0)));
             widgets::trailing(ui, |ui| {
                 if ui.add(Flat::new(icons::CLOSE, "Close the graph")).clicked() {
-                    scene.run(&commands::GRAPH);
+                    gui.run(&commands::GRAPH);
                 }
-                scene.flat(ui, &commands::EXPORT_POPULATION, Some("CSV"));
+                gui.flat(ui, &commands::EXPORT_POPULATION, Some("CSV"));
             });
         });
-        plot(ui, scene.viewer.population_graph());
+        plot(ui, gui.viewer.population_graph());
     });
 }
 

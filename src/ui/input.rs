@@ -3,10 +3,12 @@
 use egui::{Context, Event, Key, MouseWheelUnit, PointerButton, Pos2};
 
 use super::commands;
+use super::gui::Gui;
+use super::intent::{ClipboardUse, Intent};
 use super::keys::{Binding, ctrl};
-use super::scene::{ClipboardUse, Intent, Scene};
-use super::view::View;
-use crate::viewer::{Action, Button, Pixel};
+use super::viewport::Viewport;
+use crate::camera::Pixel;
+use crate::viewer::{Action, Button};
 
 /// Doublings of the zoom for a notch of the wheel.
 const ZOOM_A_NOTCH: f64 = 0.5;
@@ -46,7 +48,7 @@ fn focus(context: &Context) -> Owner {
 
 impl Input {
     /// Comes before the controls.
-    pub fn begin(&mut self, context: &Context, dialog: bool, scene: &mut Scene) {
+    pub fn begin(&mut self, context: &Context, dialog: bool, gui: &mut Gui) {
         self.owner = match () {
             () if dialog => Owner::Dialog,
             () if egui::Popup::is_any_open(context) => Owner::Menu,
@@ -56,87 +58,72 @@ impl Input {
             () => focus(context),
         };
         if focus(context) == Owner::TextField {
-            text_clipboard(context, scene);
+            text_clipboard(context, gui);
         }
     }
 
     /// Comes after the controls, when it is known what lies under the pointer.
-    pub fn route(&mut self, context: &Context, view: &View, scene: &mut Scene) {
+    pub fn route(&mut self, context: &Context, view: &Viewport, gui: &mut Gui) {
         for event in &context.input(|input| input.events.clone()) {
             match *event {
-                Event::Key { key: Key::Escape, pressed: true, .. } if self.owner == Owner::View => self.escape(scene),
-                Event::Key { .. } | Event::Text(_) => self.key(event, scene),
-                Event::PointerMoved(point) => self.moved(context, view, Some(point), scene),
-                Event::PointerGone => self.moved(context, view, None, scene),
+                Event::Key { key: Key::Escape, pressed: true, .. } if self.owner == Owner::View => gui.ask(escape(gui)),
+                Event::Key { .. } | Event::Text(_) => self.key(event, gui),
+                Event::PointerMoved(point) => self.moved(context, view, Some(point), gui),
+                Event::PointerGone => self.moved(context, view, None, gui),
                 Event::PointerButton { pos, button, pressed, .. } => {
-                    self.moved(context, view, Some(pos), scene);
-                    self.button(context, view.pixel(pos), button, pressed, scene);
+                    self.moved(context, view, Some(pos), gui);
+                    self.button(context, view.pixel(pos), button, pressed, gui);
                 }
                 Event::MouseWheel { unit, delta, .. } if self.pointer.is_some() => {
-                    scene.act(wheel(unit, f64::from(delta.y)))
+                    gui.act(wheel(unit, f64::from(delta.y)))
                 }
-                Event::Zoom(factor) if self.pointer.is_some() => scene.act(Action::Pinch(f64::from(factor))),
+                Event::Zoom(factor) if self.pointer.is_some() => gui.act(Action::Pinch(f64::from(factor))),
                 _ => {}
             }
         }
         // A panel or a dialog may have come or gone under a pointer that is still.
-        self.moved(context, view, context.input(|input| input.pointer.hover_pos()), scene);
+        self.moved(context, view, context.input(|input| input.pointer.hover_pos()), gui);
         if let Some(touch) = context.multi_touch().filter(|_| self.pointer.is_some()) {
-            scene.act(Action::Pinch(f64::from(touch.zoom_delta)));
+            gui.act(Action::Pinch(f64::from(touch.zoom_delta)));
         }
         // Several files come with no mark after the last, but all between two frames.
         let dropped: Vec<_> =
             context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
         if !dropped.is_empty() {
-            scene.act(Action::Drop(dropped));
+            gui.act(Action::Drop(dropped));
         }
         self.focus_last_frame = focus(context);
     }
 
-    fn key(&self, event: &Event, scene: &mut Scene) {
+    fn key(&self, event: &Event, gui: &mut Gui) {
         let Some((command, binding)) = commands::bound_to(event) else { return };
         let taken = match self.owner {
             Owner::View => false,
             Owner::Control | Owner::Menu => binding.works_controls(),
             Owner::TextField => binding.edits_text(),
-            Owner::Dialog => !(scene.layout.help && (command.intent)(scene.viewer) == Intent::Help),
+            Owner::Dialog => !(gui.layout.help && (command.intent)(gui.viewer) == Intent::Help),
         };
         // A held key goes on stepping or panning, but does not flicker what it toggles.
-        let toggles =
-            binding == commands::RUN.keys[0] || command.is_on(scene).is_some() || binding == commands::HELP.keys[0];
+        let toggles = binding == commands::RUN.keys[0]
+            || command.is_on(gui.viewer, gui.layout).is_some()
+            || binding == commands::HELP.keys[0];
         let repeated = toggles && matches!(event, Event::Key { repeat: true, .. });
         if !taken && !repeated {
-            scene.run(command);
+            gui.run(command);
         }
     }
 
-    fn escape(&self, scene: &mut Scene) {
-        let viewer = scene.viewer;
-        let busy = viewer.has_stamp() || viewer.selection().is_some() || viewer.is_following();
-        if busy || self.dragging.is_some() || viewer.tasks().next().is_some() {
-            scene.act(Action::Escape);
-        } else if scene.layout.full_screen {
-            scene.ask(Intent::FullScreen);
-        } else if let Some(side) = scene.layout.side {
-            scene.ask(Intent::Panel(side));
-        } else if let Some(notice) = viewer.notices().last() {
-            scene.act(Action::DismissNotice(notice.id));
-        } else {
-            scene.act(Action::Escape);
-        }
-    }
-
-    fn moved(&mut self, context: &Context, view: &View, point: Option<Pos2>, scene: &mut Scene) {
+    fn moved(&mut self, context: &Context, view: &Viewport, point: Option<Pos2>, gui: &mut Gui) {
         let free = self.owner < Owner::Menu && context.dragged_id().is_none();
         let over = point.filter(|&point| self.dragging.is_some() || free && view.is_exposed_at(context, point));
         let pixel = over.map(|point| view.pixel(point));
         if pixel != self.pointer && (pixel.is_some() || self.dragging.is_none()) {
             self.pointer = pixel;
-            scene.act(pixel.map_or(Action::PointerLeft, Action::PointerMoved));
+            gui.act(pixel.map_or(Action::PointerLeft, Action::PointerMoved));
         }
     }
 
-    fn button(&mut self, context: &Context, pixel: Pixel, which: PointerButton, pressed: bool, scene: &mut Scene) {
+    fn button(&mut self, context: &Context, pixel: Pixel, which: PointerButton, pressed: bool, gui: &mut Gui) {
         let button = match which {
             PointerButton::Primary => Button::Primary,
             PointerButton::Secondary => Button::Secondary,
@@ -147,12 +134,27 @@ impl Input {
             self.dragging = Some(which);
             self.owner = Owner::View;
             context.memory_mut(|memory| memory.stop_text_input());
-            scene.act(Action::Press(pixel, button));
+            gui.act(Action::Press(pixel, button));
         } else if !pressed && self.dragging == Some(which) {
             self.dragging = None;
-            scene.act(Action::Release(pixel));
+            gui.act(Action::Release(pixel));
         }
     }
+}
+
+/// Escape takes back the first of these that there is. A dialog, a menu or a focused control comes before them all.
+fn escape(Gui { viewer, layout, .. }: &Gui) -> Intent {
+    let (editor, act) = (viewer.editor(), |action| Some(Intent::Act(action)));
+    let choices = [
+        act(Action::LetGo).filter(|_| editor.is_dragging() || editor.has_stamp()),
+        viewer.tasks().last().and_then(|task| act(Action::CancelTask(task.id))),
+        editor.selection().and(act(Action::Deselect)),
+        act(Action::StopTracking).filter(|_| viewer.camera_control().is_following()),
+        layout.full_screen.then_some(Intent::FullScreen),
+        layout.side.map(Intent::Panel),
+        viewer.notices().last().and_then(|notice| act(Action::DismissNotice(notice.id))),
+    ];
+    choices.into_iter().flatten().next().unwrap_or(Intent::Act(Action::StopTracking))
 }
 
 fn wheel(unit: MouseWheelUnit, distance: f64) -> Action {
@@ -163,7 +165,7 @@ fn wheel(unit: MouseWheelUnit, distance: f64) -> Action {
 }
 
 /// The clipboard's keys arrive as plain keys, since the window reads the clipboard on a thread of its own.
-fn text_clipboard(context: &Context, scene: &mut Scene) {
+fn text_clipboard(context: &Context, gui: &mut Gui) {
     let pressed = |binding: Binding| context.input(|input| input.events.iter().any(|event| binding.matches(event)));
     for (key, event) in [(Key::C, Event::Copy), (Key::X, Event::Cut)] {
         if pressed(ctrl(key)) {
@@ -171,6 +173,6 @@ fn text_clipboard(context: &Context, scene: &mut Scene) {
         }
     }
     if pressed(ctrl(Key::V)) {
-        scene.ask(Intent::ReadClipboard(ClipboardUse::Type));
+        gui.ask(Intent::ReadClipboard(ClipboardUse::Type));
     }
 }

@@ -8,7 +8,7 @@ use egui::{
     vec2,
 };
 
-use crate::view::{Colour, Theme};
+use crate::theme::{Colour, Theme};
 
 /// The height of a button or a field, in points.
 pub const CONTROL: f32 = 28.0;

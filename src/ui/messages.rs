@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use egui::{Align2, Area, Context, Id, Label, LayerId, Margin, Order, ProgressBar, Rect, Stroke, StrokeKind, Ui, vec2};
 
+use super::gui::Gui;
 use super::look::{self, GUTTER};
-use super::scene::Scene;
 use super::widgets::{self, Flat};
 use super::{commands, files, icons};
 use crate::text::grouped;
@@ -17,8 +17,8 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(150);
 const MOST_NOTICES: usize = 3;
 
 /// Stacks the messages in the bottom left corner of `room`.
-pub fn show(context: &Context, room: Rect, scene: &mut Scene) {
-    let viewer = scene.viewer;
+pub fn show(context: &Context, room: Rect, gui: &mut Gui) {
+    let viewer = gui.viewer;
     let width = (room.width() - 2.0 * GUTTER).clamp(200.0, 560.0);
     let mut corner = room.left_bottom() + vec2(GUTTER, -GUTTER);
     let mut card = |id: Id, contents: &mut dyn FnMut(&mut Ui)| {
@@ -33,16 +33,16 @@ pub fn show(context: &Context, room: Rect, scene: &mut Scene) {
         });
         corner.y -= shown.response.rect.height() + 6.0;
     };
-    if let Some(list) = viewer.playlist().filter(|_| !scene.layout.full_screen) {
-        card(Id::unique("playlist"), &mut |ui| playlist(ui, list, scene));
+    if let Some(list) = viewer.playlist().filter(|_| !gui.layout.full_screen) {
+        card(Id::unique("playlist"), &mut |ui| playlist(ui, list, gui));
     }
     for running in viewer.tasks() {
-        card(Id::unique(("task", running.id)), &mut |ui| task(ui, running, scene));
+        card(Id::unique(("task", running.id)), &mut |ui| task(ui, running, gui));
         context.request_repaint_after(PROGRESS_INTERVAL);
     }
     let notices: Vec<_> = viewer.notices().collect();
     for shown in notices.into_iter().rev().take(MOST_NOTICES) {
-        card(Id::unique(("notice", shown.id)), &mut |ui| notice(ui, shown, scene));
+        card(Id::unique(("notice", shown.id)), &mut |ui| notice(ui, shown, gui));
     }
 }
 
@@ -54,18 +54,18 @@ fn text(ui: &mut Ui, label: Label, reserved: f32) {
     });
 }
 
-fn playlist(ui: &mut Ui, list: &Playlist, scene: &mut Scene) {
+fn playlist(ui: &mut Ui, list: &Playlist, gui: &mut Gui) {
     ui.weak(format!("{} of {}", grouped(&(list.current + 1)), grouped(&list.files.len())));
     let name = list.files.get(list.current).map(|path| files::name_of(path)).unwrap_or_default();
     ui.spacing_mut().item_spacing.x = 0.0;
-    scene.icon(ui, &commands::PREVIOUS_FILE);
-    scene.icon(ui, &commands::NEXT_FILE);
+    gui.icon(ui, &commands::PREVIOUS_FILE);
+    gui.icon(ui, &commands::NEXT_FILE);
     if ui.add(Flat::new(&[], "List the files").caption(Some(&name))).on_hover_text("List the files").clicked() {
-        scene.run(&commands::FILES);
+        gui.run(&commands::FILES);
     }
 }
 
-fn task(ui: &mut Ui, task: &Task, scene: &mut Scene) {
+fn task(ui: &mut Ui, task: &Task, gui: &mut Gui) {
     text(ui, Label::new(&task.label).truncate(), 140.0);
     ui.add(
         ProgressBar::new(task.progress.fraction())
@@ -74,11 +74,11 @@ fn task(ui: &mut Ui, task: &Task, scene: &mut Scene) {
             .fill(look::accent(ui.visuals())),
     );
     if ui.add(Flat::new(icons::CLOSE, "Cancel")).on_hover_text("Cancel (Esc)").clicked() {
-        scene.act(Action::CancelTask(task.id));
+        gui.act(Action::CancelTask(task.id));
     }
 }
 
-fn notice(ui: &mut Ui, notice: &Notice, scene: &mut Scene) {
+fn notice(ui: &mut Ui, notice: &Notice, gui: &mut Gui) {
     let (icon, colour) = match notice.severity {
         Severity::Info => (icons::INFO, look::accent(ui.visuals())),
         Severity::Warning => (icons::WARNING, ui.visuals().warn_fg_color),
@@ -93,11 +93,11 @@ fn notice(ui: &mut Ui, notice: &Notice, scene: &mut Scene) {
         let offer =
             ui.button("Stamp it instead").on_hover_text("Go back to the previous universe, holding this pattern");
         if offer.clicked() {
-            scene.act(Action::StampIntoPrevious);
+            gui.act(Action::StampIntoPrevious);
         }
     }
     if ui.add(Flat::new(icons::CLOSE, "Dismiss")).clicked() {
-        scene.act(Action::DismissNotice(notice.id));
+        gui.act(Action::DismissNotice(notice.id));
     }
 }
 

@@ -7,22 +7,23 @@ mod chooser;
 mod commands;
 mod files;
 mod graph;
+mod gui;
 mod help;
 mod icons;
 mod input;
+mod intent;
 mod keys;
 mod look;
 mod messages;
 mod panels;
 mod question;
 mod row;
-mod scene;
 mod status;
 #[cfg(test)]
 mod tests;
 mod timeline;
 mod tools;
-mod view;
+mod viewport;
 mod widgets;
 
 use std::sync::Arc;
@@ -31,12 +32,13 @@ use egui::{Context, Event, Ui};
 
 use self::chooser::Chooser;
 pub use self::files::{FileKind, FileRequest};
+use self::gui::Gui;
 use self::input::Input;
+pub use self::intent::{ClipboardUse, Output};
+use self::intent::{Intent, Layout};
 use self::panels::Panels;
-pub use self::scene::{ClipboardUse, Output};
-use self::scene::{Intent, Layout, Scene};
-use self::view::View;
-use crate::view::Theme;
+use self::viewport::Viewport;
+use crate::theme::Theme;
 use crate::viewer::{Action, Item, Setting, Viewer};
 
 /// The population graph's name among the settings' open panels.
@@ -47,7 +49,7 @@ pub struct Interface {
     layout: Layout,
     panels: Panels,
     input: Input,
-    view: View,
+    viewport: Viewport,
     chooser: Option<Chooser>,
     hint: bool,
     /// The theme that the controls are coloured for.
@@ -59,12 +61,12 @@ pub struct Interface {
 impl Interface {
     pub fn new(viewer: &Viewer, hint: bool) -> Self {
         let open = &viewer.settings().panels;
-        let side = panels::Side::ALL.into_iter().find(|side| open.contains(side.name()));
+        let side = intent::Side::ALL.into_iter().find(|side| open.contains(side.name()));
         Self {
             layout: Layout { side, graph: open.contains(GRAPH), ..Layout::default() },
             panels: Panels::default(),
             input: Input::default(),
-            view: View::default(),
+            viewport: Viewport::default(),
             chooser: None,
             hint,
             theme: None,
@@ -91,7 +93,7 @@ impl Interface {
 
     /// The window has been hidden, and the viewer told that the view has no size.
     pub fn hidden(&mut self) {
-        self.view.forget_size();
+        self.viewport.forget_size();
     }
 
     /// The desktop can enter and leave full screen by itself.
@@ -102,36 +104,36 @@ impl Interface {
     /// The first half of a frame: lays out the controls and takes the input.
     pub fn controls(&mut self, ui: &mut Ui, viewer: &Viewer) -> Vec<Output> {
         self.follow_theme(ui, viewer);
-        let mut scene = Scene::new(viewer, self.layout);
+        let mut gui = Gui::new(viewer, self.layout);
         match self.pasted.take() {
-            Some((ClipboardUse::Open, text)) => scene.act(Action::Open(Item::Text(text))),
-            Some((ClipboardUse::Stamp, text)) => scene.act(Action::Stamp(Item::Text(text))),
+            Some((ClipboardUse::Open, text)) => gui.act(Action::Open(Item::Text(text))),
+            Some((ClipboardUse::Stamp, text)) => gui.act(Action::Stamp(Item::Text(text))),
             Some((ClipboardUse::Type, text)) => ui.input_mut(|input| input.events.push(Event::Paste(text))),
             None => {}
         }
         let modal = self.chooser.is_some() || viewer.question().is_some() || self.layout.help;
-        self.input.begin(ui.ctx(), modal, &mut scene);
+        self.input.begin(ui.ctx(), modal, &mut gui);
 
         if !self.layout.full_screen {
-            bar::show(ui, &mut scene);
-            status::show(ui, &mut scene);
-            tools::rail(ui, &mut scene);
-            self.panels.show(ui, &mut scene);
+            bar::show(ui, &mut gui);
+            status::show(ui, &mut gui);
+            tools::rail(ui, &mut gui);
+            self.panels.show(ui, &mut gui);
             if self.layout.graph {
-                graph::show(ui, &mut scene);
+                graph::show(ui, &mut gui);
             }
         }
-        self.view.place(ui, &mut scene);
-        self.floating(ui.ctx(), &mut scene);
-        self.input.route(ui.ctx(), &self.view, &mut scene);
+        self.viewport.place(ui, &mut gui);
+        self.floating(ui.ctx(), &mut gui);
+        self.input.route(ui.ctx(), &self.viewport, &mut gui);
 
         let by_keyboard = ui.input(|input| !input.pointer.any_released());
-        scene.into_intents().into_iter().flat_map(|intent| self.carry_out(intent, viewer, by_keyboard)).collect()
+        gui.into_intents().into_iter().flat_map(|intent| self.carry_out(intent, viewer, by_keyboard)).collect()
     }
 
     /// The second half, once the viewer has taken the actions, so that the picture never lags the pointer.
     pub fn picture(&self, ui: &Ui, viewer: &Viewer) {
-        self.view.paint(ui, viewer);
+        self.viewport.paint(ui, viewer);
     }
 
     fn follow_theme(&mut self, ui: &mut Ui, viewer: &Viewer) {
@@ -143,19 +145,19 @@ impl Interface {
         }
     }
 
-    fn floating(&mut self, context: &Context, scene: &mut Scene) {
-        let area = self.view.rect();
-        if !self.layout.full_screen && !tools::options(context, area, scene) && self.hint {
+    fn floating(&mut self, context: &Context, gui: &mut Gui) {
+        let area = self.viewport.rect();
+        if !self.layout.full_screen && !tools::options(context, area, gui) && self.hint {
             self.hint = messages::hint(context, area);
         }
-        messages::show(context, self.view.clear_of_minimap(), scene);
+        messages::show(context, self.viewport.clear_of_minimap(), gui);
         messages::drop_target(context, area);
         if let Some(chooser) = &mut self.chooser {
-            if !chooser.show(context, scene) {
+            if !chooser.show(context, gui) {
                 self.chooser = None;
             }
-        } else if let Some(asked) = scene.viewer.question() {
-            question::show(context, asked, scene);
+        } else if let Some(asked) = gui.viewer.question() {
+            question::show(context, asked, gui);
         } else if self.layout.help {
             self.layout.help = help::show(context);
         }

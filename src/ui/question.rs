@@ -5,8 +5,9 @@ use std::time::SystemTime;
 use egui::{Context, RichText, Ui};
 
 use super::files::Purpose;
+use super::gui::Gui;
+use super::intent::Intent;
 use super::row::Row;
-use super::scene::{Intent, Scene};
 use super::widgets;
 use crate::text::grouped;
 use crate::viewer::{Action, Answer, Question};
@@ -15,7 +16,7 @@ fn answer(answer: Answer) -> Intent {
     Intent::Act(Action::Answer(answer))
 }
 
-pub fn show(context: &Context, question: &Question, scene: &mut Scene) {
+pub fn show(context: &Context, question: &Question, gui: &mut Gui) {
     let dialog = widgets::dialog(context, "question", 420.0, |ui| match question {
         Question::ChooseEntry { archive, entries } => choose_entry(ui, archive, entries),
         Question::Recover { name, generation, saved } => {
@@ -34,7 +35,7 @@ pub fn show(context: &Context, question: &Question, scene: &mut Scene) {
     });
     let cancelled = dialog.should_close().then(|| answer(Answer::Cancel));
     if let Some(intent) = dialog.inner.or(cancelled) {
-        scene.ask(intent);
+        gui.ask(intent);
     }
 }
 

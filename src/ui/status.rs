@@ -5,41 +5,41 @@ use std::fmt::Display;
 use egui::text::LayoutJob;
 use egui::{Button, FontId, Label, Panel, Response, Sense, TextFormat, Ui};
 
-use super::scene::Scene;
+use super::gui::Gui;
 use super::{bar, commands, look, timeline, widgets};
+use crate::engine::EngineKind;
 use crate::life::Point;
 use crate::text::grouped;
-use crate::universe::Engine;
 use crate::viewer::{Action, Status};
 
-const ENGINES: [(Engine, &str); 3] =
-    [(Engine::Auto, "Automatic"), (Engine::Gpu, "GPU"), (Engine::HashLife, "HashLife")];
+const ENGINES: [(EngineKind, &str); 3] =
+    [(EngineKind::Auto, "Automatic"), (EngineKind::Gpu, "GPU"), (EngineKind::HashLife, "HashLife")];
 
-pub fn show(ui: &mut Ui, scene: &mut Scene) {
+pub fn show(ui: &mut Ui, gui: &mut Gui) {
     Panel::bottom("status").frame(look::dock(ui.visuals(), 14, 3)).show(ui, |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(18.0, 0.0);
         ui.spacing_mut().interact_size.y = 22.0;
-        timeline::show(ui, scene);
+        timeline::show(ui, gui);
         ui.horizontal(|ui| {
-            let status = scene.viewer.status();
+            let status = gui.viewer.status();
             if let Some(generation) = reading(ui, "Generation", &count(&status.generation), Sense::click()) {
-                scene.bind(generation, &commands::GO_TO);
+                gui.bind(generation, &commands::GO_TO);
             }
             if let Some(population) = reading(ui, "Population", &count(&status.population), Sense::click()) {
-                scene.bind(population, &commands::GRAPH);
+                gui.bind(population, &commands::GRAPH);
             }
-            if status.moving {
+            if status.is_moving() {
                 reading(ui, "", &rate(status.rate), Sense::hover());
             }
             widgets::trailing(ui, |ui| {
-                engine(ui, scene);
-                if let Some(zoom) = reading(ui, "Zoom", &zoom(scene.viewer.camera().zoom), Sense::click()) {
-                    scene.bind(zoom, &commands::FIT);
+                engine(ui, gui);
+                if let Some(zoom) = reading(ui, "Zoom", &zoom(gui.viewer.camera().zoom), Sense::click()) {
+                    gui.bind(zoom, &commands::FIT);
                 }
-                if let Some(cell) = scene.viewer.pointer_cell() {
+                if let Some(cell) = gui.viewer.pointer_cell() {
                     reading(ui, "", &place(cell), Sense::hover());
                 }
-                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| remarks(ui, scene));
+                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| remarks(ui, gui));
             });
         });
     });
@@ -58,14 +58,19 @@ fn reading(ui: &mut Ui, name: &str, value: &str, sense: Sense) -> Option<Respons
 }
 
 /// What is worth knowing about the run, and why if there is room.
-fn remarks(ui: &mut Ui, scene: &Scene) {
-    if scene.viewer.is_following() || scene.viewer.is_keeping_fit() {
-        reading(ui, "", if scene.viewer.is_following() { "Following" } else { "Keeping fitted" }, Sense::hover());
+fn remarks(ui: &mut Ui, gui: &Gui) {
+    if gui.viewer.camera_control().is_following() || gui.viewer.camera_control().is_keeping_fit() {
+        reading(
+            ui,
+            "",
+            if gui.viewer.camera_control().is_following() { "Following" } else { "Keeping fitted" },
+            Sense::hover(),
+        );
     }
-    if scene.viewer.status().edited {
+    if gui.viewer.status().edited {
         reading(ui, "", "Unsaved edits", Sense::hover());
     }
-    if let Some((remark, reason)) = remark(scene.viewer.status()) {
+    if let Some((remark, reason)) = remark(gui.viewer.status()) {
         let full = format!("{remark}: {reason}");
         let weak = |text: &str| egui::RichText::new(text).size(12.5).weak();
         let fits = |text: &&String| {
@@ -84,21 +89,21 @@ fn remark(status: &Status) -> Option<(String, &'static str)> {
     } else if status.settled && status.bounds.is_some() {
         Some(("Settled".into(), "only still lifes and period 2 remain"))
     } else {
-        let skipping = status.skipping.filter(|_| status.moving)?;
+        let skipping = status.skipping.filter(|_| status.is_moving())?;
         Some((format!("1 in {} shown", count(&skipping)), "oscillators may look still"))
     }
 }
 
-fn engine(ui: &mut Ui, scene: &mut Scene) {
-    let status = scene.viewer.status();
+fn engine(ui: &mut Ui, gui: &mut Gui) {
+    let status = gui.viewer.status();
     let Some((_, running)) = ENGINES.iter().find(|(engine, _)| Some(*engine) == status.engine) else { return };
-    let name = if status.pinned == Engine::Auto { "Engine" } else { "Pinned to" };
+    let name = if status.pinned == EngineKind::Auto { "Engine" } else { "Pinned to" };
     let Some(button) = reading(ui, name, running, Sense::click()) else { return };
     let held = bytesize::ByteSize(status.bytes);
     bar::menu(&button.on_hover_text(format!("The engine at work, holding {held}. Click to pin one.")), |ui| {
         for (engine, name) in ENGINES {
             if ui.add(Button::new((bar::tick(engine == status.pinned), name))).clicked() {
-                scene.act(Action::PinEngine(engine));
+                gui.act(Action::PinEngine(engine));
             }
         }
     });

@@ -6,7 +6,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::*;
 use crate::life::{Point, Rule};
-use crate::view::ColourMode;
+use crate::theme::ColourMode;
 use crate::viewer::{Speed, Tool};
 
 /// Stands in for the window.
@@ -134,7 +134,7 @@ fn space_steps_after_a_click_but_presses_a_button_reached_by_tab() {
     });
     assert!(reached);
     user.press(Key::Space);
-    assert_eq!((user.viewer().tool(), user.viewer().status().generation), (Tool::Erase, 1));
+    assert_eq!((user.viewer().editor().tool(), user.viewer().status().generation), (Tool::Erase, 1));
     user.press(Key::Escape);
     user.press(Key::Space);
     assert_eq!(user.viewer().status().generation, 2);
@@ -158,7 +158,7 @@ fn a_press_on_the_minimap_moves_the_view_there_and_draws_nothing() {
     user.open("glider");
     user.press(Key::F2);
     let before = user.viewer().camera().centre;
-    let corner = user.0.state().interface.view.rect().max - vec2(20.0, 20.0);
+    let corner = user.0.state().interface.viewport.rect().max - vec2(20.0, 20.0);
     user.0.drag_at(corner);
     user.0.drop_at(corner);
     user.wait();
@@ -178,7 +178,10 @@ fn a_typed_rule_is_checked_at_once_and_keeps_the_edges() {
     user.chord(Modifiers::COMMAND, Key::A);
     user.enter("highlife");
     assert_eq!(user.rule(), "B36/S23:T40,30");
-    assert!(!user.viewer().is_running() && user.viewer().selection().is_none(), "keys leaked out of the field");
+    assert!(
+        !user.viewer().is_running() && user.viewer().editor().selection().is_none(),
+        "keys leaked out of the field"
+    );
 }
 
 #[test]
@@ -225,10 +228,10 @@ fn the_library_is_searched_opened_and_stamped_from() {
     let name = user.viewer().status().document.name.clone();
     user.click(&format!("Stamp into this universe: {name}"));
     user.click("Xor");
-    assert!(user.viewer().has_stamp());
+    assert!(user.viewer().editor().has_stamp());
     assert_eq!(user.viewer().settings().stamp_mode, crate::viewer::StampMode::Xor);
     user.click("Drop the stamp");
-    assert!(!user.viewer().has_stamp());
+    assert!(!user.viewer().editor().has_stamp());
 }
 
 #[test]
@@ -262,7 +265,7 @@ fn a_click_on_a_panel_or_a_floating_card_draws_nothing() {
     user.click("Paper");
     assert_eq!((user.viewer().style().mode, user.0.ctx.global_style().visuals.dark_mode), (ColourMode::Age, false));
     assert_eq!(user.population(), "0");
-    let middle = user.0.state().interface.view.rect().center();
+    let middle = user.0.state().interface.viewport.rect().center();
     user.0.drag_at(middle);
     user.0.drop_at(middle);
     user.wait();
@@ -384,11 +387,11 @@ fn no_control_is_cut_off_or_covered_from_800_by_600_to_4k() {
         user.act(Action::SelectAll);
         user.press(Key::G);
         let window = egui::Rect::from_min_size(egui::Pos2::ZERO, vec2(size[0], size[1]));
-        for side in panels::Side::ALL {
+        for side in intent::Side::ALL {
             user.0.state_mut().interface.layout.side = Some(side);
             user.0.state_mut().interface.panels.opened(false);
             user.wait();
-            let view = user.0.state().interface.view.rect();
+            let view = user.0.state().interface.viewport.rect();
             assert!(view.width() >= 400.0 && view.height() >= 280.0, "{side:?} leaves only {view:?}");
             for button in user.0.get_all_by_role(Role::Button) {
                 let (name, rect) = (button.accesskit_node().label(), button.rect());

@@ -2,8 +2,8 @@
 
 use egui::{EventFilter, Key, Rangef, Rect, Sense, Ui, WidgetInfo, pos2, vec2};
 
+use super::gui::Gui;
 use super::look;
-use super::scene::Scene;
 use crate::text::grouped;
 use crate::viewer::Action;
 
@@ -11,8 +11,8 @@ const KNOB: f32 = 5.0;
 /// How many presses of an arrow key cross the run.
 const KEY_STEPS: u64 = 50;
 
-pub fn show(ui: &mut Ui, scene: &mut Scene) {
-    let status = scene.viewer.status();
+pub fn show(ui: &mut Ui, gui: &mut Gui) {
+    let status = gui.viewer.status();
     let [first, last] = status.timeline;
     let length = last.saturating_sub(first);
     let sense = if length == 0 { Sense::hover() } else { Sense::click_and_drag() };
@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
     let held = response.interact_pointer_pos().map(|pointer| generation_at(pointer.x));
     let stirred = ui.input(|input| input.pointer.any_pressed() || input.pointer.delta() != egui::Vec2::ZERO);
     if let Some(generation) = held.filter(|_| stirred) {
-        scene.act(Action::GoToGeneration(generation));
+        gui.act(Action::GoToGeneration(generation));
     }
     if response.has_focus() {
         let arrows = EventFilter { horizontal_arrows: true, ..EventFilter::default() };
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
             (Key::End, last),
         ];
         if let Some((_, generation)) = keys.into_iter().find(|(key, _)| ui.input(|input| input.key_pressed(*key))) {
-            scene.act(Action::GoToGeneration(generation));
+            gui.act(Action::GoToGeneration(generation));
         }
     }
 
@@ -57,8 +57,12 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
     }
     let (accent, now) = (look::accent(visuals), x_of(held.unwrap_or(status.generation)));
     painter.rect_filled(bar(now), 2, visuals.panel_fill.lerp_to_gamma(accent, if active { 1.0 } else { 0.55 }));
-    for &mark in &status.marks {
-        painter.rect_filled(Rect::from_center_size(pos2(x_of(mark), middle), vec2(2.0, 8.0)), 1, visuals.warn_fg_color);
+    for &generation in &status.change_generations {
+        painter.rect_filled(
+            Rect::from_center_size(pos2(x_of(generation), middle), vec2(2.0, 8.0)),
+            1,
+            visuals.warn_fg_color,
+        );
     }
     painter.circle_filled(pos2(now, middle), if active { KNOB + 1.0 } else { KNOB - 1.0 }, accent);
     if let Some(pointer) = response.hover_pos() {

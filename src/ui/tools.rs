@@ -3,39 +3,38 @@
 use egui::{Align2, Area, Context, DragValue, Id, Panel, Rect, Sense, StrokeKind, Ui, vec2};
 
 use super::commands::*;
+use super::gui::Gui;
 use super::icons;
 use super::look::{self, GUTTER};
-use super::scene::Scene;
 use super::widgets::{self, Flat};
-use crate::life::Family;
 use crate::text::grouped;
 use crate::viewer::{Action, MAX_BRUSH, StampMode, Tool};
 
-pub fn rail(ui: &mut Ui, scene: &mut Scene) {
+pub fn rail(ui: &mut Ui, gui: &mut Gui) {
     Panel::left("tools").resizable(false).exact_size(44.0).frame(look::dock(ui.visuals(), 7, 7)).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        buttons(ui, scene, &[PAN, DRAW, ERASE, SELECT, ZOOM_BOX]);
+        buttons(ui, gui, &[PAN, DRAW, ERASE, SELECT, ZOOM_BOX]);
         widgets::divider(ui);
-        buttons(ui, scene, &[UNDO, REDO]);
+        buttons(ui, gui, &[UNDO, REDO]);
         let camera = [BUSIEST, FOLLOW, ZOOM_IN, ZOOM_OUT, FIT];
         let fitting = camera.len().min((ui.available_height() / 32.0) as usize);
         ui.add_space((ui.available_height() + 2.0 - 32.0 * fitting as f32).max(0.0));
-        buttons(ui, scene, &camera[camera.len() - fitting..]);
+        buttons(ui, gui, &camera[camera.len() - fitting..]);
     });
 }
 
-fn buttons(ui: &mut Ui, scene: &mut Scene, commands: &[Command]) {
-    commands.iter().for_each(|command| scene.icon(ui, command));
+fn buttons(ui: &mut Ui, gui: &mut Gui, commands: &[Command]) {
+    commands.iter().for_each(|command| gui.icon(ui, command));
 }
 
 /// Returns whether there were any options to show.
-pub fn options(context: &Context, view: Rect, scene: &mut Scene) -> bool {
-    let viewer = scene.viewer;
-    let (name, contents): (_, fn(&mut Ui, &mut Scene, bool)) = if viewer.has_stamp() {
+pub fn options(context: &Context, view: Rect, gui: &mut Gui) -> bool {
+    let viewer = gui.viewer;
+    let (name, contents): (_, fn(&mut Ui, &mut Gui, bool)) = if viewer.editor().has_stamp() {
         ("stamp", stamp)
-    } else if matches!(viewer.tool(), Tool::Draw | Tool::Erase) {
+    } else if matches!(viewer.editor().tool(), Tool::Draw | Tool::Erase) {
         ("brush", brush)
-    } else if viewer.selection().is_some() {
+    } else if viewer.editor().selection().is_some() {
         ("selection", selection)
     } else {
         return false;
@@ -45,7 +44,7 @@ pub fn options(context: &Context, view: Rect, scene: &mut Scene) -> bool {
         look::card(ui.visuals()).show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
             ui.spacing_mut().interact_size.y = 30.0;
-            ui.horizontal(|ui| contents(ui, scene, view.width() > 620.0));
+            ui.horizontal(|ui| contents(ui, gui, view.width() > 620.0));
         });
     });
     true
@@ -59,39 +58,39 @@ fn caption(ui: &mut Ui, text: &str) {
 
 const TURNS: [Command; 4] = [ROTATE_LEFT, ROTATE_RIGHT, FLIP_ACROSS, FLIP_DOWN];
 
-fn stamp(ui: &mut Ui, scene: &mut Scene, roomy: bool) {
+fn stamp(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
     if roomy {
         caption(ui, "Click to stamp");
         widgets::divider(ui);
     }
-    buttons(ui, scene, &TURNS);
+    buttons(ui, gui, &TURNS);
     widgets::divider(ui);
     let modes = [(StampMode::Or, "Or"), (StampMode::Copy, "Copy"), (StampMode::Xor, "Xor")];
-    if let Some(mode) = widgets::segments(ui, 150.0, scene.viewer.settings().stamp_mode, &modes) {
-        scene.act(Action::SetStampMode(mode));
+    if let Some(mode) = widgets::segments(ui, 150.0, gui.viewer.settings().stamp_mode, &modes) {
+        gui.act(Action::SetStampMode(mode));
     }
     widgets::divider(ui);
     if ui.add(Flat::new(icons::CLOSE, "Drop the stamp")).on_hover_text("Drop the stamp (Esc)").clicked() {
-        scene.act(Action::Escape);
+        gui.act(Action::LetGo);
     }
 }
 
-fn selection(ui: &mut Ui, scene: &mut Scene, roomy: bool) {
-    if let Some(area) = scene.viewer.selection().filter(|_| roomy) {
+fn selection(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
+    if let Some(area) = gui.viewer.editor().selection().filter(|_| roomy) {
         caption(ui, &format!("{} × {}", grouped(&area.width()), grouped(&area.height())));
         widgets::divider(ui);
     }
-    buttons(ui, scene, &[CUT, COPY, CLEAR, CROP, FILL]);
+    buttons(ui, gui, &[CUT, COPY, CLEAR, CROP, FILL]);
     widgets::divider(ui);
-    buttons(ui, scene, &TURNS);
+    buttons(ui, gui, &TURNS);
     widgets::divider(ui);
-    buttons(ui, scene, &[IDENTIFY, SAVE_SELECTION, DESELECT]);
+    buttons(ui, gui, &[IDENTIFY, SAVE_SELECTION, DESELECT]);
 }
 
-fn brush(ui: &mut Ui, scene: &mut Scene, _roomy: bool) {
-    let viewer = scene.viewer;
+fn brush(ui: &mut Ui, gui: &mut Gui, _roomy: bool) {
+    let viewer = gui.viewer;
     caption(ui, "Brush");
-    let mut side = viewer.brush();
+    let mut side = viewer.editor().brush();
     let picked = widgets::segments(ui, 120.0, side, &[(1, "1"), (3, "3"), (8, "8"), (32, "32")]);
     ui.add_space(5.0);
     let value = DragValue::new(&mut side).range(1..=MAX_BRUSH).speed(0.2);
@@ -100,27 +99,26 @@ fn brush(ui: &mut Ui, scene: &mut Scene, _roomy: bool) {
         .accessible_name("Brush size")
         .on_hover_text("The brush's side, in cells");
     if typed.changed() || picked.is_some() {
-        scene.act(Action::SetBrush(picked.unwrap_or(side)));
+        gui.act(Action::SetBrush(picked.unwrap_or(side)));
     }
-    if viewer.tool() == Tool::Draw && viewer.status().rule.states() > 2 {
+    if viewer.editor().tool() == Tool::Draw && viewer.status().rule.states() > 2 {
         widgets::divider(ui);
-        states(ui, scene);
+        states(ui, gui);
     }
 }
 
-fn states(ui: &mut Ui, scene: &mut Scene) {
+fn states(ui: &mut Ui, gui: &mut Gui) {
     const SWATCHES: u8 = 6;
-    const HISTORY: [&str; 6] = ["Alive", "Once alive", "Marked, alive", "Marked, dead", "Start, alive", "Boundary"];
-    let (viewer, rule) = (scene.viewer, &scene.viewer.status().rule);
+    let (viewer, rule) = (gui.viewer, &gui.viewer.status().rule);
     let last = u8::try_from(rule.states() - 1).unwrap_or(u8::MAX);
-    let history = rule.family() == Family::History;
-    let mut chosen = viewer.draw_state();
-    for (state, meaning) in (1..=last.min(SWATCHES)).zip(HISTORY) {
-        let name = if history { format!("State {state}: {meaning}") } else { format!("State {state}") };
+    let mut chosen = viewer.editor().draw_state(rule);
+    for state in 1..=last.min(SWATCHES) {
+        let meaning = rule.automaton().state_name(state).map_or(String::new(), |name| format!(": {name}"));
+        let name = format!("State {state}{meaning}");
         let (rect, response) = ui.allocate_exact_size(vec2(28.0, 28.0), Sense::click());
         response.widget_info(|| egui::WidgetInfo::selected(egui::Role::RadioButton, true, state == chosen, &name));
         let ink = widgets::face(ui, &response, state == chosen);
-        let fill = look::colour(viewer.style().theme.state_colour(state, rule.states(), history));
+        let fill = look::colour(viewer.style().theme.colour(rule.automaton().colour(state)));
         let outline = if state == chosen { egui::Stroke::new(1.5, ink) } else { ui.visuals().window_stroke };
         ui.painter().rect(rect.shrink(7.0), 3, fill, outline, StrokeKind::Outside);
         if response.on_hover_text(name).clicked() {
@@ -131,7 +129,7 @@ fn states(ui: &mut Ui, scene: &mut Scene) {
         ui.add_sized([48.0, look::CONTROL], DragValue::new(&mut chosen).range(1..=last).speed(0.2))
             .accessible_name("State");
     }
-    if chosen != viewer.draw_state() {
-        scene.act(Action::SetDrawState(chosen));
+    if chosen != viewer.editor().draw_state(rule) {
+        gui.act(Action::SetDrawState(chosen));
     }
 }

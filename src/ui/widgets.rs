@@ -133,8 +133,8 @@ pub fn divider(ui: &mut Ui) {
     let size = if across { vec2(11.0, Flat::SIDE) } else { vec2(Flat::SIDE, 11.0) };
     let middle = ui.painter().round_to_pixel_center(0.0);
     let centre = ui.allocate_exact_size(size, Sense::hover()).0.center().floor() + Vec2::splat(middle);
-    let reach = if across { vec2(0.0, 9.0) } else { vec2(9.0, 0.0) };
-    ui.painter().line_segment([centre - reach, centre + reach], ui.visuals().window_stroke);
+    let arm = if across { vec2(0.0, 9.0) } else { vec2(9.0, 0.0) };
+    ui.painter().line_segment([centre - arm, centre + arm], ui.visuals().window_stroke);
 }
 
 /// A heading, with a close button at the far end. Returns whether that was pressed.

@@ -1,23 +1,27 @@
 //! One face over the engines.
 
 mod auto;
-mod backend;
-mod looking;
 mod options;
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use self::backend::Backend;
-pub use self::backend::Summary;
-pub use self::options::{Engine, Options, Start};
-use crate::gpu::Grid;
+use num_traits::ToPrimitive;
+
+pub use self::options::Options;
+use crate::camera::Camera;
+use crate::engine::{Engine, EngineKind, Summary};
+use crate::gpu::{Canvas, Gpu, GpuEngine, Picture, Subject};
 use crate::hashlife::HashLife;
-use crate::life::{Cells, Edit, EngineError, GENERATION_LIMIT, Pattern, Rect, Rule};
+use crate::life::{Cells, Edit, EngineError, GENERATION_LIMIT, Pattern, Rect, Rule, Start};
 use crate::progress::Progress;
 use crate::text::grouped;
+use crate::theme::Style;
 
 /// How long a blocking run goes between looks at its progress handle.
 const WATCHED_SLICE: Duration = Duration::from_millis(50);
+
+type Backend = Box<dyn Engine>;
 
 /// A pattern that is being run. A call that fails leaves it intact, at an exact generation.
 pub struct Universe {
@@ -29,28 +33,12 @@ pub struct Universe {
 }
 
 /// The cells of `start` must fit its rule.
-fn build(engine: Engine, start: &Start, options: &mut Options) -> Result<Backend, EngineError> {
-    if engine == Engine::HashLife {
-        HashLife::supports(start.rule())?;
-        let (cells, generation) = match start {
-            Start::Pattern(pattern) => (pattern.cells.clone(), pattern.generation),
-            Start::Soup { soup, .. } => (soup.cells()?, 0),
-        };
-        return Ok(Backend::HashLife(Box::new(HashLife::new(
-            &cells,
-            start.rule(),
-            generation,
-            options.budget(engine),
-        )?)));
-    }
-    let gpu = options.open_gpu()?;
-    let budget = options.budget(engine);
-    Ok(Backend::Gpu(Box::new(match start {
-        Start::Pattern(Pattern { cells, rule, generation, .. }) => {
-            Grid::of_cells(&gpu, cells, rule, *generation, budget)?
-        }
-        Start::Soup { soup, rule } => Grid::of_soup(&gpu, soup, rule, budget)?,
-    })))
+fn build(kind: EngineKind, start: &Start, options: &mut Options) -> Result<Backend, EngineError> {
+    let mut engine: Backend = match kind {
+        EngineKind::HashLife => Box::new(HashLife::new(start.rule(), options.budget(kind))?),
+        _ => Box::new(GpuEngine::new(&options.open_gpu()?, start.rule(), options.budget(kind))?),
+    };
+    engine.restore(start).map(|()| engine)
 }
 
 /// Drops cells outside the rule's grid, and turns states that it lacks into state 1.
@@ -74,7 +62,7 @@ fn open(pattern: &Pattern, options: &mut Options, notices: &mut Vec<String>) -> 
 
 fn open_fitted(start: &Start, options: &mut Options, notices: &mut Vec<String>) -> Result<Backend, EngineError> {
     match options.engine {
-        Engine::Auto => auto::first_backend(start, options, notices),
+        EngineKind::Auto => auto::first_backend(start, options, notices),
         engine => build(engine, start, options),
     }
 }
@@ -109,7 +97,7 @@ impl Universe {
             done += self.work(generations - done, WATCHED_SLICE)?;
             progress.report(done, generations);
         }
-        if let Backend::Gpu(grid) = &mut self.backend { grid.finish() } else { Ok(()) }
+        self.backend.finish()
     }
 
     /// Advances by at most `generations`, and returns soon after `slice` with how many it did, which may be none.
@@ -119,17 +107,14 @@ impl Universe {
             return Err(EngineError::GenerationLimit);
         }
         match self.options.engine {
-            Engine::Auto => self.work_on_either(generations, slice),
+            EngineKind::Auto => self.work_on_either(generations, slice),
             _ => self.backend.work(generations, slice),
         }
     }
 
     /// Counts that are a multiple of this run fastest, and let tiles sleep. So does a steady count below it.
     pub(crate) fn stride(&self) -> u64 {
-        match &self.backend {
-            Backend::Gpu(grid) => grid.shape_for(u64::MAX).depth.into(),
-            Backend::HashLife(_) => 1,
-        }
+        self.backend.stride()
     }
 
     /// The generation that has been reached.
@@ -142,9 +127,9 @@ impl Universe {
         &self.rule
     }
 
-    /// The engine that is running now; never [`Engine::Auto`].
-    pub fn engine(&self) -> Engine {
-        self.backend.engine()
+    /// The engine that is running now; never [`EngineKind::Auto`].
+    pub fn engine(&self) -> EngineKind {
+        self.backend.kind()
     }
 
     /// The present generation, to inspect or save. It has no name or comments.
@@ -153,8 +138,17 @@ impl Universe {
         Ok(Pattern { cells, rule: self.rule.clone(), generation: self.generation(), about: Default::default() })
     }
 
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// For engines that are started from now on.
+    pub(crate) fn set_gpu(&mut self, gpu: Arc<Gpu>) {
+        self.options.gpu = Some(gpu);
+    }
+
     pub(crate) fn adapter(&self) -> Option<String> {
-        if let Backend::Gpu(grid) = &self.backend { Some(grid.gpu().name()) } else { None }
+        self.backend.adapter()
     }
 
     pub(crate) fn take_notices(&mut self) -> Vec<String> {
@@ -163,6 +157,43 @@ impl Universe {
 
     pub(crate) fn bytes(&self) -> u64 {
         self.backend.bytes()
+    }
+
+    /// About the memory that a snapshot would take, or None if it would share what repeats.
+    pub(crate) fn snapshot_bytes(&self) -> Option<u64> {
+        self.backend.snapshot_bytes()
+    }
+
+    /// The canvas must be on the same device as the universe.
+    pub(crate) fn paint(
+        &mut self,
+        canvas: &mut Canvas,
+        camera: &Camera,
+        style: &Style,
+    ) -> Result<Picture, EngineError> {
+        let raster = self.backend.raster(&canvas.region(camera, self.backend.anchor()))?;
+        let population = self.backend.summary()?.population.to_f64().unwrap_or(f64::MAX);
+        canvas.paint(&raster, &Subject { rule: &self.rule, generation: self.generation(), population }, style)
+    }
+
+    pub(crate) fn busiest(&mut self) -> Result<Option<Rect>, EngineError> {
+        self.backend.busiest()
+    }
+
+    /// Goes to another state in place, keeping what the engine has learnt if the rule is the same.
+    pub(crate) fn restore(&mut self, start: &Start) -> Result<(), EngineError> {
+        self.forget_race();
+        let start = match start {
+            Start::Pattern(pattern) => {
+                &Start::Pattern(Pattern { cells: fitted(&pattern.cells, &pattern.rule), ..pattern.clone() })
+            }
+            soup => soup,
+        };
+        if *start.rule() != self.rule || self.backend.restore(start).is_err() {
+            self.backend = open_fitted(start, &mut self.options, &mut Vec::new())?;
+            self.rule = start.rule().clone();
+        }
+        Ok(())
     }
 
     pub(crate) fn summary(&mut self) -> Result<Summary, EngineError> {
@@ -187,28 +218,25 @@ impl Universe {
     pub(crate) fn set_rule(&mut self, rule: &Rule) -> Result<(), EngineError> {
         self.forget_race();
         let keeps_its_tiles = (rule.states(), rule.topology()) == (self.rule.states(), self.rule.topology());
-        match &mut self.backend {
-            Backend::Gpu(grid) if keeps_its_tiles => grid.set_rule(rule),
-            _ => {
-                let pattern = Pattern { rule: rule.clone(), ..self.snapshot()? };
-                self.backend = open(&pattern, &mut self.options, &mut self.notices)?;
-            }
+        if !(keeps_its_tiles && self.backend.set_rule(rule)) {
+            let pattern = Pattern { rule: rule.clone(), ..self.snapshot()? };
+            self.backend = open(&pattern, &mut self.options, &mut self.notices)?;
         }
         self.rule = rule.clone();
         Ok(())
     }
 
-    /// Keeps to one engine from now on, or with [`Engine::Auto`] frees the choice again.
-    pub(crate) fn pin(&mut self, engine: Engine) -> Result<(), EngineError> {
+    /// Keeps to one engine from now on, or with [`EngineKind::Auto`] frees the choice again.
+    pub(crate) fn pin(&mut self, engine: EngineKind) -> Result<(), EngineError> {
         self.forget_race();
-        if engine != Engine::Auto {
+        if engine != EngineKind::Auto {
             self.move_to(engine)?;
         }
         self.options.engine = engine;
         Ok(())
     }
 
-    fn move_to(&mut self, engine: Engine) -> Result<(), EngineError> {
+    fn move_to(&mut self, engine: EngineKind) -> Result<(), EngineError> {
         if engine != self.engine() {
             self.backend = build(engine, &Start::Pattern(self.snapshot()?), &mut self.options)?;
         }

@@ -2,37 +2,15 @@
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Setting, Speed};
-use crate::formats::ReadOptions;
+use super::editing::{StampMode, Turn};
+use super::questions::Answer;
+use super::source::{Item, SoupRecipe};
+use super::speed::Speed;
+use super::store::Setting;
+use super::tab::{Button, Tool};
+use crate::camera::{Pixel, Position};
+use crate::engine::EngineKind;
 use crate::life::{Point, Rule};
-use crate::universe::{Engine, Start};
-use crate::view::Position;
-
-/// Physical pixels from the view's top left corner.
-pub type Pixel = [f64; 2];
-
-/// What the viewer opens on.
-#[derive(Clone, Default)]
-pub enum Source {
-    /// A soup that the adapter runs smoothly.
-    #[default]
-    DefaultSoup,
-    /// A file, or a folder to flip through.
-    Path(PathBuf, ReadOptions),
-    Start(Start),
-}
-
-/// Where a pattern comes from.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Item {
-    /// A built-in pattern, by name.
-    BuiltIn(&'static str),
-    File(PathBuf),
-    /// The text of a pattern in any format, as from the clipboard.
-    Text(String),
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -59,7 +37,7 @@ pub enum Action {
     /// The rule with its edges. `Rule::parse_on` and `Rule::with_topology` change one and keep the other.
     SetRule(Rule),
     ReverseRule,
-    PinEngine(Engine),
+    PinEngine(EngineKind),
 
     // Files
     Open(Item),
@@ -95,7 +73,7 @@ pub enum Action {
         scale: f64,
     },
     /// Moves the picture at once, as a drag does.
-    Pan(Pixel),
+    Pan([f64; 2]),
     /// Eases the view a tenth of its size in this direction: `[1, 0]` looks further right.
     Nudge([i8; 2]),
     /// Multiplies the zoom, eased, about the pointer if it is in the view and about the middle if not.
@@ -113,6 +91,8 @@ pub enum Action {
     GoToBusiest,
     /// Follows the selected spaceship, or else the one nearest the pointer; or stops following.
     ToggleFollow,
+    /// Stops following, and keeping fitted.
+    StopTracking,
 
     // The pointer
     /// Send it for every move over the view, and for moves anywhere during a drag.
@@ -125,6 +105,8 @@ pub enum Action {
     /// The brush's side in cells, up to `MAX_BRUSH`.
     SetBrush(u32),
     SetDrawState(u8),
+    /// Ends the drag, or if there is none drops the stamp.
+    LetGo,
 
     // The selection and the stamp
     SelectAll,
@@ -160,8 +142,6 @@ pub enum Action {
 
     // Everything else
     Set(Setting),
-    /// Drops the first that there is of: a question, a drag, the stamp, the newest task, the selection, following.
-    Escape,
     CancelTask(u64),
     DismissNotice(u64),
     /// Shows an error from outside the viewer, such as the clipboard's.
@@ -169,70 +149,4 @@ pub enum Action {
     Answer(Answer),
     /// Leads to `Request::Close`, once saves have finished and any question about unsaved edits is answered.
     Close,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct SoupRecipe {
-    pub size: [u32; 2],
-    pub density: f64,
-    /// `None` picks one at random.
-    pub seed: Option<u64>,
-    /// With its edges.
-    pub rule: Rule,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Button {
-    /// Uses the tool, or lands the stamp.
-    Primary,
-    /// Erases with the drawing tools, drops the stamp, and otherwise pans.
-    Secondary,
-    /// Pans.
-    Middle,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Tool {
-    #[default]
-    Pan,
-    Draw,
-    Erase,
-    /// Drags out a selection, or moves the selected cells.
-    Select,
-    /// Zooms to a dragged rectangle.
-    Zoom,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Turn {
-    Clockwise,
-    Anticlockwise,
-    FlipLeftRight,
-    FlipTopBottom,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum StampMode {
-    /// Adds the live cells.
-    #[default]
-    Or,
-    /// Replaces the whole rectangle.
-    Copy,
-    Xor,
-}
-
-/// A reply to the open [`Question`](super::Question).
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Answer {
-    /// To `ChooseEntry`: a place in its list.
-    Entry(usize),
-    /// To `Recover`.
-    Recover,
-    /// To `Unsaved`: save here, then close.
-    Save(PathBuf),
-    /// To `Recover`: delete the autosave. To `Unsaved`: close anyway.
-    Discard,
-    /// To any. An autosave is offered again next time.
-    Cancel,
 }

@@ -1,185 +1,193 @@
 //! The one place where an [`Action`] is carried out.
 
-use super::editing::{MAX_BRUSH, Operation};
+use super::editing::Operation;
 use super::history::Direction;
-use super::opening::Occasion;
-use super::simulation::{Command, Message};
+use super::questions::{Answer, Pending, Question};
+use super::shared::Outcome;
+use super::simulation::Command;
+use super::source::{Occasion, Opening};
+use super::tab::{self, inspecting, saving};
 use super::tasks::Kind;
-use super::{Action, Answer, Setting, Severity, Speed, Viewer};
+use super::{Action, Speed, Viewer, library_index};
+use crate::camera::Position;
 use crate::export::Film;
 use crate::formats::ReadOptions;
 use crate::life::Soup;
-use crate::view::Position;
 
 impl Viewer {
     /// Never blocks. Call [`update`](Self::update) after a batch of these.
     pub fn apply(&mut self, action: Action) {
+        let Self { tab, shared, .. } = self;
+        let (notch, options) = (tab.simulation.speed().notch(), ReadOptions::default());
         match action {
-            Action::ToggleRun => self.toggle_run(),
-            Action::Step => self.pause_for(Command::Step(1)),
-            Action::StepBack => self.pause_for(Command::Step(-1)),
-            Action::Reset => self.pause_for(Command::Reset),
-            Action::GoToGeneration(generation) => self.pause_for(Command::GoTo(generation)),
-            Action::Faster => self.set_speed(Speed::from_notch(self.speed.notch() + 1)),
-            Action::Slower => self.set_speed(Speed::from_notch(self.speed.notch().saturating_sub(1))),
-            Action::SetSpeed(speed) => self.set_speed(speed),
-            Action::Undo => self.pause_for(Command::History(Direction::Undo)),
-            Action::Redo => self.pause_for(Command::History(Direction::Redo)),
+            Action::ToggleRun => tab.toggle_run(shared),
+            Action::Step => tab.simulation.command(Command::Step(1)),
+            Action::StepBack => tab.simulation.command(Command::Step(-1)),
+            Action::Reset => tab.simulation.command(Command::Reset),
+            Action::GoToGeneration(generation) => tab.simulation.command(Command::GoTo(generation)),
+            Action::Faster => tab.simulation.set_speed(Speed::from_notch(notch + 1)),
+            Action::Slower => tab.simulation.set_speed(Speed::from_notch(notch.saturating_sub(1))),
+            Action::SetSpeed(speed) => tab.simulation.set_speed(speed),
+            Action::Undo => tab.simulation.command(Command::History(Direction::Undo)),
+            Action::Redo => tab.simulation.command(Command::History(Direction::Redo)),
 
-            Action::NewSoup(recipe) => self.new_soup(recipe),
-            Action::NewEmpty => self.new_empty(),
-            Action::SetRule(rule) => self.operate(Operation::SetRule(rule)),
-            Action::ReverseRule => self.operate(Operation::ReverseRule),
-            Action::PinEngine(engine) => self.simulation.command(Command::Pin(engine)),
+            Action::NewSoup(recipe) => tab.file.new_soup(recipe, &mut tab.simulation, shared),
+            Action::NewEmpty => tab.file.new_empty(&mut tab.simulation, shared),
+            Action::SetRule(rule) => tab.simulation.operate(Operation::SetRule(rule)),
+            Action::ReverseRule => tab.simulation.operate(Operation::ReverseRule),
+            Action::PinEngine(engine) => tab.simulation.command(Command::Pin(engine)),
 
-            Action::Open(item) => self.open(item, ReadOptions::default(), Occasion::Chosen),
-            Action::Drop(paths) => self.open_paths(paths, ReadOptions::default(), Occasion::Dropped),
-            Action::OpenPaths(paths) => self.open_paths(paths, ReadOptions::default(), Occasion::Chosen),
+            Action::Open(item) => self.open(Opening { item, options, occasion: Occasion::Chosen }),
+            Action::Drop(paths) => tab::list(paths, options, Occasion::Dropped, shared),
+            Action::OpenPaths(paths) => tab::list(paths, options, Occasion::Chosen, shared),
             Action::NextFile => self.go_to_file(|current, count| (current + 1) % count),
             Action::PreviousFile => self.go_to_file(|current, count| (current + count - 1) % count),
             Action::GoToFile(place) => self.go_to_file(|_, _| place),
-            Action::Save(path) => self.save(path, None),
+            Action::Save(path) => saving::save(path, None, &mut tab.simulation, shared),
             Action::SaveSelection(path) => {
-                if let Some(area) = self.require_selection() {
-                    self.save(path, Some(area));
+                if let Some(area) = tab.editor.require_selection(&mut shared.notices) {
+                    saving::save(path, Some(area), &mut tab.simulation, shared);
                 }
             }
-            Action::ExportPopulation(path) => self.export_population(path),
-            Action::ExportPng { path, size } => self.export_png(path, size),
+            Action::ExportPopulation(path) => saving::export_population(path, tab.graph().clone(), shared),
+            Action::ExportPng { path, size } => {
+                saving::export_png(path, tab.shot(size, shared), &mut tab.simulation, shared)
+            }
             Action::ExportGif { path, size, frames, every, frames_per_second } => {
-                self.export_gif(path, size, Film { frames, every, frames_per_second });
+                let film = Film { frames, every, frames_per_second };
+                saving::export_gif(path, tab.shot(size, shared), film, &mut tab.simulation, shared);
             }
 
-            Action::Resize { size, scale } => {
-                self.visible = !size.contains(&0);
-                if self.visible {
-                    self.navigator.resize(size, scale);
-                }
-            }
-            Action::Pan(pixels) => {
-                self.keep_fitting = false;
-                self.navigator.pan(pixels);
-            }
-            Action::Nudge(direction) => {
-                self.keep_fitting = false;
-                self.navigator.nudge(direction);
-            }
-            Action::ZoomBy(factor) => self.zoom_by(factor),
+            Action::Resize { size, scale } => tab.camera.resize(size, scale),
+            Action::Pan(pixels) => tab.camera.steer().pan(pixels),
+            Action::Nudge(direction) => tab.camera.steer().nudge(direction),
+            Action::ZoomBy(factor) => tab.camera.zoom_by(factor, tab.editor.pointer()),
             Action::Pinch(factor) => {
-                self.zoom_by(factor);
-                self.navigator.arrive();
+                tab.camera.zoom_by(factor, tab.editor.pointer());
+                tab.camera.arrive();
             }
-            Action::SetZoom(zoom) => {
-                self.keep_fitting = false;
-                self.navigator.zoom_about(self.navigator.middle(), zoom);
-            }
-            Action::Fit => self.fit(self.whole_pattern()),
+            Action::SetZoom(zoom) => tab.camera.set_zoom(zoom, None),
+            Action::Fit => tab.camera.fit(tab.simulation.status().whole_pattern()),
             Action::FitSelection => {
-                if let Some(area) = self.require_selection() {
-                    self.fit(area);
+                tab.editor.require_selection(&mut shared.notices).into_iter().for_each(|area| tab.camera.fit(area));
+            }
+            Action::ToggleKeepFitting => tab.camera.toggle_keep_fitting(tab.simulation.status().whole_pattern()),
+            Action::GoTo(cell) => tab.camera.look_at(Position { cell, fraction: [0.5; 2] }),
+            Action::LookAt(position) => {
+                tab.camera.look_at(position);
+                tab.camera.arrive();
+            }
+            Action::GoToBusiest => tab.simulation.command(Command::FindBusiest),
+            Action::ToggleFollow if !tab.camera.is_following() => {
+                let focus = tab.camera.camera().position_at(tab.camera.focus(tab.editor.pointer()));
+                inspecting::find_spaceship(tab.editor.selection(), focus, &mut tab.simulation, shared);
+            }
+            Action::ToggleFollow | Action::StopTracking => tab.camera.stop_tracking(),
+
+            Action::PointerMoved(pixel) => tab.edit(shared, |editor, with| editor.move_pointer(pixel, with)),
+            Action::PointerLeft => tab.editor.pointer_left(),
+            Action::Press(pixel, button) => tab.edit(shared, |editor, with| editor.press(pixel, button, with)),
+            Action::Release(pixel) => tab.edit(shared, |editor, with| editor.release(pixel, with)),
+            Action::SetTool(tool) => tab.editor.set_tool(tool),
+            Action::SetBrush(side) => tab.editor.set_brush(side),
+            Action::SetDrawState(state) => tab.editor.set_draw_state(state),
+            Action::LetGo => tab.editor.let_go(),
+
+            Action::SelectAll => tab.editor.select(tab.simulation.status().bounds),
+            Action::Deselect => tab.editor.select(None),
+            Action::Copy => inspecting::copy(tab.editor.selection(), &mut tab.simulation, shared),
+            Action::Cut => {
+                if let Some(area) = tab.editor.require_selection(&mut shared.notices) {
+                    inspecting::copy(Some(area), &mut tab.simulation, shared);
+                    tab.simulation.operate(Operation::Cut(area));
                 }
             }
-            Action::ToggleKeepFitting => self.toggle_keep_fitting(),
-            Action::GoTo(cell) => self.look_at(Position { cell, fraction: [0.5; 2] }),
-            Action::LookAt(position) => {
-                self.look_at(position);
-                self.navigator.arrive();
-            }
-            Action::GoToBusiest => self.simulation.command(Command::FindBusiest),
-            Action::ToggleFollow => self.toggle_follow(),
-
-            Action::PointerMoved(pixel) => self.move_pointer(pixel),
-            Action::PointerLeft => self.pointer.pixel = None,
-            Action::Press(pixel, button) => self.press(pixel, button),
-            Action::Release(pixel) => self.release(pixel),
-            Action::SetTool(tool) => (self.tool, self.stamp, self.pointer.drag) = (tool, None, None),
-            Action::SetBrush(side) => self.brush = side.clamp(1, MAX_BRUSH),
-            Action::SetDrawState(state) => self.draw_state = state,
-
-            Action::SelectAll => self.selection = self.status.bounds,
-            Action::Deselect => self.selection = None,
-            Action::Copy => self.copy(),
-            Action::Cut => self.cut(),
-            Action::ClearSelection => self.on_selection(Operation::Clear),
-            Action::CropToSelection => self.on_selection(Operation::Crop),
+            Action::ClearSelection => tab.on_selection(shared, Operation::Clear),
+            Action::CropToSelection => tab.on_selection(shared, Operation::Crop),
             Action::FillSelection(density) => {
-                self.on_selection(|area| Operation::Fill(Soup { area, density, seed: fastrand::u64(..) }));
+                tab.on_selection(shared, |area| Operation::Fill(Soup { area, density, seed: fastrand::u64(..) }));
             }
-            Action::MoveSelection(shift) => self.move_selection(shift),
-            Action::Turn(turn) => self.turn(turn),
-            Action::Identify => self.identify(),
-            Action::Stamp(item) => self.pick_up(item),
-            Action::SetStampMode(mode) => self.store.change(|settings| settings.stamp_mode = mode),
-            Action::LandStamp => self.land_stamp(),
-            Action::StampIntoPrevious => self.stamp_into_previous(),
+            Action::MoveSelection(shift) => tab.edit(shared, |editor, with| editor.move_selection(shift, with)),
+            Action::Turn(turn) => tab.edit(shared, |editor, with| editor.turn(turn, with)),
+            Action::Identify => inspecting::identify(tab.editor.selection(), &mut tab.simulation, shared),
+            Action::Stamp(item) => inspecting::pick_up(shared, move |progress| {
+                let loaded = item.read(&options, progress).map_err(|error| error.to_string())?;
+                Ok((loaded.pattern, loaded.warnings))
+            }),
+            Action::SetStampMode(mode) => shared.store.change(|settings| settings.stamp_mode = mode),
+            Action::LandStamp => tab.edit(shared, |editor, with| editor.land_stamp(with)),
+            Action::StampIntoPrevious => {
+                if let (Some(pattern), Some(timeline)) = (tab.file.withdraw_offer(shared), tab.simulation.timeline()) {
+                    tab.simulation.command(Command::Unopen(timeline));
+                    inspecting::pick_up(shared, |_| Ok((pattern, Vec::new())));
+                }
+            }
 
             Action::ScanLibrary => self.scan_library(),
             Action::AddLibraryFolder(folder) => {
-                self.store.change(|settings| settings.add_library_folder(&folder));
+                shared.store.change(|settings| settings.add_library_folder(&folder));
                 self.scan_library();
             }
             Action::RemoveLibraryFolder(folder) => {
-                self.store.change(|settings| settings.library_folders.retain(|other| *other != folder));
+                shared.store.change(|settings| settings.library_folders.retain(|other| *other != folder));
                 self.scan_library();
             }
-            Action::WantThumbnails(items) => self.want_thumbnails(items),
+            Action::WantThumbnails(items) => {
+                self.library.want_thumbnails(items);
+                self.draw_next_thumbnail();
+            }
 
-            Action::Set(setting) => self.set(setting),
-            Action::Escape => self.escape(),
-            Action::CancelTask(id) => self.tasks.cancel(id),
-            Action::DismissNotice(id) => self.notices.remove(|notice| notice.id == id),
-            Action::ShowError(text) => self.notices.error(&text),
+            Action::Set(setting) => {
+                let budget = shared.store.settings().history_bytes();
+                shared.store.change(|settings| settings.set(setting));
+                if shared.store.settings().history_bytes() != budget {
+                    tab.simulation.command(Command::HistoryBudget(shared.store.settings().history_bytes()));
+                }
+            }
+            Action::CancelTask(id) => shared.tasks.cancel(id),
+            Action::DismissNotice(id) => shared.notices.remove(|notice| notice.id == id),
+            Action::ShowError(text) => shared.notices.error(&text),
             Action::Answer(answer) => self.answer(answer),
-            Action::Close => self.close(),
+            Action::Close => {
+                self.closing = true;
+                self.questions.withdraw(|question| matches!(question, Question::Unsaved { .. }));
+                shared.tasks.cancel_all(Kind::Open);
+            }
         }
     }
 
-    pub(super) fn toggle_run(&mut self) {
-        if self.running {
-            self.pause();
-        } else if self.status.moving && self.tasks.has(Kind::Jump) {
-            self.tasks.cancel_all(Kind::Jump);
-        } else {
-            self.running = true;
-            self.simulation.command(Command::Run);
-        }
+    fn go_to_file(&mut self, place: impl FnOnce(usize, usize) -> usize) {
+        self.tab.file.go_to_file(place).into_iter().for_each(|opening| self.open(opening));
     }
 
-    pub(super) fn pause(&mut self) {
-        self.running = false;
-        self.simulation.send(Message::Pause);
+    fn scan_library(&mut self) {
+        let (scan, folders) = (self.library.next_scan(), self.shared.store.settings().library_folders.clone());
+        let list = move |progress: &_| Ok(Outcome::Scanned(scan, library_index::scan(folders, progress)));
+        self.shared.tasks.spawn(Kind::Background, String::new(), list);
     }
 
-    fn pause_for(&mut self, command: Command) {
-        self.running = false;
-        self.simulation.command(command);
-    }
-
-    pub(super) fn set_speed(&mut self, speed: Speed) {
-        self.speed = speed;
-        self.simulation.send(Message::Speed(speed));
-    }
-
-    fn set(&mut self, setting: Setting) {
-        let budget = self.settings().history_bytes();
-        self.store.change(|settings| settings.set(setting));
-        self.style = self.store.style();
-        if self.settings().history_bytes() != budget {
-            self.simulation.command(Command::HistoryBudget(self.settings().history_bytes()));
-        }
-    }
-
-    fn escape(&mut self) {
-        let task = self.tasks().last().map(|task| task.id);
-        if self.question().is_some() {
-            self.answer(Answer::Cancel);
-        } else if self.pointer.drag.take().is_some() || self.stamp.take().is_some() {
-            // Dropping it was all that was asked.
-        } else if let Some(id) = task {
-            self.tasks.cancel(id);
-        } else if self.selection.take().is_none() {
-            self.stop_tracking();
-            self.notices.remove(|notice| notice.severity == Severity::Error);
+    fn answer(&mut self, answer: Answer) {
+        let Some(pending) = self.questions.take() else { return };
+        match (pending, answer) {
+            (_, Answer::Cancel) => {}
+            (Pending::Entry(mut opening, entries), Answer::Entry(place)) if place < entries.len() => {
+                opening.options.entry = entries.into_iter().nth(place);
+                self.open(opening);
+            }
+            (Pending::Recover(orphan), Answer::Recover) => {
+                let load = |progress: &_| Ok(Outcome::Recovered(Box::new((orphan.load(progress)?, orphan))));
+                self.shared.tasks.spawn(Kind::Open, "Recovering".into(), load);
+            }
+            (Pending::Recover(orphan), Answer::Discard) => self.shared.store.autosaves().delete(orphan),
+            (Pending::Unsaved { .. }, Answer::Save(path)) => {
+                self.apply(Action::Save(path));
+                self.apply(Action::Close);
+            }
+            (Pending::Unsaved { timeline, .. }, Answer::Discard) => {
+                self.tab.simulation.command(Command::Discard(timeline));
+                self.apply(Action::Close);
+            }
+            (pending, _) => self.questions.ask(pending),
         }
     }
 }

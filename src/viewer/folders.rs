@@ -1,34 +1,30 @@
 //! Finding the pattern files in a folder.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
 
 use crate::progress::Progress;
 
 const SUFFIXES: [&str; 12] = ["rle", "mc", "cells", "lif", "life", "mcl", "txt", "gz", "zip", "png", "gif", "bmp"];
-const DEEPEST: u32 = 8;
+const DEEPEST: usize = 8;
 const MOST_FILES: usize = 20_000;
-/// Ends the search of a folder that was never meant for patterns, or that links to itself.
+/// Ends the search of a folder that was never meant for patterns.
 const MOST_FOLDERS: usize = 5_000;
 
 /// Sorted by name, with each folder's files before its subfolders.
 pub fn pattern_files(folder: &Path, progress: &Progress) -> Vec<PathBuf> {
-    let (mut files, mut waiting) = (Vec::new(), vec![(folder.to_owned(), 0)]);
-    for _ in 0..MOST_FOLDERS {
-        let Some((folder, depth)) = waiting.pop().filter(|_| files.len() < MOST_FILES && !progress.is_cancelled())
-        else {
-            break;
-        };
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-        let mut paths: Vec<_> = shown.map(|entry| entry.path()).collect();
-        paths.sort_by_cached_key(|path| path.as_os_str().to_ascii_lowercase());
-        files.extend(paths.iter().filter(|path| has_pattern_suffix(path) && path.is_file()).cloned());
-        let folders = paths.into_iter().rev().filter(|path| depth < DEEPEST && path.is_dir());
-        waiting.extend(folders.map(|path| (path, depth + 1)));
-    }
-    files.truncate(MOST_FILES);
-    files
+    let order = |entry: &DirEntry| (entry.path().is_dir(), entry.file_name().to_ascii_lowercase());
+    let walk = WalkDir::new(folder).follow_links(true).max_depth(DEEPEST + 1).sort_by_key(order).into_iter();
+    let shown =
+        walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut folders = 0;
+    let entries = shown.flatten().take_while(|entry| {
+        folders += usize::from(entry.file_type().is_dir());
+        folders <= MOST_FOLDERS && !progress.is_cancelled()
+    });
+    let files = entries.filter(|entry| entry.file_type().is_file() && has_pattern_suffix(entry.path()));
+    files.map(DirEntry::into_path).take(MOST_FILES).collect()
 }
 
 /// A folder holds all sorts, so here, unlike for a file that was chosen, the name decides.

@@ -1,55 +1,54 @@
 //! The whole behaviour of the window, with no window in it.
 //!
 //! Input arrives as an [`Action`] in [`Viewer::apply`], and the window draws what `reading` exposes. The viewer
-//! itself never waits: the universe and its `history` live on the `simulation` thread, files are read and written by
-//! `tasks`, and the `store` has a thread for settings and autosaves. They all answer through the `inbox`.
+//! itself never waits: a `tab`'s universe and `history` live on its `simulation` thread, files are read and written by
+//! `tasks`, and the `store` has a thread for settings and autosaves.
 
 mod action;
 mod apply;
+mod channel;
 mod editing;
 mod folders;
 mod follow;
-mod graph;
 mod history;
-mod inbox;
-mod looking;
-mod navigator;
-mod news;
+mod library_index;
 mod notices;
-mod opening;
-mod pointer;
 mod questions;
 mod reading;
-mod saving;
-mod selection;
-mod shelf;
+mod shared;
 mod simulation;
+mod source;
 mod speed;
-mod state;
 mod store;
+mod tab;
 mod tasks;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
-use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-pub use action::{Action, Answer, Button, Item, Pixel, SoupRecipe, Source, StampMode, Tool, Turn};
-pub use editing::MAX_BRUSH;
-pub use speed::Speed;
-pub use state::{
-    Document, Ghost, Inset, Listing, Notice, Offer, Playlist, Question, Request, Severity, Status, Task, Thumbnail,
-};
-pub use store::{Setting, Settings, Store};
-
-use self::history::Id;
-use self::inbox::{Mail, Post, Wake};
-use self::simulation::{Message, Pictures, Simulation, View};
+pub use self::action::Action;
+use self::channel::Wake;
+pub use self::editing::{Ghost, MAX_BRUSH, StampMode, Turn};
+use self::library_index::LibraryIndex;
+pub use self::library_index::{Listing, Thumbnail};
+pub use self::notices::{Notice, Offer, Severity};
+pub use self::questions::{Answer, Question};
+use self::questions::{Pending, Questions};
+use self::shared::{Outcome, Shared};
+use self::simulation::{Command, Event, Simulation};
+pub use self::simulation::{Inset, Status};
+use self::source::Opening;
+pub use self::source::{Item, Playlist, SoupRecipe, Source};
+pub use self::speed::Speed;
+pub use self::store::{Setting, Settings, Store};
+use self::tab::Tab;
+pub use self::tab::{Button, Tool};
+pub use self::tasks::Task;
+use self::tasks::{Failure, Kind, Tasks};
 use crate::gpu::Gpu;
-use crate::life::{Pattern, Rect};
 use crate::universe::Options;
-use crate::view::{Camera, Style};
 
 pub struct Setup {
     pub source: Source,
@@ -60,63 +59,23 @@ pub struct Setup {
     pub wake: Wake,
 }
 
-pub struct Viewer {
-    // These three stop their threads when dropped, and each may wait on the next, so the order matters.
-    tasks: tasks::Tasks,
-    simulation: Simulation,
-    store: Store,
+/// What only the window can do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Request {
+    SetClipboard(String),
+    Close,
+    /// The device is lost. Open a new one and pass it to `Viewer::replace_gpu`.
+    NewGpu,
+}
 
-    post: Post,
-    inbox: Receiver<Mail>,
+pub struct Viewer {
+    // Dropped first, so that its last autosave reaches the store.
+    tab: Tab,
+    shared: Shared,
+    library: LibraryIndex,
+    questions: Questions,
     requests: Vec<Request>,
     now: Instant,
-    gpu: Arc<Gpu>,
-    /// How many times the device has been replaced.
-    devices: u64,
-    options: Options,
-    frame_cost: Duration,
-
-    // From the last report
-    status: Status,
-    timeline: Option<Id>,
-    tip: Option<Id>,
-    handled: u64,
-    pictures: Option<Pictures>,
-    title: String,
-    titled: Instant,
-    graph: graph::Graph,
-    told_settled: bool,
-
-    running: bool,
-    speed: Speed,
-
-    navigator: navigator::Navigator,
-    visible: bool,
-    keep_fitting: bool,
-    drift: Option<follow::Drift>,
-    style: Style,
-    sent_view: Option<View>,
-    past_views: Vec<(Id, Camera)>,
-
-    pointer: pointer::Pointer,
-    tool: Tool,
-    brush: u32,
-    draw_state: u8,
-    selection: Option<Rect>,
-    stamp: Option<editing::Stamp>,
-
-    arrivals: Vec<opening::Arrival>,
-    /// An empty universe has been tried, after a launch that failed.
-    fell_back: bool,
-    /// The pattern of `Offer::StampIntoPrevious`.
-    offered: Option<Pattern>,
-    playlist: Option<Playlist>,
-    soup_recipe: SoupRecipe,
-    shelf: shelf::Shelf,
-
-    notices: notices::Notices,
-    /// The last is the one on show.
-    questions: Vec<(Question, questions::Pending)>,
     /// Waiting for files to be written before closing.
     closing: bool,
 }
@@ -124,61 +83,18 @@ pub struct Viewer {
 impl Viewer {
     /// Returns at once. Nothing is painted until `Action::Resize` gives the view a size.
     pub fn new(Setup { source, paused, options, gpu, mut store, wake }: Setup) -> Self {
-        let (post, inbox) = Post::new(wake);
-        store.start(&post);
-        let budget = store.settings().history_bytes();
-        let mut viewer = Self {
-            tasks: Default::default(),
-            simulation: Simulation::spawn(gpu.clone(), options.clone(), budget, store.autosaves(), post.clone()),
-            style: store.style(),
-            store,
-            post,
-            inbox,
-            requests: Vec::new(),
-            now: Instant::now(),
-            soup_recipe: opening::default_soup(gpu.smooth_soup_side(), options.engine),
-            gpu,
-            devices: 0,
-            options,
-            frame_cost: Duration::from_millis(20),
-            status: Status::default(),
-            timeline: None,
-            tip: None,
-            handled: 0,
-            pictures: None,
-            title: "lifescope".into(),
-            titled: Instant::now(),
-            graph: Default::default(),
-            told_settled: false,
-            running: false,
-            speed: Speed::default(),
-            navigator: navigator::Navigator::new(),
-            visible: false,
-            keep_fitting: false,
-            drift: None,
-            sent_view: None,
-            past_views: Vec::new(),
-            pointer: Default::default(),
-            tool: Tool::default(),
-            brush: 1,
-            draw_state: 1,
-            selection: None,
-            stamp: None,
-            arrivals: Vec::new(),
-            fell_back: false,
-            offered: None,
-            playlist: None,
-            shelf: shelf::Shelf::new(),
-            notices: Default::default(),
-            questions: Vec::new(),
-            closing: false,
-        };
-        viewer.launch(source, paused);
-        if !paused {
-            viewer.toggle_run();
-        }
-        viewer.look_for_lost_work();
-        viewer
+        store.start(&wake);
+        let soup = tab::default_soup(gpu.smooth_soup_side(), &options);
+        let simulation = Simulation::spawn(gpu, options, store.settings().history_bytes(), store.autosaves(), &wake);
+        let autosaves = store.autosaves();
+        let mut shared = Shared { tasks: Tasks::new(&wake), store, notices: Default::default() };
+        let tab = Tab::launch(simulation, soup, source, paused, &mut shared);
+        shared.tasks.spawn(Kind::Background, String::new(), move |_| {
+            let (orphans, problems) = autosaves.orphans();
+            Ok(Outcome::FoundOrphans(orphans, problems))
+        });
+        let (library, questions, requests) = Default::default();
+        Self { tab, shared, library, questions, requests, now: Instant::now(), closing: false }
     }
 
     /// Takes in results and moves the camera. Call it before each frame, after applying actions, and when woken.
@@ -186,15 +102,22 @@ impl Viewer {
     /// Returns when the next frame is needed, or `None` if only input or a wake can change anything.
     pub fn update(&mut self, now: Instant) -> Option<Instant> {
         self.now = now;
-        // Only what is here already: taking in a report invites the next.
-        for deliver in self.inbox.try_iter().collect::<Vec<_>>() {
-            deliver(self);
+        for (severity, text) in self.shared.store.take_problems() {
+            self.shared.notices.add(severity, &text, None);
         }
-        self.navigator.update(now);
-        self.continue_closing();
-        self.send_view();
-        let animation = self.navigator.is_moving().then_some(now);
-        [animation, self.notices.expire(now), self.tasks.next_refresh(now)].into_iter().flatten().min()
+        self.tab.simulation.take_events().into_iter().for_each(|event| self.on_event(event));
+        while let Some(finished) = self.shared.tasks.next_finished() {
+            match finished {
+                Ok(outcome) => self.on_outcome(outcome),
+                Err(failure) => self.on_failure(failure),
+            }
+        }
+        if self.closing && !self.shared.tasks.has(Kind::Write) {
+            self.closing = false;
+            self.tab.simulation.command(Command::FindUnsaved);
+        }
+        let animation = self.tab.update(now, &self.shared.store).then_some(now);
+        [animation, self.shared.notices.expire(now), self.shared.tasks.next_refresh(now)].into_iter().flatten().min()
     }
 
     pub fn take_requests(&mut self) -> Vec<Request> {
@@ -203,14 +126,112 @@ impl Viewer {
 
     /// What drawing and presenting a frame cost. On a software driver that time is taken from the simulation.
     pub fn frame_took(&mut self, time: Duration) {
-        // A slow frame has mostly been waiting behind the simulation, so the quick ones tell the true cost.
-        self.frame_cost = time.min(self.frame_cost + Duration::from_millis(2));
+        self.tab.simulation.frame_took(time);
     }
 
     /// Carries on with a new device after the old one was lost.
     pub fn replace_gpu(&mut self, gpu: Arc<Gpu>) {
-        self.simulation.send(Message::Gpu(gpu.clone()));
+        self.tab.simulation.replace_gpu(gpu);
         self.requests.retain(|request| *request != Request::NewGpu);
-        (self.gpu, self.pictures, self.devices) = (gpu, None, self.devices + 1);
+    }
+
+    fn on_event(&mut self, event: Event) {
+        let Self { tab, shared, .. } = self;
+        match event {
+            Event::Report(report) => tab.on_report(*report, shared),
+            Event::Notice(severity, text) => shared.notices.add(severity, &text, None),
+            Event::Jump(jump) => shared.tasks.set_jump(jump),
+            Event::Busiest(Some(area)) => tab.camera.fit(area),
+            Event::Busiest(None) => shared.notices.info("Nothing is changing."),
+            Event::NotOpened(timeline) => tab.on_not_opened(timeline, shared),
+            Event::DeviceLost => self.requests.push(Request::NewGpu),
+            Event::Unsaved(unsaved) => {
+                self.questions.withdraw(|question| matches!(question, Question::Unsaved { .. }));
+                match unsaved {
+                    Some((timeline, name)) => self.ask(Pending::Unsaved { timeline, name }),
+                    None => self.requests.push(Request::Close),
+                }
+            }
+        }
+    }
+
+    fn on_outcome(&mut self, outcome: Outcome) {
+        let Self { tab, shared, .. } = self;
+        match outcome {
+            Outcome::Listed(first, playlist) => {
+                tab.file.set_playlist(playlist);
+                self.open(first);
+            }
+            Outcome::Loaded(opening, loaded) => {
+                tab.file.open_loaded(*loaded, opening.item.path(), opening.occasion, &mut tab.simulation, shared);
+            }
+            Outcome::NeedsEntry(opening, entries) => self.ask(Pending::Entry(opening, entries)),
+            Outcome::FoundOrphans(orphans, problems) => {
+                shared.notices.warnings(&problems);
+                orphans.into_iter().for_each(|orphan| self.ask(Pending::Recover(orphan)));
+            }
+            Outcome::Recovered(recovered) => {
+                let (work, orphan) = *recovered;
+                shared.store.autosaves().adopt(work.timeline, orphan);
+                tab.simulation.pause();
+                tab.file.start("recovery", work.generation, work.into_timeline(), &mut tab.simulation);
+            }
+            Outcome::Saved(path, warnings, version) => {
+                shared.notices.warnings(&warnings);
+                shared.store.change(|settings| settings.note_recent(&path));
+                version.into_iter().for_each(|(id, edit)| tab.simulation.command(Command::Saved(id, edit)));
+                self.on_outcome(Outcome::Exported(path));
+            }
+            Outcome::Exported(path) => shared.notices.info(&format!("Saved {}", path.display())),
+            Outcome::Copied(text) => self.requests.push(Request::SetClipboard(text)),
+            Outcome::Identified(text) => shared.notices.info(&text),
+            Outcome::PickedUp(stamp, warnings) => {
+                shared.notices.warnings(&warnings);
+                if stamp.is_none() {
+                    shared.notices.info("That pattern has no live cells.");
+                }
+                tab.editor.hold(stamp);
+            }
+            Outcome::Lifted(area, cells) => tab.editor.lifted(area, cells),
+            Outcome::Spaceship(timeline, Some(found)) if timeline == tab.simulation.timeline() => {
+                tab.camera.follow(found);
+                tab.editor.select(None);
+            }
+            Outcome::Spaceship(..) => {
+                shared.notices.info("No spaceship found. Point at one, or select the whole of it, and try again.");
+            }
+            Outcome::Scanned(scan, listings) => self.library.scanned(scan, listings),
+            Outcome::Thumbnail(item, thumbnail) => {
+                self.library.add_thumbnail(item, thumbnail);
+                self.draw_next_thumbnail();
+            }
+        }
+    }
+
+    fn on_failure(&mut self, Failure { kind, error }: Failure) {
+        error.iter().for_each(|error| self.shared.notices.error(error));
+        match kind {
+            Kind::Open => self.tab.make_sure_of_a_universe(&self.shared),
+            Kind::Write => self.closing = false,
+            _ => {}
+        }
+    }
+
+    fn ask(&mut self, pending: Pending) {
+        self.questions.ask(pending);
+        self.tab.make_sure_of_a_universe(&self.shared);
+    }
+
+    fn open(&mut self, opening: Opening) {
+        self.questions.withdraw(|question| matches!(question, Question::ChooseEntry { .. }));
+        tab::load(opening, &mut self.shared);
+    }
+
+    fn draw_next_thumbnail(&mut self) {
+        let Some(item) = self.library.next_thumbnail() else { return };
+        self.shared.tasks.spawn(Kind::Background, String::new(), |progress| {
+            let thumbnail = Thumbnail::of_item(&item, progress);
+            Ok(Outcome::Thumbnail(item, thumbnail))
+        });
     }
 }

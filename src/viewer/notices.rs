@@ -2,11 +2,33 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Notice, Offer, Severity};
 use crate::text::excerpt;
 
 const MOST: usize = 5;
 const LONGEST_TEXT: usize = 600;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Info,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Offer {
+    /// A button for `Action::StampIntoPrevious`.
+    StampIntoPrevious,
+}
+
+/// A message that goes when it is dismissed or, unless it is an error, after a while.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    pub id: u64,
+    pub severity: Severity,
+    /// Safe to print.
+    pub text: String,
+    pub offer: Option<Offer>,
+}
 
 #[derive(Default)]
 pub struct Notices {
@@ -39,6 +61,10 @@ impl Notices {
 
     pub fn warning(&mut self, text: &str) {
         self.add(Severity::Warning, text, None);
+    }
+
+    pub fn warnings(&mut self, texts: &[String]) {
+        texts.iter().for_each(|text| self.warning(text));
     }
 
     pub fn error(&mut self, text: &str) {

@@ -1,99 +1,73 @@
 //! What waits on the user's word: a choice in an archive, work to recover, and edits that closing would lose.
 
+use std::path::PathBuf;
+use std::time::SystemTime;
+
 use super::history::Id;
-use super::opening::{Occasion, file_name};
-use super::simulation::Command;
+use super::source::{Opening, file_name};
 use super::store::Orphan;
-use super::tasks::Kind;
-use super::{Answer, Item, Question, Request, Viewer};
-use crate::formats::ReadOptions;
 use crate::text::printable;
+
+/// Its text is safe to print.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Question {
+    /// An archive holds several patterns.
+    ChooseEntry { archive: String, entries: Vec<String> },
+    /// An earlier run ended without saving these edits.
+    Recover { name: String, generation: u64, saved: SystemTime },
+    /// Closing would lose the edits to this universe, which is now the one in view.
+    Unsaved { name: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// To `ChooseEntry`: a place in its list.
+    Entry(usize),
+    /// To `Recover`.
+    Recover,
+    /// To `Unsaved`: save here, then close.
+    Save(PathBuf),
+    /// To `Recover`: delete the autosave. To `Unsaved`: close anyway.
+    Discard,
+    /// To any. An autosave is offered again next time.
+    Cancel,
+}
 
 /// What an answer needs in order to be carried out.
 pub enum Pending {
-    Entry { item: Item, options: ReadOptions, occasion: Occasion, entries: Vec<String> },
+    Entry(Opening, Vec<String>),
     Recover(Orphan),
     Unsaved { timeline: Id, name: String },
 }
 
-impl Viewer {
-    /// Puts a question ahead of any others.
-    pub(super) fn ask(&mut self, pending: Pending) {
+/// The last is the one on show.
+#[derive(Default)]
+pub struct Questions(Vec<(Question, Pending)>);
+
+impl Questions {
+    pub fn ask(&mut self, pending: Pending) {
         let question = match &pending {
-            Pending::Entry { item, entries, .. } => Question::ChooseEntry {
-                archive: if let Item::File(path) = item { printable(&file_name(path)) } else { "The archive".into() },
+            Pending::Entry(opening, entries) => Question::ChooseEntry {
+                archive: opening.item.path().map_or("The archive".into(), |path| printable(&file_name(path))),
                 entries: entries.iter().map(|entry| printable(entry)).collect(),
             },
-            Pending::Recover(orphan) => orphan.question(),
+            Pending::Recover(orphan) => {
+                Question::Recover { name: orphan.name(), generation: orphan.generation(), saved: orphan.saved() }
+            }
             Pending::Unsaved { name, .. } => Question::Unsaved { name: name.clone() },
         };
-        self.questions.push((question, pending));
-        self.make_sure_of_a_universe();
+        self.0.push((question, pending));
     }
 
-    pub(super) fn answer(&mut self, answer: Answer) {
-        let Some((question, pending)) = self.questions.pop() else { return };
-        match (pending, answer) {
-            (_, Answer::Cancel) => {}
-            (Pending::Entry { item, options, occasion, entries }, Answer::Entry(place)) if place < entries.len() => {
-                self.open(item, ReadOptions { entry: entries.into_iter().nth(place), ..options }, occasion);
-            }
-            (Pending::Recover(orphan), Answer::Recover) => self.recover(orphan),
-            (Pending::Recover(orphan), Answer::Discard) => self.store.autosaves().delete(orphan),
-            (Pending::Unsaved { .. }, Answer::Save(path)) => {
-                self.save(path, None);
-                self.close();
-            }
-            (Pending::Unsaved { timeline, .. }, Answer::Discard) => {
-                self.simulation.command(Command::Discard(timeline));
-                self.close();
-            }
-            (pending, _) => self.questions.push((question, pending)),
-        }
+    pub fn shown(&self) -> Option<&Question> {
+        self.0.last().map(|(question, _)| question)
     }
 
-    pub(super) fn look_for_lost_work(&mut self) {
-        let autosaves = self.store.autosaves();
-        self.spawn(
-            Kind::Background,
-            String::new(),
-            move |_| Ok(autosaves.orphans()),
-            |viewer, (orphans, problems)| {
-                problems.iter().for_each(|problem| viewer.notices.warning(problem));
-                orphans.into_iter().for_each(|orphan| viewer.ask(Pending::Recover(orphan)));
-            },
-        );
+    pub fn take(&mut self) -> Option<Pending> {
+        self.0.pop().map(|(_, pending)| pending)
     }
 
-    fn recover(&mut self, orphan: Orphan) {
-        let load = move |progress: &_| Ok((orphan.load(progress)?, orphan));
-        self.spawn(Kind::Open, "Recovering".into(), load, |viewer, (work, orphan)| {
-            viewer.store.autosaves().adopt(work.timeline, orphan);
-            viewer.pause();
-            let generation = work.generation;
-            viewer.start("recovery", work.into_timeline(), generation);
-        });
-    }
-
-    pub(super) fn close(&mut self) {
-        self.closing = true;
-        self.questions.retain(|(_, pending)| !matches!(pending, Pending::Unsaved { .. }));
-        self.tasks.cancel_all(Kind::Open);
-    }
-
-    /// Goes on closing once every file is written.
-    pub(super) fn continue_closing(&mut self) {
-        if self.closing && !self.tasks.has(Kind::Write) {
-            self.closing = false;
-            self.simulation.command(Command::FindUnsaved);
-        }
-    }
-
-    pub(super) fn close_unless(&mut self, unsaved: Option<(Id, String)>) {
-        self.questions.retain(|(_, pending)| !matches!(pending, Pending::Unsaved { .. }));
-        match unsaved {
-            Some((timeline, name)) => self.ask(Pending::Unsaved { timeline, name }),
-            None => self.requests.push(Request::Close),
-        }
+    pub fn withdraw(&mut self, which: impl Fn(&Question) -> bool) {
+        self.0.retain(|(question, _)| !which(question));
     }
 }

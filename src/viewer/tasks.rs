@@ -1,13 +1,10 @@
 //! Work that runs on a thread of its own, and comes back to the viewer with its result.
 
-use std::sync::mpsc;
+use std::sync::mpsc::Receiver;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use super::inbox::surviving;
-use super::simulation::{Command, Reading};
-use super::{Task, Viewer};
-use crate::life::{EngineError, Rect};
+use super::channel::{Outbox, Wake, channel, spawn, surviving};
 use crate::progress::Progress;
 
 /// Quick work is not worth a progress bar.
@@ -29,6 +26,14 @@ pub enum Kind {
     Background,
 }
 
+/// Long work, which `Action::CancelTask` stops.
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub id: u64,
+    pub label: String,
+    pub progress: Progress,
+}
+
 struct Running {
     task: Task,
     kind: Kind,
@@ -36,25 +41,71 @@ struct Running {
     thread: Option<JoinHandle<()>>,
 }
 
-#[derive(Default)]
-pub struct Tasks {
-    running: Vec<Running>,
-    count: u64,
+pub struct Failure {
+    pub kind: Kind,
+    /// None if it was cancelled.
+    pub error: Option<String>,
 }
 
-impl Tasks {
-    pub fn add(&mut self, kind: Kind, label: String, progress: Progress) -> u64 {
+pub struct Tasks<T> {
+    running: Vec<Running>,
+    count: u64,
+    outbox: Outbox<(u64, Result<T, String>)>,
+    finished: Receiver<(u64, Result<T, String>)>,
+}
+
+impl<T: Send + 'static> Tasks<T> {
+    pub fn new(wake: &Wake) -> Self {
+        let (outbox, finished) = channel(wake);
+        Self { running: Vec::new(), count: 0, outbox, finished }
+    }
+
+    pub fn spawn(
+        &mut self,
+        kind: Kind,
+        label: String,
+        work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
+    ) {
+        self.spawn_with(Progress::default(), kind, label, work);
+    }
+
+    pub fn spawn_with(
+        &mut self,
+        progress: Progress,
+        kind: Kind,
+        label: String,
+        work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
+    ) {
+        if matches!(kind, Kind::Open | Kind::Copy | Kind::Stamp | Kind::Inspect) {
+            self.cancel_all(kind);
+        }
+        let (id, outbox, own) = (self.count + 1, self.outbox.clone(), progress.clone());
+        let thread = spawn("task", move || outbox.send((id, surviving(|| work(&own)).flatten())));
+        let thread = thread.map_err(|error| self.outbox.send((id, Err(error)))).ok();
+        self.add(kind, label, progress, thread);
+    }
+
+    pub fn next_finished(&mut self) -> Option<Result<T, Failure>> {
+        let (id, result) = self.finished.try_recv().ok()?;
+        let Running { task, kind, .. } = self.running.extract_if(.., |running| running.task.id == id).next()?;
+        Some(match (result, task.progress.is_cancelled()) {
+            // A file that is written is written, however late the cancel came.
+            (Ok(value), cancelled) if !cancelled || kind == Kind::Write => Ok(value),
+            (result, cancelled) => Err(Failure { kind, error: result.err().filter(|_| !cancelled) }),
+        })
+    }
+
+    fn add(&mut self, kind: Kind, label: String, progress: Progress, thread: Option<JoinHandle<()>>) {
         self.count += 1;
         let task = Task { id: self.count, label, progress };
-        self.running.push(Running { task, kind, began: Instant::now(), thread: None });
-        self.count
+        self.running.push(Running { task, kind, began: Instant::now(), thread });
     }
 
     pub fn set_jump(&mut self, jump: Option<(String, Progress)>) {
         let old = self.running.iter_mut().find(|running| running.kind == Kind::Jump);
         match (jump, old) {
             (Some((label, progress)), Some(old)) => old.task = Task { id: old.task.id, label, progress },
-            (Some((label, progress)), None) => drop(self.add(Kind::Jump, label, progress)),
+            (Some((label, progress)), None) => self.add(Kind::Jump, label, progress, None),
             (None, _) => self.running.retain(|running| running.kind != Kind::Jump),
         }
     }
@@ -90,83 +141,11 @@ impl Tasks {
     }
 }
 
-impl Drop for Tasks {
+impl<T> Drop for Tasks<T> {
     /// Lets writers remove their temporary files.
     fn drop(&mut self) {
         self.running.iter().for_each(|running| running.task.progress.cancel());
         let writers = self.running.drain(..).filter(|running| running.kind == Kind::Write);
         writers.filter_map(|running| running.thread).for_each(|thread| drop(thread.join()));
-    }
-}
-
-impl Viewer {
-    /// Runs `work` on a new thread, and then `then` here. A cancelled task's error is not worth telling.
-    pub(super) fn spawn<T: Send + 'static>(
-        &mut self,
-        kind: Kind,
-        label: String,
-        work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
-        then: impl FnOnce(&mut Viewer, T) + Send + 'static,
-    ) {
-        self.spawn_with(Progress::default(), kind, label, work, then);
-    }
-
-    pub(super) fn spawn_with<T: Send + 'static>(
-        &mut self,
-        progress: Progress,
-        kind: Kind,
-        label: String,
-        work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
-        then: impl FnOnce(&mut Viewer, T) + Send + 'static,
-    ) {
-        if matches!(kind, Kind::Open | Kind::Copy | Kind::Stamp | Kind::Inspect) {
-            self.tasks.cancel_all(kind);
-        }
-        let (id, post) = (self.tasks.add(kind, label, progress.clone()), self.post.clone());
-        let thread = self.post.spawn("task", move || {
-            let result = surviving(|| work(&progress)).flatten();
-            post.send(move |viewer| {
-                viewer.tasks.running.retain(|running| running.task.id != id);
-                // A file that is written is written, however late the cancel came.
-                match (result, progress.is_cancelled()) {
-                    (Ok(value), cancelled) if !cancelled || kind == Kind::Write => then(viewer, value),
-                    (Err(error), false) => viewer.task_failed(kind, Some(error)),
-                    _ => viewer.task_failed(kind, None),
-                }
-            });
-        });
-        match (thread, self.tasks.running.last_mut()) {
-            (Some(thread), Some(running)) => running.thread = Some(thread),
-            _ => drop(self.tasks.running.pop()),
-        }
-    }
-
-    /// As `spawn`, with the cells of `area` as they are after every action so far.
-    pub(super) fn spawn_on_cells<T: Send + 'static>(
-        &mut self,
-        area: Rect,
-        kind: Kind,
-        label: String,
-        work: impl FnOnce(Reading, &Progress) -> Result<T, String> + Send + 'static,
-        then: impl FnOnce(&mut Viewer, T) + Send + 'static,
-    ) {
-        let (progress, (reply, reading)) = (Progress::default(), mpsc::channel());
-        self.simulation.command(Command::Read { area, progress: progress.clone(), reply });
-        let work = move |progress: &Progress| {
-            let reading = reading.recv().unwrap_or_else(|_| Err(EngineError::Unsupported("none is open".into())));
-            work(reading.map_err(|error| format!("Cannot read the universe: {error}."))?, progress)
-        };
-        self.spawn_with(progress, kind, label, work, then);
-    }
-
-    fn task_failed(&mut self, kind: Kind, error: Option<String>) {
-        if let Some(error) = error {
-            self.notices.error(&error);
-        }
-        match kind {
-            Kind::Open => self.make_sure_of_a_universe(),
-            Kind::Write => self.closing = false,
-            _ => {}
-        }
     }
 }

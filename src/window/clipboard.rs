@@ -5,7 +5,7 @@ use std::thread::JoinHandle;
 
 use winit::event_loop::EventLoopProxy;
 
-use super::session::Message;
+use super::message::Message;
 use crate::ui::ClipboardUse;
 
 enum Job {

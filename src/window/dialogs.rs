@@ -1,23 +1,16 @@
 //! The desktop's file dialogs, each on a thread of its own so that the universe keeps running.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use winit::event_loop::EventLoopProxy;
 use winit::window::Window;
 
-use super::session::Message;
+use super::message::{Message, Outcome};
 use crate::ui::{FileKind, FileRequest};
 use crate::viewer::Action;
 
 /// With no portal and no zenity, rfd answers as if the user had cancelled, but sooner than a person could.
 const QUICKER_THAN_A_PERSON: Duration = Duration::from_millis(700);
-
-pub enum Outcome {
-    /// None if the user cancelled.
-    Paths(Vec<PathBuf>),
-    NoDialog,
-}
 
 pub enum Next {
     Act(Action),

@@ -2,7 +2,7 @@
 
 use winit::event_loop::{EventLoop, EventLoopBuilder};
 
-use super::WindowError;
+use super::error::WindowError;
 
 pub fn event_loop<T>(mut builder: EventLoopBuilder<T>, native_wayland: bool) -> Result<EventLoop<T>, WindowError> {
     #[cfg(target_os = "linux")]
@@ -21,7 +21,7 @@ mod linux {
     use winit::platform::wayland::EventLoopBuilderExtWayland;
     use winit::platform::x11::EventLoopBuilderExtX11;
 
-    use super::WindowError;
+    use crate::window::error::WindowError;
 
     /// What winit loads at run time, and the Debian package of each. It panics without some of them.
     const X11: [(&str, &str); 6] = [

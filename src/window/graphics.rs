@@ -7,7 +7,7 @@ use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 use wgpu::{CurrentSurfaceTexture, Surface, SurfaceConfiguration, TextureFormat};
 use winit::window::Window;
 
-use super::WindowError;
+use super::error::WindowError;
 use crate::gpu::{Gpu, Presenter};
 
 /// What became of a frame.

@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use super::session::Session;
-use super::{Launch, WindowError};
+use super::app::{App, Launch};
+use super::error::WindowError;
 use crate::viewer::{Action, Severity, Speed, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub fn measure(launch: Launch, script: Script, seconds: f64) -> Result<Measureme
     let measurement = Measurement::default();
     let mut run =
         Run { script, seconds, phase: Phase::Opening, last_frame: Instant::now(), measurement, problem: None };
-    super::run(Launch { paused: false, ..launch }, Store::none(), &mut |session| run.after_frame(session))?;
+    super::event_loop::run(Launch { paused: false, ..launch }, Store::none(), &mut |app| run.after_frame(app))?;
     match run.phase {
         Phase::Done => Ok(run.measurement),
         _ => Err(WindowError::Unmeasured(run.problem.unwrap_or_else(|| "it was closed".into()))),
@@ -54,38 +54,38 @@ pub fn measure(launch: Launch, script: Script, seconds: f64) -> Result<Measureme
 }
 
 impl Run {
-    fn after_frame(&mut self, session: &mut Session) {
+    fn after_frame(&mut self, app: &mut App) {
         let now = Instant::now();
         let frame = (now - std::mem::replace(&mut self.last_frame, now)).as_secs_f64();
-        let error = session.viewer.notices().find(|notice| notice.severity == Severity::Error);
+        let error = app.viewer.notices().find(|notice| notice.severity == Severity::Error);
         self.problem = error.map(|notice| notice.text.clone());
-        let (reached, moving) = (session.viewer.status().generation, session.viewer.status().moving);
+        let (reached, moving) = (app.viewer.status().generation, app.viewer.status().is_moving());
         match self.phase {
-            _ if self.problem.is_some() => session.close(),
+            _ if self.problem.is_some() => app.close(),
             Phase::Opening => {
                 self.measurement.first_frame_seconds = frame;
-                session.act(Action::SetSpeed(Speed::FLAT_OUT));
+                app.act(Action::SetSpeed(Speed::FLAT_OUT));
                 self.phase = Phase::Loading;
             }
-            Phase::Loading if reached > 0 && session.viewer.picture().is_some() => {
+            Phase::Loading if reached > 0 && app.viewer.picture().is_some() => {
                 self.phase = Phase::Running { since: now, generation: reached };
-                session.redraw();
+                app.redraw();
             }
             Phase::Running { since, generation } => {
                 self.measurement.frame_seconds.push(frame);
                 let elapsed = (now - since).as_secs_f64();
                 if elapsed >= self.seconds {
                     self.measurement.generations_per_second = reached.saturating_sub(generation) as f64 / elapsed;
-                    press_enter(session);
+                    press_enter(app);
                     self.phase = Phase::Pausing { since: now };
                 } else if self.script == Script::Roam {
-                    roam(session, elapsed, frame);
+                    roam(app, elapsed, frame);
                 }
             }
-            Phase::Pausing { since } if !moving && !session.viewer.is_running() => {
+            Phase::Pausing { since } if !moving && !app.viewer.is_running() => {
                 self.measurement.pause_seconds = (now - since).as_secs_f64();
                 self.phase = Phase::Done;
-                session.close();
+                app.close();
             }
             Phase::Loading | Phase::Pausing { .. } | Phase::Done => {}
         }
@@ -93,17 +93,17 @@ impl Run {
 }
 
 /// Drags in circles, while diving from the fitted view to 256 times closer and back every four seconds.
-fn roam(session: &mut Session, elapsed: f64, frame: f64) {
+fn roam(app: &mut App, elapsed: f64, frame: f64) {
     let depth = |time: f64| 4.0 * (1.0 - (time * std::f64::consts::TAU / 4.0).cos());
     let (down, across) = (elapsed * 3.0).sin_cos();
-    session.act(Action::Pan([across * 400.0 * frame, down * 400.0 * frame]));
-    session.act(Action::Pinch((depth(elapsed) - depth(elapsed - frame)).exp2()));
+    app.act(Action::Pan([across * 400.0 * frame, down * 400.0 * frame]));
+    app.act(Action::Pinch((depth(elapsed) - depth(elapsed - frame)).exp2()));
 }
 
-fn press_enter(session: &mut Session) {
+fn press_enter(app: &mut App) {
     let (key, modifiers) = (egui::Key::Enter, egui::Modifiers::NONE);
     let events =
         [true, false].map(|pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers });
-    session.shell.egui.egui_input_mut().events.extend(events);
-    session.redraw();
+    app.shell.egui.egui_input_mut().events.extend(events);
+    app.redraw();
 }

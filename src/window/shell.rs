@@ -9,7 +9,7 @@ use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Icon, Window};
 
-use super::WindowError;
+use super::error::WindowError;
 use super::graphics::{Drawn, Graphics, drawable};
 use crate::gpu::{AdapterChoice, Gpu};
 

@@ -3,11 +3,15 @@
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use winit::event_loop::EventLoop;
 use winit::platform::x11::EventLoopBuilderExtX11;
 
-use super::*;
-use crate::universe::Start;
-use crate::viewer::Action;
+use super::app::{App, Launch};
+use super::event_loop::{EVENT_LOOP, run};
+use super::{Script, display, measure};
+use crate::life::Start;
+use crate::universe::Options;
+use crate::viewer::{Action, Source, Store};
 
 const INSIDE: &str = "LIFESCOPE_TEST_HAS_DISPLAY";
 
@@ -39,7 +43,7 @@ fn on_private_display(test: impl FnOnce()) {
 
 fn r_pentomino() -> Launch {
     let source = Source::Start(Start::Pattern(crate::library::find("r-pentomino").unwrap().pattern()));
-    let options = Options { engine: crate::universe::Engine::Gpu, ..Options::default() };
+    let options = Options { engine: crate::Engine::Gpu, ..Options::default() };
     Launch { source, options, paused: true, native_wayland: false }
 }
 
@@ -47,23 +51,23 @@ fn r_pentomino() -> Launch {
 fn the_window_goes_on_with_a_new_device_when_its_own_is_destroyed() {
     on_private_display(|| {
         let (mut destroyed, mut finished, start) = (None, false, Instant::now());
-        let mut steer = |session: &mut Session| {
-            assert!(start.elapsed() < Duration::from_secs(120), "stuck at {}", session.viewer.title());
-            let (generation, drawn) = (session.viewer.status().generation, session.viewer.picture().is_some());
+        let mut steer = |app: &mut App| {
+            assert!(start.elapsed() < Duration::from_secs(120), "stuck at {}", app.viewer.title());
+            let (generation, drawn) = (app.viewer.status().generation, app.viewer.picture().is_some());
             match (generation, &destroyed) {
-                (0, None) if drawn => session.act(Action::GoToGeneration(100)),
+                (0, None) if drawn => app.act(Action::GoToGeneration(100)),
                 (100, None) => {
-                    session.shell.gpu.device.destroy();
-                    destroyed = Some(session.shell.gpu.clone());
-                    session.redraw();
+                    app.shell.gpu.device.destroy();
+                    destroyed = Some(app.shell.gpu.clone());
+                    app.redraw();
                 }
-                (100, Some(old)) if drawn && !std::sync::Arc::ptr_eq(old, &session.shell.gpu) => {
-                    session.act(Action::GoToGeneration(1103));
+                (100, Some(old)) if drawn && !std::sync::Arc::ptr_eq(old, &app.shell.gpu) => {
+                    app.act(Action::GoToGeneration(1103));
                 }
                 (1103, Some(_)) => {
-                    assert_eq!(session.viewer.status().population, 116_u32.into());
+                    assert_eq!(app.viewer.status().population, 116_u32.into());
                     finished = true;
-                    session.close();
+                    app.close();
                 }
                 _ => {}
             }

@@ -4,14 +4,13 @@ mod data;
 mod header;
 mod write;
 
-pub use header::find as find_header;
-pub use write::{least_bytes, write, write_position};
-
 use self::data::Decoder;
 use self::header::Header;
 use super::draft::Draft;
 use super::lines::{Line, Lines};
 use super::{Loaded, ReadError};
+pub use header::find as find_header;
+pub use write::{least_bytes, write, write_position};
 
 /// Whether a line is RLE data even with no header to say so.
 pub fn is_bare_data(text: &str) -> bool {

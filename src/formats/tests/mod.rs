@@ -4,7 +4,7 @@ mod reading;
 mod writing;
 
 use super::*;
-use crate::life::reference::Grid;
+use crate::life::reference::CellMap;
 use crate::life::{Cells, Point};
 
 fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Loaded, ReadError> {
@@ -31,7 +31,7 @@ fn glider() -> Cells {
     live(&[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
 }
 
-fn grid(pattern: &Pattern) -> Grid {
+fn grid(pattern: &Pattern) -> CellMap {
     pattern.cells.iter().collect()
 }
 

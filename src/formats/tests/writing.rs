@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::reading::solid_macrocell;
 use super::*;
 use crate::life::reference::{bgolly, random_grid, random_rule, random_topology};
-use crate::life::{About, Family, Rect, Rule};
+use crate::life::{About, Rect, Rule};
 
 /// The file's bytes and the warnings.
 fn written(pattern: &Pattern, suffix: &str) -> Result<(Vec<u8>, Vec<String>), WriteError> {
@@ -15,10 +15,10 @@ fn written(pattern: &Pattern, suffix: &str) -> Result<(Vec<u8>, Vec<String>), Wr
     Ok((fs::read(path).unwrap(), warnings))
 }
 
-fn random_pattern(rng: &mut Rng, rule: Rule, reach: i64) -> Pattern {
-    let mut cells = Grid::new();
+fn random_pattern(rng: &mut Rng, rule: Rule, radius: i64) -> Pattern {
+    let mut cells = CellMap::new();
     for _ in 0..rng.u8(..4) {
-        let (left, top) = (rng.i64(-reach..=reach) - 20, rng.i64(-reach..=reach) - 8);
+        let (left, top) = (rng.i64(-radius..=radius) - 20, rng.i64(-radius..=radius) - 8);
         let area = Rect { left, top, right: left + rng.i64(0..70), bottom: top + rng.i64(0..12) };
         cells.extend(random_grid(rng, &rule, area));
     }
@@ -33,11 +33,11 @@ fn rle_and_macrocell_keep_everything() {
     let mut rng = Rng::with_seed(1);
     for suffix in ["rle", "mc", "RLE.gz", "mc.gz"].repeat(25) {
         let mut rule = random_rule(&mut rng);
-        let reach = [5, 5, 300, 1 << 62][rng.usize(..4)];
-        if reach == 5 {
+        let radius = [5, 5, 300, 1 << 62][rng.usize(..4)];
+        if radius == 5 {
             rule = rule.with_topology(random_topology(&mut rng, 60));
         }
-        let pattern = random_pattern(&mut rng, rule, reach);
+        let pattern = random_pattern(&mut rng, rule, radius);
         let Loaded { pattern: back, warnings, .. } = read(written(&pattern, suffix).unwrap().0);
         assert_eq!(
             (back.cells, back.rule, back.generation, back.about, warnings),
@@ -66,9 +66,9 @@ fn bgolly_reads_back_our_cells_position_and_generation() {
     for suffix in ["rle", "mc"].repeat(20) {
         let drawn = random_rule(&mut rng);
         // HashLife, which reads macrocell, refuses to strobe, and this bgolly knows one History rule.
-        let rule = match drawn.family() {
-            Family::History => "LifeHistory".parse().unwrap(),
-            _ if drawn.strobes() && suffix == "mc" => "B3/S23:T70,30".parse().unwrap(),
+        let rule = match () {
+            () if drawn.automaton().annotates() => "LifeHistory".parse().unwrap(),
+            _ if drawn.automaton().depends_on_parity() && suffix == "mc" => "B3/S23:T70,30".parse().unwrap(),
             _ => drawn,
         };
         let mut pattern = random_pattern(&mut rng, rule, 30);

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use wgpu::{TextureFormat, TextureUsages};
 
-use super::scene::{Scene, Source, Subject};
 use super::{cleared, palette};
-use crate::gpu::device::Image;
-use crate::gpu::{Dialect, Gpu};
-use crate::life::{EngineError, Point, Rect, Region};
-use crate::view::{Camera, Colour, ColourMode, Position, Style};
+use crate::camera::{Camera, Position};
+use crate::engine::{Raster, RasterSource};
+use crate::gpu::device::{Dialect, Gpu, Image};
+use crate::life::{EngineError, Point, Rect, Region, Rule};
+use crate::theme::{Colour, ColourMode, Style};
 
 const SHADER: &str =
     concat!(include_str!("../../../shaders/paint.wgsl"), include_str!("../../../shaders/occupied.wgsl"));
@@ -36,6 +36,13 @@ pub struct Painting {
     pub inverted: u32,
     pub multi_state: u32,
     pub odd: [u32; 2],
+}
+
+/// The facts about a universe that decide its colours.
+pub struct Subject<'a> {
+    pub rule: &'a Rule,
+    pub generation: u64,
+    pub population: f64,
 }
 
 /// A finished, coloured image of a region.
@@ -105,15 +112,8 @@ impl Canvas {
     /// What to paint for a camera: squares of about one to two pixels, or single cells, on a lattice through `anchor`.
     pub fn region(&self, camera: &Camera, anchor: Point) -> Region {
         let visible = Camera { size: camera.size.map(|side| side.saturating_add(2 * MARGIN)), ..*camera }.visible();
-        let largest = u64::from(self.gpu.device.limits().max_texture_dimension_2d);
-        let mut level = (-camera.zoom.log2() - 0.15).ceil().clamp(0.0, 62.0) as u32;
-        while (visible.width().max(visible.height()) >> level) + 2 > largest {
-            level += 1;
-        }
-        let square = |cell: i64, anchor: i64| ((i128::from(cell) - i128::from(anchor)) >> level) as i64;
-        let (left, top) = (square(visible.left, anchor.x), square(visible.top, anchor.y));
-        let (width, height) = (square(visible.right, anchor.x) - left + 1, square(visible.bottom, anchor.y) - top + 1);
-        Region { anchor, level, left, top, width: width as u32, height: height as u32 }
+        let level = (-camera.zoom.log2() - 0.15).ceil().clamp(0.0, 62.0) as u32;
+        Region::covering(visible, anchor, level, self.gpu.device.limits().max_texture_dimension_2d)
     }
 
     /// Reuses `old` if it is large enough and not wastefully so.
@@ -125,14 +125,14 @@ impl Canvas {
     }
 
     /// Returns once the GPU has finished the picture.
-    pub fn paint(&mut self, scene: &Scene, subject: &Subject, style: &Style) -> Result<Picture, EngineError> {
-        let (gpu, region, rule) = (self.gpu.clone(), scene.region, subject.rule);
+    pub fn paint(&mut self, raster: &Raster, subject: &Subject, style: &Style) -> Result<Picture, EngineError> {
+        let (gpu, region, rule) = (self.gpu.clone(), raster.region, subject.rule);
         let size = [region.width, region.height];
         let past = self.memory.take().filter(|past| past.mode == style.mode && past.generation <= subject.generation);
-        let painting = painting(scene, subject, style, past.as_ref());
+        let painting = painting(raster, subject, style, past.as_ref());
         let background = if painting.inverted == 0 { style.theme.background } else { style.theme.live };
         let remembers = style.mode != ColourMode::Plain;
-        let pipeline = pipeline(&gpu, scene, style.mode);
+        let pipeline = pipeline(&gpu, raster, style.mode);
 
         let unheld = self.images.iter().position(|image| Arc::strong_count(image) == 1);
         let old = unheld.and_then(|index| Arc::into_inner(self.images.swap_remove(index)));
@@ -142,7 +142,7 @@ impl Canvas {
             (
                 self.image(old, size, FORMATS[0], target),
                 remembers.then_some(old_memory),
-                self.image(old_pages, scene.pages_size, TextureFormat::R32Uint, TextureUsages::empty()),
+                self.image(old_pages, raster.pages_size, TextureFormat::R32Uint, TextureUsages::empty()),
                 gpu.texture(palette::SIZE, TextureFormat::Rgba8Unorm, TextureUsages::empty()),
             )
         })?;
@@ -151,18 +151,19 @@ impl Canvas {
             let new = || gpu.texture(image.size(), FORMATS[1], TextureUsages::RENDER_ATTACHMENT);
             memory.map(|old| old.filter(|old| old.size() == image.size()).unwrap_or_else(new))
         })?;
-        gpu.write_texels(&pages, [0, 0], scene.pages_size, &scene.pages);
-        gpu.write_texels(&colours, [0, 0], palette::SIZE, &palette::texels(&style.theme, rule));
+        gpu.write_texels(&pages, [0, 0], raster.pages_size, &raster.pages);
+        gpu.write_texels(&colours, [0, 0], palette::SIZE, &palette::texels(&style.theme, rule.automaton()));
 
         let uniform = gpu.buffer_of(&[painting], wgpu::BufferUsages::UNIFORM);
-        let source = scene.texture.as_ref().unwrap_or(&pages);
-        let resources = [uniform.as_entire_binding(), source.binding(), pages.binding(), colours.binding()];
+        let source = wgpu::BindingResource::TextureView(raster.texture.as_ref().unwrap_or(pages.view()));
+        let resources = [uniform.as_entire_binding(), source, pages.binding(), colours.binding()];
         let past_image = remembers.then(|| past.as_ref().map_or(&pages, |past| &past.image).binding());
         let bindings = gpu.bind(&pipeline.get_bind_group_layout(0), (0..).zip(resources.into_iter().chain(past_image)));
 
         let whole = Rect { left: 0, top: 0, right: i64::from(size[0]) - 1, bottom: i64::from(size[1]) - 1 };
         let is_all_needed = remembers || painting.inverted != 0;
-        let drawn = if is_all_needed { Some(whole) } else { scene.occupied.and_then(|area| area.intersection(&whole)) };
+        let drawn =
+            if is_all_needed { Some(whole) } else { raster.occupied.and_then(|area| area.intersection(&whole)) };
         gpu.wait(gpu.record(|encoder| {
             let targets: Vec<_> = [Some(&image), memory.as_ref()]
                 .into_iter()
@@ -188,10 +189,10 @@ impl Canvas {
     }
 }
 
-fn pipeline(gpu: &Gpu, scene: &Scene, mode: ColourMode) -> wgpu::RenderPipeline {
-    let (source, planes) = (scene.source as u32, scene.planes);
+fn pipeline(gpu: &Gpu, raster: &Raster, mode: ColourMode) -> wgpu::RenderPipeline {
+    let (source, planes) = (raster.source as u32, raster.planes);
     gpu.render_pipelines.get_or_make(&("paint", [source, planes, mode as u32]), || {
-        let wgsl = shader(gpu.dialect(), scene.source, planes, mode);
+        let wgsl = shader(gpu.dialect(), raster.source, planes, mode);
         match mode {
             ColourMode::Plain => gpu.cover_pipeline(wgsl, "plain", &FORMATS[..1]),
             ColourMode::Activity | ColourMode::Age => gpu.cover_pipeline(wgsl, "with_memory", &FORMATS),
@@ -199,12 +200,12 @@ fn pipeline(gpu: &Gpu, scene: &Scene, mode: ColourMode) -> wgpu::RenderPipeline 
     })
 }
 
-pub(super) fn shader(dialect: Dialect, source: Source, planes: u32, mode: ColourMode) -> String {
+pub(super) fn shader(dialect: Dialect, source: RasterSource, planes: u32, mode: ColourMode) -> String {
     format!("const SOURCE = {};\nconst MODE = {};\n{}{SHADER}", source as u32, mode as u32, dialect.prelude(planes))
 }
 
-fn painting(scene: &Scene, subject: &Subject, style: &Style, past: Option<&Memory>) -> Painting {
-    let region = &scene.region;
+fn painting(raster: &Raster, subject: &Subject, style: &Style, past: Option<&Memory>) -> Painting {
+    let region = &raster.region;
     // Long steps fade things faster, but never so fast that a trail cannot be seen.
     let pace = past.map_or(0.0, |past| ((subject.generation - past.generation) as f32).powf(0.25).min(3.0));
     let cooling: f32 = if style.mode == ColourMode::Age { 0.955 } else { 0.9 };
@@ -222,8 +223,8 @@ fn painting(scene: &Scene, subject: &Subject, style: &Style, past: Option<&Memor
         ]
     };
     Painting {
-        first_square: scene.first_square,
-        grid_end: scene.grid_end,
+        first_square: raster.first_square,
+        grid_end: raster.grid_end,
         past_offset: past.map_or([0.0; 2], |past| past_offset(&past.region)),
         past_size: past.map_or([0.0; 2], |past| [past.region.width as f32, past.region.height as f32]),
         past_scale: past.map_or(0.0, |past| (region.level as f32 - past.region.level as f32).exp2()),
@@ -232,7 +233,7 @@ fn painting(scene: &Scene, subject: &Subject, style: &Style, past: Option<&Memor
         faintest,
         cooling: cooling.powf(pace),
         fading: 0.95_f32.powf(pace),
-        inverted: (style.true_colours && subject.rule.background_is_live(subject.generation)).into(),
+        inverted: (style.true_colours && subject.rule.automaton().background_is_live(subject.generation)).into(),
         multi_state: (subject.rule.states() > 2).into(),
         odd: [subject.generation, past.map_or(0, |past| past.generation)].map(|generation| generation as u32 % 2),
     }

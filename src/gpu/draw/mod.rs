@@ -7,13 +7,10 @@
 mod canvas;
 mod palette;
 mod presenter;
-mod scene;
 
-pub use canvas::{Canvas, Picture};
+use super::device::Gpu;
+pub use canvas::{Canvas, Picture, Subject};
 pub use presenter::Presenter;
-pub use scene::Subject;
-
-use super::Gpu;
 
 impl Gpu {
     /// A pipeline that runs one fragment shader over the whole viewport.
@@ -49,12 +46,12 @@ impl Gpu {
     }
 }
 
-fn unit_colour(colour: crate::view::Colour, alpha: f32) -> [f32; 4] {
+fn unit_colour(colour: crate::theme::Colour, alpha: f32) -> [f32; 4] {
     let [red, green, blue] = colour.0.map(|channel| f32::from(channel) / 255.0);
     [red, green, blue, alpha]
 }
 
-fn cleared(view: &wgpu::TextureView, colour: crate::view::Colour) -> Option<wgpu::RenderPassColorAttachment<'_>> {
+fn cleared(view: &wgpu::TextureView, colour: crate::theme::Colour) -> Option<wgpu::RenderPassColorAttachment<'_>> {
     let [r, g, b, a] = unit_colour(colour, 1.0).map(f64::from);
     let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
     Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
@@ -63,12 +60,14 @@ fn cleared(view: &wgpu::TextureView, colour: crate::view::Colour) -> Option<wgpu
 #[cfg(test)]
 pub mod layouts {
     pub use super::canvas::Painting;
-    pub use super::presenter::{View, shader as present_shader};
-    use super::scene::Source;
-    use crate::view::ColourMode;
+    pub use super::presenter::{Presentation, shader as present_shader};
+    use crate::engine::RasterSource;
+    use crate::theme::ColourMode;
 
-    pub fn paint_shaders() -> [String; 3] {
-        [(Source::Cells, ColourMode::Plain), (Source::Counts, ColourMode::Activity), (Source::Samples, ColourMode::Age)]
-            .map(|(source, mode)| super::canvas::shader(crate::gpu::Dialect::CARD, source, 2, mode))
+    pub fn paint_shaders() -> impl Iterator<Item = String> {
+        [RasterSource::Cells, RasterSource::Counts, RasterSource::Samples].into_iter().flat_map(|source| {
+            [ColourMode::Plain, ColourMode::Activity, ColourMode::Age]
+                .map(|mode| super::canvas::shader(crate::gpu::Dialect::CARD, source, 2, mode))
+        })
     }
 }

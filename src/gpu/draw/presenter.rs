@@ -6,11 +6,10 @@ use bytemuck::{Pod, Zeroable};
 
 use super::canvas::{Picture, place_in};
 use super::{cleared, unit_colour};
-use crate::gpu::Gpu;
-use crate::gpu::device::extent;
-use crate::gpu::readback::Readback;
+use crate::camera::{Camera, Position};
+use crate::gpu::device::{Gpu, Readback, extent};
 use crate::life::{COORDINATE_LIMIT, EngineError, Point};
-use crate::view::{Camera, Position, Style};
+use crate::theme::Style;
 
 /// Pixels a cell at which grid lines start to show, and at which they are full.
 const LINES_FADE: [f64; 2] = [5.0, 14.0];
@@ -18,10 +17,10 @@ const LINES_FADE: [f64; 2] = [5.0, 14.0];
 /// Smaller hexagons look no different from sheared squares.
 const HEXAGON_ZOOM: f64 = 3.0;
 
-/// `View` in present.wgsl.
+/// `Presentation` in present.wgsl.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct View {
+pub struct Presentation {
     pub grid_sides: [f32; 4],
     pub background: [f32; 4],
     pub outside: [f32; 4],
@@ -80,7 +79,7 @@ impl Presenter {
         pass.set_scissor_rect(x, y, width, height);
         let backdrop = backdrop.filter(|_| !covers(picture, camera));
         for (layer, picture) in backdrop.into_iter().chain([picture]).enumerate() {
-            let view = View { has_backdrop: layer as u32, ..view(origin, camera, style, picture) };
+            let view = Presentation { has_backdrop: layer as u32, ..presentation(origin, camera, style, picture) };
             let has_hexagons = camera.hexagonal && camera.zoom >= HEXAGON_ZOOM && picture.region.level == 0;
             let has_lines = view.line[3] > 0.0 && !camera.hexagonal;
             let pipeline = self.pipelines[if has_hexagons { 2 } else { has_lines.into() }].get_or_init(|| {
@@ -130,7 +129,7 @@ fn covers(picture: &Picture, camera: &Camera) -> bool {
     first[0] >= 0.0 && first[1] >= 0.0 && last[0] < region.width.into() && last[1] < region.height.into()
 }
 
-fn view(origin: [u32; 2], camera: &Camera, style: &Style, picture: &Picture) -> View {
+fn presentation(origin: [u32; 2], camera: &Camera, style: &Style, picture: &Picture) -> Presentation {
     // Far enough to be off any screen, and near enough for a float to add pixels to.
     const OFF_SCREEN: f64 = 1e6;
     let (theme, region, grid, centre) = (&style.theme, &picture.region, picture.grid, camera.centre);
@@ -144,13 +143,16 @@ fn view(origin: [u32; 2], camera: &Camera, style: &Style, picture: &Picture) -> 
     let (centre_texel, pixels_a_texel) = (place_in(region, centre), camera.zoom * f64::from(region.level).exp2());
     // At a whole zoom, moving by under half a pixel makes every edge sharp.
     let centre_pixel = |axis: usize| {
-        let (pixel, reach) =
+        let (pixel, offset) =
             (f64::from(origin[axis]) + f64::from(camera.size[axis]) / 2.0, centre_texel[axis] * pixels_a_texel);
-        (if pixels_a_texel.fract() == 0.0 && !camera.hexagonal { (pixel - reach + 0.5).floor() + reach } else { pixel })
-            as f32
+        (if pixels_a_texel.fract() == 0.0 && !camera.hexagonal {
+            (pixel - offset + 0.5).floor() + offset
+        } else {
+            pixel
+        }) as f32
     };
     let within_ten = |cell: i64, fraction: f64| (cell.rem_euclid(10) as f64 + fraction) as f32;
-    View {
+    Presentation {
         grid_sides: [
             side(grid.left, first[0]),
             side(grid.top, first[1]),

@@ -59,30 +59,35 @@ impl CellsBuilder {
             return;
         }
         let ((first, first_bit), (last, last_bit)) = (split(first, self.origin.x), split(last - 1, self.origin.x));
-        let (band, row) = split(y, self.origin.y);
+        let (block_row, row) = split(y, self.origin.y);
         if first == last {
-            return block::paint(self.block((band, first)), row as usize, block::bit_range(first_bit, last_bit), state);
+            return block::paint(
+                self.block((block_row, first)),
+                row as usize,
+                block::bit_range(first_bit, last_bit),
+                state,
+            );
         }
-        block::paint(self.block((band, first)), row as usize, block::bit_range(first_bit, 63), state);
+        block::paint(self.block((block_row, first)), row as usize, block::bit_range(first_bit, 63), state);
         if last - first > MOST_PAINTED_BLOCKS {
-            self.span_ends.push(SpanEnd { place: (band, first + 1), state, row: row as u8 });
-            self.span_ends.push(SpanEnd { place: (band, last), state: 0, row: row as u8 });
+            self.span_ends.push(SpanEnd { place: (block_row, first + 1), state, row: row as u8 });
+            self.span_ends.push(SpanEnd { place: (block_row, last), state: 0, row: row as u8 });
             self.bytes += 2 * (size_of::<Block>() as u64 + NODE_BYTES * u64::from((last - first).ilog2()));
         } else {
             for column in first + 1..last {
-                block::paint(self.block((band, column)), row as usize, !0, state);
+                block::paint(self.block((block_row, column)), row as usize, !0, state);
             }
         }
-        block::paint(self.block((band, last)), row as usize, block::bit_range(0, last_bit), state);
+        block::paint(self.block((block_row, last)), row as usize, block::bit_range(0, last_bit), state);
     }
 
     /// Puts cell (x + i, y) in state 1 for each bit i that is set. Those cells must be within the coordinate limit.
     #[inline]
     pub fn add_bits(&mut self, x: i64, y: i64, bits: u64) {
-        let ((column, shift), (band, row)) = (split(x, self.origin.x), split(y, self.origin.y));
+        let ((column, shift), (block_row, row)) = (split(x, self.origin.x), split(y, self.origin.y));
         for (column, cells) in [(column, bits << shift), (column + 1, bits >> 1 >> (63 - shift))] {
             if cells != 0 {
-                block::paint(self.block((band, column)), row as usize, cells, 1);
+                block::paint(self.block((block_row, column)), row as usize, cells, 1);
             }
         }
     }
@@ -132,7 +137,7 @@ fn split(cell: i64, origin: i64) -> (i64, u64) {
     ((offset >> BLOCK_LEVEL) as i64, offset as u64 % 64)
 }
 
-/// Sweeps along each band, making one strip of leaves between each pair of span ends.
+/// Sweeps along each row of blocks, making one strip of leaves between each pair of span ends.
 fn span_strips(mut ends: Vec<SpanEnd>) -> Vec<Strip> {
     ends.sort_unstable();
     let (mut planes, mut open_spans, mut strips) = (Vec::new(), [0usize; 64], Vec::new());

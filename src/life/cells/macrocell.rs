@@ -57,8 +57,8 @@ impl Cells {
     /// Each distinct node once, children first. Without `multi_state`, every state but 0 is written as 1.
     pub fn to_macrocell(&self, multi_state: bool) -> Vec<MacroNode> {
         let Some(bounds) = self.bounds() else { return Vec::new() };
-        let reach = [-bounds.left, bounds.right + 1, 1 - bounds.top, bounds.bottom].into_iter().fold(8, i64::max);
-        let square = centred((reach - 1).ilog2() + 2);
+        let radius = [-bounds.left, bounds.right + 1, 1 - bounds.top, bounds.bottom].into_iter().fold(8, i64::max);
+        let square = centred((radius - 1).ilog2() + 2);
         let root = self.window(Square { level: square.level.max(BLOCK_LEVEL), ..square });
         let mut writer = Writer { multi_state, ..Writer::default() };
         writer.link(&root, square.level);

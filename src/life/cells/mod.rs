@@ -17,13 +17,12 @@ use std::sync::{Arc, OnceLock};
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
+use self::tree::{Link, Node, Square};
+use super::{EngineError, Point, Rect, Region, Sampler, Samples};
 pub use block::{BLOCK_LEVEL, Block};
 pub use builder::CellsBuilder;
 pub use macrocell::MacroNode;
 pub use transform::Symmetry;
-
-use self::tree::{Link, Node, Square};
-use super::{EngineError, Point, Rect, Region, Sampler, Samples};
 
 /// What a node costs, with its reference counts and the allocator's header.
 const NODE_BYTES: u64 = size_of::<Node>() as u64 + 32;

@@ -1,6 +1,6 @@
 //! Reading cells row by row.
 //!
-//! Each band of 64 rows is first reduced to a binary tree that knows which rows of each part are empty or uniform,
+//! Each row of blocks is first reduced to a binary tree that knows which rows of each part are empty or uniform,
 //! so that a run of any length, and a gap of any width, takes a few steps.
 
 use std::array;
@@ -36,7 +36,7 @@ impl Cells {
     }
 }
 
-/// The 64 rows of one node that lie in the current band. Each mask has a bit for each row.
+/// The 64 rows of one node that lie in the current row of blocks. Each mask has a bit for each row.
 #[derive(Clone, Copy, Default)]
 struct Slice<'a> {
     occupied: u64,
@@ -73,8 +73,8 @@ impl<'a> Slice<'a> {
 /// Runs that may still be cut at node borders. Positions are measured from the root's corner.
 struct Pieces<'a> {
     cells: &'a Cells,
-    /// The first row of the band after this one.
-    next_band: Option<u64>,
+    /// The first row of the next blocks.
+    next_blocks: Option<u64>,
     /// Starts with the empty slice and ends with the root's.
     slices: Vec<Slice<'a>>,
     rows_left: u64,
@@ -89,14 +89,24 @@ struct Pieces<'a> {
 impl<'a> Pieces<'a> {
     fn new(cells: &'a Cells) -> Self {
         let (slices, stack) = (Vec::new(), Vec::new());
-        Self { cells, next_band: Some(0), slices, rows_left: 0, y: 0, stack, leaf: &[], leaf_x: 0, leaf_cells_left: 0 }
+        Self {
+            cells,
+            next_blocks: Some(0),
+            slices,
+            rows_left: 0,
+            y: 0,
+            stack,
+            leaf: &[],
+            leaf_x: 0,
+            leaf_cells_left: 0,
+        }
     }
 
     fn start_row(&mut self) -> Option<()> {
         let (root, level) = (&self.cells.root, self.cells.square.level);
         if self.rows_left == 0 {
-            self.y = first_row(root, level, self.next_band?, &mut FxHashMap::default())?;
-            self.next_band = (self.y | 63).checked_add(1).filter(|&y| i128::from(y) < self.cells.square.side());
+            self.y = first_row(root, level, self.next_blocks?, &mut FxHashMap::default())?;
+            self.next_blocks = (self.y | 63).checked_add(1).filter(|&y| i128::from(y) < self.cells.square.side());
             self.slices.clear();
             self.slices.push(Slice::EMPTY);
             let whole = self.slice(root, level, &mut FxHashMap::default());
@@ -167,7 +177,7 @@ impl Iterator for Pieces<'_> {
     }
 }
 
-/// The node's first occupied row from `start` on, which is the first row of a band.
+/// The node's first occupied row from `start` on, which is the first row of a block.
 fn first_row(link: &Link, level: u32, start: u64, done: &mut FxHashMap<usize, Option<u64>>) -> Option<u64> {
     let [_, top, _, bottom] = link.as_ref()?.extent;
     if start <= top || start > bottom {

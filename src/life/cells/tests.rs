@@ -8,17 +8,17 @@ use crate::life::{COORDINATE_LIMIT, Edit};
 
 type Model = BTreeMap<Point, u8>;
 
-fn near(rng: &mut Rng, centre: Point, reach: i64) -> Point {
-    let mut along = |centre: i64| (centre + rng.i64(-reach..=reach)).clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT);
+fn near(rng: &mut Rng, centre: Point, radius: i64) -> Point {
+    let mut along = |centre: i64| (centre + rng.i64(-radius..=radius)).clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT);
     Point::new(along(centre.x), along(centre.y))
 }
 
 /// Runs scattered around `centre`, a few of them long, built on a lattice of their own.
 fn random_cells(rng: &mut Rng, centre: Point) -> (Cells, Model) {
     let (mut builder, mut model) = (CellsBuilder::new(near(rng, centre, 1000)), Model::new());
-    let (reach, states) = ([3, 70, 300, 1 << 40][rng.usize(..4)], [1, 3, 255][rng.usize(..3)]);
+    let (radius, states) = ([3, 70, 300, 1 << 40][rng.usize(..4)], [1, 3, 255][rng.usize(..3)]);
     for _ in 0..rng.usize(..60) {
-        let (start, state) = (near(rng, centre, reach), rng.u8(1..=states));
+        let (start, state) = (near(rng, centre, radius), rng.u8(1..=states));
         let length = if rng.u8(..15) == 0 { rng.i64(1000..1500) } else { rng.i64(1..9) };
         let run = (start.x..=COORDINATE_LIMIT.min(start.x + length - 1)).map(|x| Point::new(x, start.y));
         if run.clone().all(|cell| model.get(&cell).is_none_or(|&old| old == state)) {

@@ -5,13 +5,13 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use super::Grid;
-use crate::life::{Family, Point, Rule};
+use super::CellMap;
+use crate::life::{Point, Rule};
 
 /// What bgolly holds after a run.
 #[derive(Debug)]
 pub struct Outcome {
-    pub grid: Grid,
+    pub grid: CellMap,
     pub rule: String,
     pub generation: u64,
 }
@@ -29,11 +29,9 @@ pub fn run(file: &[u8], rule: &Rule, steps: u64) -> Outcome {
     let folder = tempfile::tempdir().unwrap();
     let (input, output) = (folder.path().join("input"), folder.path().join("output.rle"));
     fs::write(&input, file).unwrap();
-    let algorithm = match rule.family() {
-        Family::History => "RuleLoader",
-        _ if rule.is_multi_state_in_golly() => "Generations",
-        _ if file.starts_with(b"[M2]") => "HashLife",
-        _ => "QuickLife",
+    let algorithm = match rule.automaton().golly_algorithm() {
+        "QuickLife" if file.starts_with(b"[M2]") => "HashLife",
+        algorithm => algorithm,
     };
     let bgolly = || {
         let mut command = Command::new("bgolly");
@@ -62,8 +60,8 @@ pub fn run(file: &[u8], rule: &Rule, steps: u64) -> Outcome {
     Outcome { grid: decode(data, Point::new(edges[0], edges[1])), rule, generation }
 }
 
-fn decode(data: &str, corner: Point) -> Grid {
-    let (mut grid, mut at, mut count, mut high) = (Grid::new(), corner, 0, 0);
+fn decode(data: &str, corner: Point) -> CellMap {
+    let (mut grid, mut at, mut count, mut high) = (CellMap::new(), corner, 0, 0);
     for symbol in data.bytes() {
         let state = match symbol {
             b'0'..=b'9' => {
@@ -93,7 +91,7 @@ fn decode(data: &str, corner: Point) -> Grid {
 }
 
 /// RLE with one symbol a cell.
-pub fn encode(grid: &Grid, rule: &str, generation: u64) -> String {
+pub fn encode(grid: &CellMap, rule: &str, generation: u64) -> String {
     let span = |along: fn(&Point) -> i64| {
         grid.keys().map(along).min().unwrap_or(0)..=grid.keys().map(along).max().unwrap_or(0)
     };

@@ -17,14 +17,31 @@ use super::geometry::Point;
 use super::rule::{Family, Rule};
 
 /// The cells whose stored state is not 0.
-pub type Grid = BTreeMap<Point, u8>;
+pub type CellMap = BTreeMap<Point, u8>;
 
 /// In History rules, the state that never changes and kills its neighbours.
 const BOUNDARY: u8 = 6;
 
 /// The generation after `generation`.
-pub fn step(grid: &Grid, rule: &Rule, generation: u64) -> Grid {
-    let (table, topology, family) = (rule.stored_table(generation), rule.topology(), rule.family());
+pub fn step(cells: &CellMap, rule: &Rule, generation: u64) -> CellMap {
+    match rule.family() {
+        Family::TwoState(base) => {
+            let table = base.stored_table(generation);
+            step_nearest(cells, rule, |nine| table.get(index(nine, |state| state == 1)).into())
+        }
+        Family::Generations(family) => step_nearest(cells, rule, |nine| {
+            next_in_generations(nine[4], family.base.table.get(index(nine, |state| state == 1)), family.states)
+        }),
+        Family::History(family) => step_nearest(cells, rule, |nine| {
+            let is_killed = nine[4] % 2 == 1 && nine.contains(&BOUNDARY);
+            next_in_history(nine[4], family.base.table.get(index(nine, |state| state % 2 == 1)) && !is_killed)
+        }),
+    }
+}
+
+/// `next` is given the states of a cell and its eight neighbours, row by row.
+fn step_nearest(cells: &CellMap, rule: &Rule, next: impl Fn([u8; 9]) -> u8) -> CellMap {
+    let topology = rule.topology();
     let area = topology.area();
     let around = |cell: Point| -> [Option<Point>; 9] {
         std::array::from_fn(|place| {
@@ -32,24 +49,18 @@ pub fn step(grid: &Grid, rule: &Rule, generation: u64) -> Grid {
             if area.contains(position) { Some(position) } else { topology.resolve(position) }
         })
     };
-    let states: FxHashMap<Point, u8> = grid.iter().map(|(&cell, &state)| (cell, state)).collect();
+    let states: FxHashMap<Point, u8> = cells.iter().map(|(&cell, &state)| (cell, state)).collect();
     let mut candidates = FxHashSet::default();
-    for &cell in grid.keys() {
+    for &cell in cells.keys() {
         candidates.extend(around(cell).into_iter().flatten());
     }
 
-    let next = candidates.into_iter().filter_map(|cell| {
-        let nine = around(cell).map(|cell| cell.and_then(|cell| states.get(&cell).copied()).unwrap_or(0));
-        let is_alive = |state: u8| if family == Family::History { state % 2 == 1 } else { state == 1 };
-        let lives = table.get(nine.iter().fold(0, |index, &state| index << 1 | usize::from(is_alive(state))));
-        let state = match family {
-            Family::TwoState => lives.into(),
-            Family::Generations { states } => next_in_generations(nine[4], lives, states),
-            Family::History => next_in_history(nine[4], lives && !(is_alive(nine[4]) && nine.contains(&BOUNDARY))),
-        };
-        (state != 0).then_some((cell, state))
-    });
-    next.collect()
+    let state = |cell: Option<Point>| cell.and_then(|cell| states.get(&cell).copied()).unwrap_or(0);
+    candidates.into_iter().map(|cell| (cell, next(around(cell).map(state)))).filter(|&(_, state)| state != 0).collect()
+}
+
+fn index(nine: [u8; 9], counts: impl Fn(u8) -> bool) -> usize {
+    nine.iter().fold(0, |index, &state| index << 1 | usize::from(counts(state)))
 }
 
 fn next_in_generations(state: u8, lives: bool, states: u16) -> u8 {

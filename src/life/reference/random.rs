@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 
-use super::Grid;
-use crate::life::rule::hensel_classes;
+use super::CellMap;
+use crate::life::rule::{Neighbourhood, hensel_classes};
 use crate::life::topology::Twist;
-use crate::life::{Neighbourhood, Point, Rect, Rule, Topology};
+use crate::life::{Point, Rect, Rule, Topology};
 
 /// A rule of any family and notation, on the unbounded plane.
 pub fn random_rule(rng: &mut Rng) -> Rule {
@@ -61,8 +61,8 @@ pub fn random_topology(rng: &mut Rng, max_side: u32) -> Topology {
 }
 
 /// A soup in the part of `area` that is on the rule's grid. Most of its cells are in state 1; the rest are in any.
-pub fn random_grid(rng: &mut Rng, rule: &Rule, area: Rect) -> Grid {
-    let mut grid = Grid::new();
+pub fn random_grid(rng: &mut Rng, rule: &Rule, area: Rect) -> CellMap {
+    let mut grid = CellMap::new();
     let Some(area) = area.intersection(&rule.topology().area()) else { return grid };
     for y in area.top..=area.bottom {
         for x in area.left..=area.right {

@@ -1,16 +1,18 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::life::{Neighbourhood, Rect, Topology};
+use crate::life::{Rect, Topology};
 
 /// The spelling under which bgolly 3.3 runs this rule as documented, if there is one.
 fn for_bgolly(rule: &Rule) -> Option<Rule> {
-    let text = rule.without_suffix();
+    let text = rule.automaton().to_string();
     match rule.family() {
-        Family::History if text != "LifeHistory" => None,
+        Family::History(_) if text != "LifeHistory" => None,
         // QuickLife reads a hexagonal MAP in another order.
-        Family::TwoState if text.starts_with("MAP") && rule.neighbourhood() == Neighbourhood::Hexagonal => {
-            Rule::parse_on(&(text + "/2"), rule.topology()).ok().filter(Rule::is_multi_state_in_golly)
+        Family::TwoState(_) if text.starts_with("MAP") && rule.automaton().is_hexagonal() => {
+            Rule::parse_on(&(text + "/2"), rule.topology())
+                .ok()
+                .filter(|rule| rule.automaton().golly_algorithm() == "Generations")
         }
         _ => Some(rule.clone()),
     }
@@ -34,13 +36,16 @@ fn every_family_on_every_topology_evolves_as_in_bgolly() {
 fn a_rule_and_its_reversal_evolve_as_negatives() {
     let mut rng = Rng::with_seed(4);
     let area = Rect::centred(11, 9);
-    let negative_if = |negative: bool, grid: &Grid| -> Grid {
+    let negative_if = |negative: bool, grid: &CellMap| -> CellMap {
         let all = (area.left..=area.right).flat_map(|x| (area.top..=area.bottom).map(move |y| Point::new(x, y)));
         all.filter(|cell| grid.contains_key(cell) != negative).map(|cell| (cell, 1)).collect()
     };
-    let true_evolution = |start: &Grid, rule: &Rule| {
-        let stored = negative_if(rule.background_is_live(0), start);
-        negative_if(rule.background_is_live(5), &(0..5).fold(stored, |grid, generation| step(&grid, rule, generation)))
+    let true_evolution = |start: &CellMap, rule: &Rule| {
+        let stored = negative_if(rule.automaton().background_is_live(0), start);
+        negative_if(
+            rule.automaton().background_is_live(5),
+            &(0..5).fold(stored, |grid, generation| step(&grid, rule, generation)),
+        )
     };
     for _ in 0..100 {
         let rule = random_rule(&mut rng).with_topology(Topology::torus(11, 9));

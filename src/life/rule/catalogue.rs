@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Deserializer};
 
-use super::Rule;
+use super::{Family, Rule};
+use crate::life::Topology;
 
 /// A rule of the catalogue.
 #[derive(Debug, Deserialize)]
@@ -22,7 +23,7 @@ pub struct NamedRule {
 
 fn from_notation<'de, D: Deserializer<'de>>(field: D) -> Result<Rule, D::Error> {
     let text = String::deserialize(field)?;
-    Rule::parse_body(&text, |_| None).map_err(serde::de::Error::custom)
+    Ok(Rule::new(Family::parse(&text, |_| None).map_err(serde::de::Error::custom)?, Topology::UNBOUNDED))
 }
 
 /// Every named rule, Life first.
@@ -49,9 +50,9 @@ static KEYS: LazyLock<Vec<(String, &NamedRule)>> = LazyLock::new(|| {
     catalogue().iter().flat_map(keys).collect()
 });
 
-pub fn find(name: &str) -> Option<Rule> {
+pub fn find(name: &str) -> Option<Family> {
     let wanted = key(name);
-    KEYS.iter().find(|(key, _)| *key == wanted).map(|(_, entry)| entry.rule.clone())
+    KEYS.iter().find(|(key, _)| *key == wanted).map(|(_, entry)| entry.rule.family.clone())
 }
 
 /// The name that `name` is a slip for, if any.

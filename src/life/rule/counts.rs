@@ -1,8 +1,8 @@
 //! The birth or survival half of a rule: neighbour counts, narrowed by Hensel's letters as in `2-i34q`.
 
-use super::table::{Neighbourhood, Table};
+use super::truth_table::{Neighbourhood, TruthTable};
 
-/// For one to four neighbours, each letter with one of its arrangements, as a [`Table`] index: three rows of three.
+/// For one to four neighbours, each letter with one of its arrangements, as a [`TruthTable`] index: three rows of three.
 /// A letter of five to seven neighbours is the complement of that letter of three to one.
 const LETTERS: [&[(char, usize)]; 4] = [
     &[('c', 0b001_000_000), ('e', 0b010_000_000)],
@@ -64,7 +64,7 @@ fn images(arrangement: usize) -> [usize; 8] {
 }
 
 /// Reads a lower-case list. The table says which arrangements of neighbours it holds, whatever the centre.
-pub fn parse(list: &str, neighbourhood: Neighbourhood) -> Result<Table, String> {
+pub fn parse(list: &str, neighbourhood: Neighbourhood) -> Result<TruthTable, String> {
     let mut held = [false; 512];
     let mut rest = list;
     while let Some(first) = rest.chars().next() {
@@ -84,7 +84,7 @@ pub fn parse(list: &str, neighbourhood: Neighbourhood) -> Result<Table, String> 
             return Err("letters after a count do not run on the hexagonal or von Neumann neighbourhood".into());
         }
     }
-    Ok(Table::from_fn(|index| held[index & neighbourhood.mask()]))
+    Ok(TruthTable::from_fn(|index| held[index & neighbourhood.mask()]))
 }
 
 /// One arrangement of each class that a qualifier such as `ak` or `-a` picks.
@@ -102,11 +102,12 @@ fn qualified(count: u32, qualifier: &str) -> Result<impl Iterator<Item = usize>,
     }
 }
 
-/// The canonical list of an isotropic table, for a centre of 0 (birth) or [`Table::CENTRE`] (survival).
-pub fn write(table: &Table, centre: usize, neighbourhood: Neighbourhood) -> String {
+/// The canonical list of an isotropic table, for a centre of 0 (birth) or [`TruthTable::CENTRE`] (survival).
+pub fn write(table: &TruthTable, centre: usize, neighbourhood: Neighbourhood) -> String {
     let mut list = String::new();
     for count in 0..=neighbourhood.size() {
-        let mut arrangements = neighbourhood.indices().filter(|i| i & Table::CENTRE == 0 && i.count_ones() == count);
+        let mut arrangements =
+            neighbourhood.indices().filter(|i| i & TruthTable::CENTRE == 0 && i.count_ones() == count);
         if !arrangements.any(|index| table.get(index | centre)) {
             continue;
         }

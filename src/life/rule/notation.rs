@@ -3,16 +3,23 @@
 use base64::Engine as _;
 use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
 
-use super::table::{Neighbourhood, Table};
-use super::{Family, Rule, counts};
-use crate::life::topology::Topology;
+use super::counts;
+use super::truth_table::{Neighbourhood, TruthTable};
 
 /// How a rule's table is spelt. As in Golly, a rule keeps the notation that it came in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Notation {
+pub enum Spelling {
     Counts,
     Map,
     Wolfram(u8),
+}
+
+pub struct Parsed {
+    pub table: TruthTable,
+    pub neighbourhood: Neighbourhood,
+    pub spelling: Spelling,
+    /// From 2 to 256, if the text gives them.
+    pub states: Option<u16>,
 }
 
 /// The last character of a MAP has four bits to spare, which real rules do not always clear.
@@ -20,7 +27,7 @@ const MAP_BASE64: GeneralPurpose =
     GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 
 /// Reads a rule that has no grid suffix. `None` means that the text is in no notation, so it may be a name.
-pub fn parse(text: &str) -> Option<Result<Rule, String>> {
+pub fn parse(text: &str) -> Option<Result<Parsed, String>> {
     let text: String = text.split_whitespace().collect();
     let lower = text.to_ascii_lowercase();
     let numbered = |letters: &[char]| {
@@ -38,13 +45,13 @@ pub fn parse(text: &str) -> Option<Result<Rule, String>> {
     }
 }
 
-fn parse_wolfram(number: &str) -> Result<Rule, String> {
+fn parse_wolfram(number: &str) -> Result<Parsed, String> {
     let number = number.parse::<u8>().ok().filter(|number| number.is_multiple_of(2));
     let number = number.ok_or("a Wolfram rule is W and an even number from 0 to 254")?;
-    assemble(Table::wolfram(number), Neighbourhood::Moore, Notation::Wolfram(number), None)
+    assemble(TruthTable::wolfram(number), Neighbourhood::Moore, Spelling::Wolfram(number), None)
 }
 
-fn parse_map(text: &str) -> Result<Rule, String> {
+fn parse_map(text: &str) -> Result<Parsed, String> {
     // A slash is also a base64 digit, so only the lengths tell where a number of states begins.
     let split = |neighbourhood: Neighbourhood| {
         let (data, rest) = text.split_at_checked(neighbourhood.indices().count().div_ceil(6))?;
@@ -60,11 +67,11 @@ fn parse_map(text: &str) -> Result<Rule, String> {
     let mut next = [false; 512];
     let bits = bytes.iter().flat_map(|byte| (0..8).rev().map(move |bit| byte >> bit & 1 == 1));
     neighbourhood.indices().zip(bits).for_each(|(index, bit)| next[index] = bit);
-    let table = Table::from_fn(|index| next[index & (neighbourhood.mask() | Table::CENTRE)]);
-    assemble(table, neighbourhood, Notation::Map, states)
+    let table = TruthTable::from_fn(|index| next[index & (neighbourhood.mask() | TruthTable::CENTRE)]);
+    assemble(table, neighbourhood, Spelling::Map, states)
 }
 
-fn parse_counts(text: &str) -> Result<Rule, String> {
+fn parse_counts(text: &str) -> Result<Parsed, String> {
     let mut parts = split_parts(text);
     let mut neighbourhood = Neighbourhood::Moore;
     for part in parts.iter_mut().rev().take(2) {
@@ -101,8 +108,8 @@ fn parse_counts(text: &str) -> Result<Rule, String> {
         counts::parse(list.unwrap_or(""), neighbourhood).map_err(|cause| format!("in the {meaning} counts, {cause}"))
     };
     let halves = [list(birth, "birth")?, list(survival, "survival")?];
-    let table = Table::from_fn(|index| halves[usize::from(index & Table::CENTRE != 0)].get(index));
-    assemble(table, neighbourhood, Notation::Counts, states)
+    let table = TruthTable::from_fn(|index| halves[usize::from(index & TruthTable::CENTRE != 0)].get(index));
+    assemble(table, neighbourhood, Spelling::Counts, states)
 }
 
 /// Splits at slashes, and before each of the letters that start a part.
@@ -120,38 +127,29 @@ fn split_parts(text: &str) -> Vec<&str> {
 }
 
 fn assemble(
-    table: Table,
+    table: TruthTable,
     neighbourhood: Neighbourhood,
-    notation: Notation,
+    spelling: Spelling,
     states: Option<&str>,
-) -> Result<Rule, String> {
-    let family = match states.map(|states| states.trim_start_matches(['C', 'c', 'G', 'g']).parse()) {
-        None | Some(Ok(2)) => Family::TwoState,
-        Some(Ok(states @ 3..=256)) => Family::Generations { states },
-        Some(_) => return Err("the number of states must be from 2 to 256".into()),
-    };
-    Rule { table, neighbourhood, family, notation, shows_states: states.is_some(), topology: Topology::UNBOUNDED }
-        .checked()
+) -> Result<Parsed, String> {
+    let number = |states: &str| states.trim_start_matches(['C', 'c', 'G', 'g']).parse().ok();
+    let states = states.map(|states| number(states).filter(|states| (2..=256).contains(states)));
+    let states = states.map(|states| states.ok_or("the number of states must be from 2 to 256")).transpose()?;
+    Ok(Parsed { table, neighbourhood, spelling, states })
 }
 
 /// Golly's canonical form, without the grid suffix.
-pub fn write(rule: &Rule) -> String {
-    let list = |centre| counts::write(&rule.table, centre, rule.neighbourhood);
-    let states = if rule.shows_states { format!("/{}", rule.states()) } else { String::new() };
-    let letter = rule.neighbourhood.letter();
-    let base = match rule.notation {
-        Notation::Counts if rule.shows_states => format!("{}/{}{states}{letter}", list(Table::CENTRE), list(0)),
-        Notation::Counts => format!("B{}/S{}{letter}", list(0), list(Table::CENTRE)),
-        Notation::Wolfram(number) => format!("W{number}"),
-        Notation::Map => {
-            let bits: Vec<u8> = rule.neighbourhood.indices().map(|index| rule.table.get(index).into()).collect();
+pub fn write(table: &TruthTable, neighbourhood: Neighbourhood, spelling: Spelling, states: Option<u16>) -> String {
+    let list = |centre| counts::write(table, centre, neighbourhood);
+    let (ending, letter) = (states.map_or(String::new(), |states| format!("/{states}")), neighbourhood.letter());
+    match spelling {
+        Spelling::Counts if states.is_some() => format!("{}/{}{ending}{letter}", list(TruthTable::CENTRE), list(0)),
+        Spelling::Counts => format!("B{}/S{}{letter}", list(0), list(TruthTable::CENTRE)),
+        Spelling::Wolfram(number) => format!("W{number}"),
+        Spelling::Map => {
+            let bits: Vec<u8> = neighbourhood.indices().map(|index| u8::from(table.get(index))).collect();
             let bytes: Vec<u8> = bits.chunks(8).map(|bits| bits.iter().fold(0, |byte, bit| byte << 1 | bit)).collect();
-            format!("MAP{}{states}", MAP_BASE64.encode(bytes))
+            format!("MAP{}{ending}", MAP_BASE64.encode(bytes))
         }
-    };
-    match rule.family {
-        Family::History if base == "B3/S23" => "LifeHistory".into(),
-        Family::History => base + "History",
-        _ => base,
     }
 }

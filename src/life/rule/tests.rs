@@ -49,7 +49,7 @@ fn canonical_forms_are_those_of_bgolly() {
         23/3:K31*+1,20 23/3:K30*+60,20 23/3:K30* 23/3:C30 23/3:S30 23/3:T0 23/3:T3000000000,5 23/3: 23/3:P30,";
     let mut rng = fastrand::Rng::with_seed(1);
     let drawn = (0..60).map(|_| random_rule(&mut rng).with_topology(random_topology(&mut rng, 40)));
-    let drawn = drawn.filter(|rule| rule.family() != Family::History).map(|rule| rule.to_string());
+    let drawn = drawn.filter(|rule| !rule.automaton().annotates()).map(|rule| rule.to_string());
     for text in listed.split_whitespace().map(String::from).chain(drawn) {
         let saved = bgolly::run(format!("x = 1, y = 1, rule = {text}\no!\n").as_bytes(), &rule(&text), 0);
         assert_eq!(rule(&text).to_string(), saved.rule);

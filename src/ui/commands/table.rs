@@ -2,15 +2,14 @@
 
 use egui::Key;
 
-use super::{Command, Group};
+use super::command::{Command, Group};
+use crate::theme::ColourMode;
 use crate::ui::files::Purpose;
 use crate::ui::icons;
+use crate::ui::intent::Intent::{self, Act, Choose, FullScreen, Graph, Help, Panel, ReadClipboard};
+use crate::ui::intent::{ClipboardUse, Side};
 use crate::ui::keys::Binding::Typed;
 use crate::ui::keys::{ctrl, ctrl_shift, key, shift};
-use crate::ui::panels::Side;
-use crate::ui::scene::ClipboardUse;
-use crate::ui::scene::Intent::{self, Act, Choose, FullScreen, Graph, Help, Panel, ReadClipboard};
-use crate::view::ColourMode;
 use crate::viewer::{Action, Setting, Tool, Turn, Viewer};
 
 pub const GROUPS: [Group; 7] = [
@@ -63,12 +62,12 @@ pub const NEW_EMPTY: Command =
 pub const SOUP: Command = Command::new("New soup…", "Fill a grid at random", |_| Panel(Side::Soup))
     .keys(&[ctrl_shift(Key::N)])
     .icon(icons::SOUP)
-    .on(|scene| scene.layout.side == Some(Side::Soup));
+    .on(|_, layout| layout.side == Some(Side::Soup));
 pub const LIBRARY: Command =
     Command::new("Library", "Classic patterns, and your own folders", |_| Panel(Side::Library))
         .keys(&[ctrl(Key::L)])
         .icon(icons::GLIDER)
-        .on(|scene| scene.layout.side == Some(Side::Library));
+        .on(|_, layout| layout.side == Some(Side::Library));
 pub const OPEN: Command =
     Command::new("Open…", "Open a pattern file, or several to flip through", |_| Choose(Purpose::Open))
         .keys(&[ctrl(Key::O)])
@@ -83,7 +82,7 @@ pub const OPEN_CLIPBOARD: Command =
 pub const FILES: Command =
     Command::new("Recent files", "Files opened lately, and the list being flipped through", |_| Panel(Side::Files))
         .keys(&[ctrl(Key::P)])
-        .on(|scene| scene.layout.side == Some(Side::Files));
+        .on(|_, layout| layout.side == Some(Side::Files));
 pub const PREVIOUS_FILE: Command =
     Command::new("Previous file", "The file before this one in the list", |_| Act(Action::PreviousFile))
         .keys(&[key(Key::PageUp)])
@@ -107,7 +106,7 @@ pub const EXPORT: Command =
     Command::new("Export a picture…", "A PNG or an animated GIF of the view", |_| Panel(Side::Export))
         .keys(&[ctrl(Key::E)])
         .icon(icons::CAMERA)
-        .on(|scene| scene.layout.side == Some(Side::Export));
+        .on(|_, layout| layout.side == Some(Side::Export));
 pub const EXPORT_POPULATION: Command =
     Command::new("Export the population…", "Save the graph's numbers as CSV", |_| Choose(Purpose::Population))
         .icon(icons::SAVE);
@@ -134,14 +133,14 @@ pub const SLOWER: Command = Command::new("Slower", "Down to one generation a sec
     .icon(icons::MINUS);
 pub const GO_TO: Command = Command::new("Go to…", "Jump to a generation, or to a cell", |_| Panel(Side::GoTo))
     .keys(&[ctrl(Key::G)])
-    .on(|scene| scene.layout.side == Some(Side::GoTo));
+    .on(|_, layout| layout.side == Some(Side::GoTo));
 
 // The universe
 pub const RULE: Command =
     Command::new("Rule and edges…", "Change the rule, or the grid's shape", |_| Panel(Side::Rule))
         .keys(&[key(Key::R)])
         .icon(icons::RULE)
-        .on(|scene| scene.layout.side == Some(Side::Rule));
+        .on(|_, layout| layout.side == Some(Side::Rule));
 pub const REVERSE_RULE: Command =
     Command::new("Swap black and white", "Replace the rule by the one that does the same to the negative", |_| {
         Act(Action::ReverseRule)
@@ -151,7 +150,7 @@ pub const INFO: Command =
     Command::new("About this pattern", "Its name, author, comments and size", |_| Panel(Side::Info))
         .keys(&[key(Key::I)])
         .icon(icons::INFO)
-        .on(|scene| scene.layout.side == Some(Side::Info));
+        .on(|_, layout| layout.side == Some(Side::Info));
 pub const IDENTIFY: Command = Command::new(
     "Identify",
     "Find whether the selection, or everything, is a still life, oscillator or spaceship",
@@ -162,32 +161,32 @@ pub const IDENTIFY: Command = Command::new(
 pub const GRAPH: Command = Command::new("Population graph", "Plot the population against the generation", |_| Graph)
     .keys(&[key(Key::G)])
     .icon(icons::GRAPH)
-    .on(|scene| scene.layout.graph);
+    .on(|_, layout| layout.graph);
 
 // Tools
 pub const PAN: Command = Command::new("Pan", "Drag to move the view", |_| Act(Action::SetTool(Tool::Pan)))
     .keys(&[key(Key::F5)])
     .icon(icons::PAN)
-    .on(|scene| scene.viewer.tool() == Tool::Pan);
+    .on(|viewer, _| viewer.editor().tool() == Tool::Pan);
 pub const DRAW: Command =
     Command::new("Draw", "Drag to draw cells; the right button erases", |_| Act(Action::SetTool(Tool::Draw)))
         .keys(&[key(Key::F2)])
         .icon(icons::PENCIL)
-        .on(|scene| scene.viewer.tool() == Tool::Draw);
+        .on(|viewer, _| viewer.editor().tool() == Tool::Draw);
 pub const ERASE: Command = Command::new("Erase", "Drag to clear cells", |_| Act(Action::SetTool(Tool::Erase)))
     .keys(&[key(Key::F3)])
     .icon(icons::ERASER)
-    .on(|scene| scene.viewer.tool() == Tool::Erase);
+    .on(|viewer, _| viewer.editor().tool() == Tool::Erase);
 pub const SELECT: Command =
     Command::new("Select", "Drag out a rectangle, or drag the selected cells", |_| Act(Action::SetTool(Tool::Select)))
         .keys(&[key(Key::F4)])
         .icon(icons::SELECT)
-        .on(|scene| scene.viewer.tool() == Tool::Select);
+        .on(|viewer, _| viewer.editor().tool() == Tool::Select);
 pub const ZOOM_BOX: Command =
     Command::new("Zoom to a rectangle", "Drag out the part to look at", |_| Act(Action::SetTool(Tool::Zoom)))
         .keys(&[key(Key::F6)])
         .icon(icons::ZOOM)
-        .on(|scene| scene.viewer.tool() == Tool::Zoom);
+        .on(|viewer, _| viewer.editor().tool() == Tool::Zoom);
 
 // Editing
 pub const UNDO: Command =
@@ -213,7 +212,7 @@ pub const LAND_STAMP: Command =
     Command::new("Land the stamp", "Put the floating pattern down where it is", |_| Act(Action::LandStamp))
         .keys(&[ctrl(Key::Enter)])
         .icon(icons::STAMP)
-        .when(Viewer::has_stamp);
+        .when(|viewer| viewer.editor().has_stamp());
 pub const SELECT_ALL: Command =
     Command::new("Select all", "Select every live cell", |_| Act(Action::SelectAll)).keys(&[ctrl(Key::A)]);
 pub const DESELECT: Command =
@@ -279,7 +278,7 @@ pub const FIT: Command =
 pub const KEEP_FITTING: Command =
     Command::new("Keep fitting", "Go on showing the whole pattern as it grows", |_| Act(Action::ToggleKeepFitting))
         .keys(&[shift(Key::F)])
-        .on(|scene| scene.viewer.is_keeping_fit());
+        .on(|viewer, _| viewer.camera_control().is_keeping_fit());
 pub const FIT_SELECTION: Command =
     Command::new("Fit the selection", "Fill the view with the selection", |_| Act(Action::FitSelection))
         .keys(&[shift(Key::S)])
@@ -295,7 +294,7 @@ pub const FOLLOW: Command =
     })
     .keys(&[key(Key::T)])
     .icon(icons::TARGET)
-    .on(|scene| scene.viewer.is_following());
+    .on(|viewer, _| viewer.camera_control().is_following());
 pub const ZOOM_IN: Command = Command::new("Zoom in", "Twice as close, about the pointer", |_| Act(Action::ZoomBy(2.0)))
     .keys(&[Typed(']')])
     .icon(icons::PLUS);
@@ -324,7 +323,7 @@ pub const APPEARANCE: Command =
     Command::new("Appearance…", "Colours, themes and overlays", |_| Panel(Side::Appearance))
         .keys(&[key(Key::V)])
         .icon(icons::EYE)
-        .on(|scene| scene.layout.side == Some(Side::Appearance));
+        .on(|_, layout| layout.side == Some(Side::Appearance));
 pub const COLOUR_MODE: Command = Command::new("Next colour mode", "Plain, activity or age", |viewer| {
     set(Setting::ColourMode(next_mode(viewer.style().mode)))
 })
@@ -335,27 +334,27 @@ pub const GRID_LINES: Command = Command::new("Grid lines", "Lines between cells,
     set(Setting::GridLines(!viewer.settings().grid_lines))
 })
 .keys(&[key(Key::L)])
-.on(|scene| scene.viewer.settings().grid_lines);
+.on(|viewer, _| viewer.settings().grid_lines);
 pub const MINIMAP: Command = Command::new("Minimap", "The whole pattern in a corner; click or drag it", |viewer| {
     set(Setting::Minimap(!viewer.settings().minimap))
 })
 .keys(&[key(Key::M)])
-.on(|scene| scene.viewer.settings().minimap);
+.on(|viewer, _| viewer.settings().minimap);
 pub const MAGNIFIER: Command =
     Command::new("Magnifier", "Single cells under the pointer, while zoomed out", |viewer| {
         set(Setting::Magnifier(!viewer.settings().magnifier))
     })
     .keys(&[key(Key::Z)])
-    .on(|scene| scene.viewer.settings().magnifier);
+    .on(|viewer, _| viewer.settings().magnifier);
 pub const TRUE_COLOURS: Command =
     Command::new("True colours for B0 rules", "Show a live background as live, even if it flashes", |viewer| {
         set(Setting::TrueColours(!viewer.settings().true_colours))
     })
-    .on(|scene| scene.viewer.settings().true_colours);
+    .on(|viewer, _| viewer.settings().true_colours);
 pub const FULL_SCREEN: Command =
     Command::new("Full screen", "The universe alone, with the controls hidden", |_| FullScreen)
         .keys(&[key(Key::F11)])
-        .on(|scene| scene.layout.full_screen);
+        .on(|_, layout| layout.full_screen);
 pub const HELP: Command =
     Command::new("Help", "Every key and gesture", |_| Help).keys(&[key(Key::F1)]).icon(icons::HELP);
 
@@ -364,11 +363,11 @@ fn has_playlist(viewer: &Viewer) -> bool {
 }
 
 fn has_selection(viewer: &Viewer) -> bool {
-    viewer.selection().is_some()
+    viewer.editor().selection().is_some()
 }
 
 fn can_turn(viewer: &Viewer) -> bool {
-    viewer.has_stamp() || has_selection(viewer)
+    viewer.editor().has_stamp() || has_selection(viewer)
 }
 
 fn set(setting: Setting) -> Intent {

@@ -3,18 +3,18 @@
 use egui::{Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
 use crate::text::printable;
-use crate::ui::scene::Scene;
+use crate::theme::{ColourMode, Theme};
+use crate::ui::gui::Gui;
 use crate::ui::{commands, look, widgets};
-use crate::view::{ColourMode, Theme};
 use crate::viewer::Setting;
 
 const MODES: [(ColourMode, &str); 3] =
     [(ColourMode::Plain, "Plain"), (ColourMode::Activity, "Activity"), (ColourMode::Age, "Age")];
 
-pub fn show(ui: &mut Ui, scene: &mut Scene) {
-    let (viewer, style) = (scene.viewer, scene.viewer.style());
+pub fn show(ui: &mut Ui, gui: &mut Gui) {
+    let (viewer, style) = (gui.viewer, gui.viewer.style());
     if let Some(mode) = widgets::segments(ui, ui.available_width(), style.mode, &MODES) {
-        scene.set(Setting::ColourMode(mode));
+        gui.set(Setting::ColourMode(mode));
     }
     let meaning = match style.mode {
         ColourMode::Plain => "Live cells in one colour; from afar, by density.",
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
         ui.horizontal(|ui| {
             for theme in pair {
                 if swatch(ui, theme, width, theme.name == style.theme.name) {
-                    scene.set(Setting::Theme(theme.name.clone()));
+                    gui.set(Setting::Theme(theme.name.clone()));
                 }
             }
         });
@@ -37,10 +37,10 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
 
     widgets::section(ui, "Show");
     for command in [commands::GRID_LINES, commands::MINIMAP, commands::MAGNIFIER, commands::TRUE_COLOURS] {
-        scene.switch(ui, &command);
+        gui.switch(ui, &command);
     }
     ui.add_space(4.0);
-    scene.button(ui, &commands::FULL_SCREEN);
+    gui.button(ui, &commands::FULL_SCREEN);
 }
 
 /// A theme's name beside a glider, both in its own colours.

@@ -51,7 +51,7 @@ impl Edges {
             Self::Cross => format!("C{width},{height}"),
             Self::Sphere => format!("S{}", width.max(height)),
         };
-        format!("{}:{suffix}", rule.without_suffix()).parse()
+        format!("{}:{suffix}", rule.automaton()).parse()
     }
 
     pub fn choose(&mut self, ui: &mut Ui) {

@@ -4,7 +4,8 @@ use egui::{DragValue, Ui};
 
 use crate::text::grouped;
 use crate::ui::files::Purpose;
-use crate::ui::scene::{Intent, Scene};
+use crate::ui::gui::Gui;
+use crate::ui::intent::Intent;
 use crate::ui::{look, widgets};
 
 /// A GIF's header cannot describe more.
@@ -27,7 +28,7 @@ impl Default for ExportForm {
 }
 
 impl ExportForm {
-    pub(super) fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
+    pub(super) fn show(&mut self, ui: &mut Ui, gui: &mut Gui) {
         let kinds = [(false, "Picture"), (true, "Animation")];
         self.animated = widgets::segments(ui, ui.available_width(), self.animated, &kinds).unwrap_or(self.animated);
         widgets::note(ui, "What the view shows, in the same colours.");
@@ -37,8 +38,7 @@ impl ExportForm {
             widgets::labelled(ui, "Scale", |ui| widgets::segments(ui, ui.available_width(), self.scale, &scales));
         self.scale = picked.unwrap_or(self.scale);
         if let Some(scale) = self.scale {
-            self.size =
-                scene.viewer.camera().size.map(|side| ((f64::from(side) * scale) as u32).clamp(1, LONGEST_SIDE));
+            self.size = gui.viewer.camera().size.map(|side| ((f64::from(side) * scale) as u32).clamp(1, LONGEST_SIDE));
         }
         if widgets::labelled(ui, "Pixels", |ui| widgets::size(ui, &mut self.size, 1..=LONGEST_SIDE)) {
             self.scale = None;
@@ -52,7 +52,7 @@ impl ExportForm {
             false => ("Save a PNG…", Purpose::Png { size }),
         };
         if widgets::submit(ui, label, true).clicked() {
-            scene.ask(Intent::Choose(purpose));
+            gui.ask(Intent::Choose(purpose));
         }
     }
 

@@ -2,18 +2,17 @@
 
 use egui::Ui;
 
+use crate::ui::gui::Gui;
 use crate::ui::row::Row;
-use crate::ui::scene::Scene;
-use crate::ui::widgets;
-use crate::ui::{commands, files, icons};
+use crate::ui::{commands, files, icons, widgets};
 use crate::viewer::{Action, Item};
 
-pub fn show(ui: &mut Ui, scene: &mut Scene) {
+pub fn show(ui: &mut Ui, gui: &mut Gui) {
     ui.horizontal(|ui| {
-        scene.button(ui, &commands::OPEN);
-        scene.button(ui, &commands::OPEN_FOLDER);
+        gui.button(ui, &commands::OPEN);
+        gui.button(ui, &commands::OPEN_FOLDER);
     });
-    let viewer = scene.viewer;
+    let viewer = gui.viewer;
     if let Some(list) = viewer.playlist() {
         widgets::section(ui, "This list");
         ui.scope(|ui| {
@@ -24,7 +23,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
                 }
                 let row = Row { title: &files::name_of(path), selected: index == list.current, ..Row::default() };
                 if row.show(ui).row.clicked() {
-                    scene.act(Action::GoToFile(index));
+                    gui.act(Action::GoToFile(index));
                 }
             }
         });
@@ -39,9 +38,9 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
         let shown =
             Row { title, detail, extra: Some((icons::STAMP, "Stamp into this universe")), ..Row::default() }.show(ui);
         if shown.row.clicked() {
-            scene.act(Action::Open(Item::File(path.clone())));
+            gui.act(Action::Open(Item::File(path.clone())));
         } else if shown.extra_clicked {
-            scene.act(Action::Stamp(Item::File(path.clone())));
+            gui.act(Action::Stamp(Item::File(path.clone())));
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use egui::{DragValue, Ui};
 
-use super::{Opening, whole_number};
+use super::opening::Opening;
 use crate::life::{COORDINATE_LIMIT, GENERATION_LIMIT, Point};
-use crate::text::grouped;
-use crate::ui::scene::Scene;
+use crate::text::{grouped, whole_number};
+use crate::ui::gui::Gui;
 use crate::ui::{commands, look, widgets};
 use crate::viewer::{Action, Setting};
 
@@ -29,32 +29,32 @@ fn coordinate(text: &str) -> Option<i64> {
 }
 
 impl GoToForm {
-    pub(super) fn show(&mut self, ui: &mut Ui, scene: &mut Scene, opening: Opening) {
-        self.time(ui, scene, opening);
+    pub(super) fn show(&mut self, ui: &mut Ui, gui: &mut Gui, opening: Opening) {
+        self.time(ui, gui, opening);
         ui.add_space(6.0);
-        self.place(ui, scene);
+        self.place(ui, gui);
         ui.add_space(6.0);
-        history(ui, scene);
+        history(ui, gui);
     }
 
-    fn time(&mut self, ui: &mut Ui, scene: &mut Scene, opening: Opening) {
+    fn time(&mut self, ui: &mut Ui, gui: &mut Gui, opening: Opening) {
         let field = widgets::labelled(ui, "Generation", |ui| {
             widgets::field(ui, &mut self.generation, "1000, +50, 1e9 or 2^40")
         });
         if opening == Opening::ByKeyboard {
             widgets::focus_and_select(&field, &self.generation);
         }
-        let target = generation(&self.generation, scene.viewer.status().generation);
+        let target = generation(&self.generation, gui.viewer.status().generation);
         if target.is_none() && !self.generation.trim().is_empty() {
             widgets::problem(ui, "A generation is a whole number from 0 to 2^63.");
         }
         let pressed = widgets::submit(ui, "Go to generation", target.is_some()).clicked();
         if let Some(target) = target.filter(|_| pressed || widgets::entered(&field)) {
-            scene.act(Action::GoToGeneration(target));
+            gui.act(Action::GoToGeneration(target));
         }
     }
 
-    fn place(&mut self, ui: &mut Ui, scene: &mut Scene) {
+    fn place(&mut self, ui: &mut Ui, gui: &mut Gui) {
         widgets::section(ui, "Place");
         let mut entered = false;
         for (label, text) in ["Column x", "Row y"].into_iter().zip(&mut self.cell) {
@@ -69,23 +69,20 @@ impl GoToForm {
         ui.horizontal(|ui| {
             let pressed = ui.add_enabled(cell.is_some(), egui::Button::new("Go to cell")).clicked();
             if let Some((x, y)) = cell.filter(|_| pressed || entered) {
-                scene.act(Action::GoTo(Point::new(x, y)));
+                gui.act(Action::GoTo(Point::new(x, y)));
             }
-            scene.button(ui, &commands::BUSIEST);
+            gui.button(ui, &commands::BUSIEST);
         });
     }
 }
 
-fn history(ui: &mut Ui, scene: &mut Scene) {
+fn history(ui: &mut Ui, gui: &mut Gui) {
     widgets::section(ui, "History");
-    let mut budget = scene.viewer.settings().history_mib;
+    let mut budget = gui.viewer.settings().history_mib;
     let value = DragValue::new(&mut budget).range(16..=1 << 20).clamp_existing_to_range(false).speed(4).suffix(" MiB");
     let value = value.update_while_editing(false);
     if widgets::labelled(ui, "Memory", |ui| ui.add_sized([ui.available_width(), look::CONTROL], value)).changed() {
-        scene.set(Setting::HistoryMib(budget));
+        gui.set(Setting::HistoryMib(budget));
     }
-    widgets::note(
-        ui,
-        &format!("Rewinding reaches back to generation {}.", grouped(&scene.viewer.status().timeline[0])),
-    );
+    widgets::note(ui, &format!("Rewinding reaches back to generation {}.", grouped(&gui.viewer.status().timeline[0])));
 }

@@ -5,15 +5,15 @@ use egui::{Label, RichText, Ui};
 use super::edges::Edges;
 use super::rule::describe;
 use crate::text::{grouped, printable};
-use crate::ui::scene::Scene;
+use crate::ui::gui::Gui;
 use crate::ui::status::place;
 use crate::ui::{commands, files, look, widgets};
 
 /// Laying out more lines than this would slow every frame.
 const MOST_COMMENTS: usize = 500;
 
-pub fn show(ui: &mut Ui, scene: &mut Scene) {
-    let status = scene.viewer.status();
+pub fn show(ui: &mut Ui, gui: &mut Gui) {
+    let status = gui.viewer.status();
     let (document, topology) = (&status.document, status.rule.topology());
     ui.style_mut().interaction.selectable_labels = true;
     ui.label(RichText::new(&document.name).font(look::strong_font(18.0)).strong());
@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
         ui.weak(printable(author));
     }
     ui.add_space(4.0);
-    fact(ui, "Rule", &describe(&status.rule, status.rule.without_suffix()));
+    fact(ui, "Rule", &describe(&status.rule, status.rule.automaton().to_string()));
     let [width, height] = topology.size().map(|side| if side == 0 { "∞".into() } else { grouped(&side) });
     let edges = Edges::of(topology).name();
     fact(ui, "Grid", &if topology.is_unbounded() { edges.into() } else { format!("{edges}, {width} × {height}") });
@@ -35,8 +35,8 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
     }
     ui.add_space(4.0);
     ui.horizontal(|ui| {
-        scene.button(ui, &commands::IDENTIFY);
-        scene.button(ui, &commands::COPY);
+        gui.button(ui, &commands::IDENTIFY);
+        gui.button(ui, &commands::COPY);
     });
     let comments = &document.about.comments;
     if !comments.is_empty() {

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use egui::{Color32, ColorImage, Rect, TextureHandle, TextureOptions, Ui, pos2};
 
-use super::Opening;
+use super::opening::Opening;
 use crate::text::printable;
 use crate::ui::files::{self, Purpose};
+use crate::ui::gui::Gui;
+use crate::ui::intent::Intent;
 use crate::ui::row::Row;
-use crate::ui::scene::{Intent, Scene};
 use crate::ui::widgets::{self, Flat};
 use crate::ui::{icons, look};
 use crate::viewer::{Action, Item, Listing, Thumbnail};
@@ -30,17 +31,17 @@ impl Library {
         self.textures.clear();
     }
 
-    fn found<'a>(&self, scene: &Scene<'a>) -> Vec<&'a Listing> {
-        let mut found = scene.viewer.library(&self.search);
+    fn found<'a>(&self, gui: &Gui<'a>) -> Vec<&'a Listing> {
+        let mut found = gui.viewer.library().search(&self.search);
         found.retain(|listing| self.category.as_ref().is_none_or(|category| listing.category == *category));
         found
     }
 
     /// The part that does not scroll.
-    pub(super) fn filters(&mut self, ui: &mut Ui, scene: &mut Scene, opening: Opening) {
+    pub(super) fn filters(&mut self, ui: &mut Ui, gui: &mut Gui, opening: Opening) {
         let field = widgets::field(ui, &mut self.search, "Search patterns");
         if opening != Opening::AlreadyOpen {
-            scene.act(Action::ScanLibrary);
+            gui.act(Action::ScanLibrary);
             self.wanted.clear();
         }
         if opening == Opening::ByKeyboard {
@@ -50,15 +51,15 @@ impl Library {
             self.category = None;
         }
         if widgets::entered(&field)
-            && let Some(first) = self.found(scene).first()
+            && let Some(first) = self.found(gui).first()
         {
-            scene.act(Action::Open(first.item.clone()));
+            gui.act(Action::Open(first.item.clone()));
         }
         ui.horizontal(|ui| {
             let current = printable(self.category.as_deref().unwrap_or(EVERYTHING));
             widgets::drop_down(ui, "Category", &current, ui.available_width() - 36.0, |ui| {
                 ui.selectable_value(&mut self.category, None, EVERYTHING);
-                for group in scene.viewer.library(&self.search).chunk_by(|a, b| a.category == b.category) {
+                for group in gui.viewer.library().search(&self.search).chunk_by(|a, b| a.category == b.category) {
                     ui.selectable_value(
                         &mut self.category,
                         Some(group[0].category.clone()),
@@ -66,12 +67,12 @@ impl Library {
                     );
                 }
             });
-            folders(&ui.add(Flat::new(icons::OPEN, "Folders")).on_hover_text("Your folders of patterns"), scene);
+            folders(&ui.add(Flat::new(icons::OPEN, "Folders")).on_hover_text("Your folders of patterns"), gui);
         });
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        let found = self.found(scene);
+    pub(super) fn show(&mut self, ui: &mut Ui, gui: &mut Gui) {
+        let found = self.found(gui);
         if found.is_empty() {
             widgets::note(ui, "No pattern matches.");
         }
@@ -81,16 +82,20 @@ impl Library {
             widgets::section(ui, &printable(&group[0].category));
             ui.add_space(4.0);
             for listing in group {
-                let Some(place) = row(ui, scene, listing) else { continue };
-                let (item, theme) = (&listing.item, &scene.viewer.style().theme);
+                let Some(place) = row(ui, gui, listing) else { continue };
+                let (item, theme) = (&listing.item, &gui.viewer.style().theme);
                 ui.painter().rect_filled(place, 5, look::colour(theme.background));
                 // A file that cannot be read has a blank thumbnail.
-                if scene.viewer.thumbnail(item).is_some_and(|thumbnail| thumbnail.coverage.iter().all(|&ink| ink == 0))
+                if gui
+                    .viewer
+                    .library()
+                    .thumbnail(item)
+                    .is_some_and(|thumbnail| thumbnail.coverage.iter().all(|&ink| ink == 0))
                 {
                     icons::paint(ui.painter(), icons::FILE, place.center(), 20.0, ui.visuals().weak_text_color());
                     continue;
                 }
-                match before.remove(item).or_else(|| Some(upload(ui, scene.viewer.thumbnail(item)?))) {
+                match before.remove(item).or_else(|| Some(upload(ui, gui.viewer.library().thumbnail(item)?))) {
                     Some(texture) => {
                         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
                         ui.painter().image(texture.id(), place.shrink(3.0), whole, look::colour(theme.live));
@@ -102,26 +107,26 @@ impl Library {
         }
         if wanted != self.wanted {
             self.wanted.clone_from(&wanted);
-            scene.act(Action::WantThumbnails(wanted));
+            gui.act(Action::WantThumbnails(wanted));
         }
     }
 }
 
 /// Returns where the thumbnail goes, if the row is in sight.
-fn row(ui: &mut Ui, scene: &mut Scene, listing: &Listing) -> Option<Rect> {
+fn row(ui: &mut Ui, gui: &mut Gui, listing: &Listing) -> Option<Rect> {
     if Row::skip(ui, Row::height(true, THUMBNAIL)) {
         return None;
     }
     let (title, extra) = (&printable(&listing.name), Some((icons::STAMP, "Stamp into this universe")));
     let selected = match &listing.item {
-        Item::File(path) => scene.viewer.status().document.path.as_ref() == Some(path),
-        _ => scene.viewer.status().document.name == listing.name,
+        Item::File(path) => gui.viewer.status().document.path.as_ref() == Some(path),
+        _ => gui.viewer.status().document.name == listing.name,
     };
     let shown = Row { title, detail: &listing.description, selected, picture: THUMBNAIL, extra }.show(ui);
     if shown.row.clicked() {
-        scene.act(Action::Open(listing.item.clone()));
+        gui.act(Action::Open(listing.item.clone()));
     } else if shown.extra_clicked {
-        scene.act(Action::Stamp(listing.item.clone()));
+        gui.act(Action::Stamp(listing.item.clone()));
     }
     Some(shown.picture).filter(|&place| ui.is_rect_visible(place))
 }
@@ -131,15 +136,15 @@ fn upload(ui: &Ui, thumbnail: &Thumbnail) -> TextureHandle {
     ui.ctx().load_texture("thumbnail", ColorImage::new([Thumbnail::SIDE; 2], pixels), TextureOptions::LINEAR)
 }
 
-fn folders(button: &egui::Response, scene: &mut Scene) {
+fn folders(button: &egui::Response, gui: &mut Gui) {
     crate::ui::bar::menu(button, |ui| {
         if ui.button("Add a folder…").clicked() {
-            scene.ask(Intent::Choose(Purpose::LibraryFolder));
+            gui.ask(Intent::Choose(Purpose::LibraryFolder));
         }
-        for folder in &scene.viewer.settings().library_folders {
+        for folder in &gui.viewer.settings().library_folders {
             let remove = ui.button(format!("Stop listing {}", files::name_of(folder)));
             if remove.on_hover_text(files::shown(folder)).clicked() {
-                scene.act(Action::RemoveLibraryFolder(folder.clone()));
+                gui.act(Action::RemoveLibraryFolder(folder.clone()));
             }
         }
     });

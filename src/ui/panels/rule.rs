@@ -2,13 +2,12 @@
 
 use egui::{Align2, FontId, Role, Sense, Ui, WidgetInfo, vec2};
 
-use super::Opening;
 use super::edges::Edges;
+use super::opening::Opening;
 use crate::life::{NamedRule, Rule, Topology, catalogue};
+use crate::ui::gui::Gui;
 use crate::ui::row::Row;
-use crate::ui::scene::Scene;
-use crate::ui::widgets;
-use crate::ui::{commands, icons, look};
+use crate::ui::{commands, icons, look, widgets};
 use crate::viewer::{Action, SoupRecipe};
 
 /// The grid that is offered first for a universe that has none.
@@ -33,21 +32,22 @@ pub fn describe(rule: &Rule, written: String) -> String {
 }
 
 impl RuleForm {
-    pub(super) fn show(&mut self, ui: &mut Ui, scene: &mut Scene, opening: Opening) {
-        let rule = &scene.viewer.status().rule;
+    pub(super) fn show(&mut self, ui: &mut Ui, gui: &mut Gui, opening: Opening) {
+        let rule = &gui.viewer.status().rule;
         if self.shown.as_ref() != Some(rule) || opening != Opening::AlreadyOpen {
             let topology = rule.topology();
             self.size = if topology.is_unbounded() { [DEFAULT_SIDE; 2] } else { topology.size() };
-            (self.shown, self.text, self.edges) = (Some(rule.clone()), rule.without_suffix(), Edges::of(topology));
+            (self.shown, self.text, self.edges) =
+                (Some(rule.clone()), rule.automaton().to_string(), Edges::of(topology));
         }
-        self.typed(ui, scene, rule, opening);
-        counts(ui, scene, rule);
-        scene.button(ui, &commands::REVERSE_RULE);
-        self.grid(ui, scene, rule);
-        self.catalogue(ui, scene, rule);
+        self.typed(ui, gui, rule, opening);
+        counts(ui, gui, rule);
+        gui.button(ui, &commands::REVERSE_RULE);
+        self.grid(ui, gui, rule);
+        self.catalogue(ui, gui, rule);
     }
 
-    fn typed(&mut self, ui: &mut Ui, scene: &mut Scene, rule: &Rule, opening: Opening) {
+    fn typed(&mut self, ui: &mut Ui, gui: &mut Gui, rule: &Rule, opening: Opening) {
         let field = widgets::field(ui, &mut self.text, "A rule or its name").accessible_name("Rule");
         if opening == Opening::ByKeyboard {
             widgets::focus_and_select(&field, &self.text);
@@ -64,13 +64,13 @@ impl RuleForm {
                 widgets::note(ui, &describe(&typed, typed.to_string()));
                 if typed != *rule && (widgets::submit(ui, "Use this rule", true).clicked() || widgets::entered(&field))
                 {
-                    scene.act(Action::SetRule(typed));
+                    gui.act(Action::SetRule(typed));
                 }
             }
         }
     }
 
-    fn grid(&mut self, ui: &mut Ui, scene: &mut Scene, rule: &Rule) {
+    fn grid(&mut self, ui: &mut Ui, gui: &mut Gui, rule: &Rule) {
         widgets::section(ui, "Edges");
         self.edges.choose(ui);
         if self.edges != Edges::Unbounded {
@@ -88,13 +88,13 @@ impl RuleForm {
                 }
                 if widgets::submit(ui, "Change the edges", true).clicked() {
                     self.shown = None;
-                    scene.act(Action::SetRule(wanted));
+                    gui.act(Action::SetRule(wanted));
                 }
             }
         }
     }
 
-    fn catalogue(&mut self, ui: &mut Ui, scene: &mut Scene, rule: &Rule) {
+    fn catalogue(&mut self, ui: &mut Ui, gui: &mut Gui, rule: &Rule) {
         widgets::section(ui, "Catalogue");
         widgets::field(ui, &mut self.search, "Search rules");
         let search = self.search.trim().to_lowercase();
@@ -115,30 +115,30 @@ impl RuleForm {
             let shown =
                 Row { title: &entry.name, detail: &entry.description, selected, extra, ..Row::default() }.show(ui);
             if shown.row.clicked() {
-                scene.act(Action::SetRule(entry.rule.with_topology(rule.topology())));
+                gui.act(Action::SetRule(entry.rule.with_topology(rule.topology())));
             } else if shown.extra_clicked {
-                let last = scene.viewer.soup_recipe();
+                let last = gui.viewer.soup_recipe();
                 let rule = entry.rule.with_topology(last.rule.topology());
-                scene.act(Action::NewSoup(SoupRecipe { size: last.size, density: entry.density, seed: None, rule }));
+                gui.act(Action::NewSoup(SoupRecipe { size: last.size, density: entry.density, seed: None, rule }));
             }
         }
     }
 }
 
 /// A row of neighbour counts to tick for birth, and one for survival.
-fn counts(ui: &mut Ui, scene: &mut Scene, rule: &Rule) {
+fn counts(ui: &mut Ui, gui: &mut Gui, rule: &Rule) {
     let Some(masks) = rule.counts() else { return };
     for (row, label) in ["Birth", "Survival"].into_iter().enumerate() {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             ui.weak(label);
             ui.add_space(ui.available_width() - 9.0 * 25.0 + 2.0);
-            for count in 0..=rule.neighbourhood().size() {
+            for count in 0..=rule.most_neighbours() {
                 if tick_box(ui, label, count, masks[row] >> count & 1 == 1) {
                     let mut masks = masks;
                     masks[row] ^= 1 << count;
                     let changed = rule.with_counts(masks);
-                    scene.act(changed.map_or_else(|error| Action::ShowError(error.to_string()), Action::SetRule));
+                    gui.act(changed.map_or_else(|error| Action::ShowError(error.to_string()), Action::SetRule));
                 }
             }
         });

@@ -3,9 +3,10 @@
 use egui::{DragValue, Slider, Ui};
 
 use super::edges::Edges;
-use super::{Opening, whole_number};
+use super::opening::Opening;
 use crate::life::Topology;
-use crate::ui::scene::Scene;
+use crate::text::whole_number;
+use crate::ui::gui::Gui;
 use crate::ui::{commands, look, widgets};
 use crate::viewer::{Action, SoupRecipe};
 
@@ -21,9 +22,9 @@ pub struct SoupForm {
 }
 
 impl SoupForm {
-    pub(super) fn show(&mut self, ui: &mut Ui, scene: &mut Scene, opening: Opening) {
+    pub(super) fn show(&mut self, ui: &mut Ui, gui: &mut Gui, opening: Opening) {
         if opening != Opening::AlreadyOpen {
-            let last = scene.viewer.soup_recipe();
+            let last = gui.viewer.soup_recipe();
             (self.size, self.percent, self.edges) = (last.size, last.density * 100.0, Edges::of(last.rule.topology()));
         }
         self.size = widgets::segments(ui, ui.available_width(), self.size, &SIZES).unwrap_or(self.size);
@@ -32,7 +33,7 @@ impl SoupForm {
         let field = widgets::labelled(ui, "Seed", |ui| widgets::field(ui, &mut self.seed, "Random"));
         widgets::labelled(ui, "Edges", |ui| self.edges.choose(ui));
 
-        let recipe = self.recipe(scene);
+        let recipe = self.recipe(gui);
         if let Err(problem) = &recipe {
             widgets::problem(ui, problem);
         }
@@ -41,17 +42,17 @@ impl SoupForm {
             create.request_focus();
         }
         if let (true, Ok(recipe)) = (create.clicked() || widgets::entered(&field), recipe) {
-            scene.act(Action::NewSoup(recipe));
+            gui.act(Action::NewSoup(recipe));
         }
         widgets::note(
             ui,
             "The same seed always gives the same cells. Undo brings back the universe that a soup replaces.",
         );
         widgets::section(ui, "Or start from nothing");
-        scene.button(ui, &commands::NEW_EMPTY);
+        gui.button(ui, &commands::NEW_EMPTY);
     }
 
-    fn recipe(&self, scene: &Scene) -> Result<SoupRecipe, String> {
+    fn recipe(&self, gui: &Gui) -> Result<SoupRecipe, String> {
         let seed = match self.seed.trim() {
             "" => None,
             text => Some(
@@ -60,7 +61,7 @@ impl SoupForm {
                     .ok_or("A seed is a whole number, from 0 up.")?,
             ),
         };
-        let rule = self.edges.around(&scene.viewer.status().rule, self.size).map_err(|error| error.to_string())?;
+        let rule = self.edges.around(&gui.viewer.status().rule, self.size).map_err(|error| error.to_string())?;
         Ok(SoupRecipe { size: self.size, density: self.percent / 100.0, seed, rule })
     }
 }

@@ -12,10 +12,11 @@ use std::time::{Duration, Instant};
 use num_traits::ToPrimitive;
 
 use self::pace::Pace;
-use super::{Backend, Engine, Options, Start, Universe, build};
+use super::{Backend, Options, Universe, build};
+use crate::engine::{Engine, EngineKind};
 use crate::gpu::TILE_LOG2;
 use crate::hashlife::HashLife;
-use crate::life::{Cells, EngineError, Pattern};
+use crate::life::{Cells, EngineError, Pattern, Start};
 
 /// The leader's time before the first race. Each later one waits until that time has doubled.
 const FIRST_RACE_SECONDS: f64 = 0.12;
@@ -63,14 +64,14 @@ struct Rival {
 /// The engine that is likelier to suit `start`, or the other if that one cannot take it.
 pub fn first_backend(start: &Start, options: &mut Options, notices: &mut Vec<String>) -> Result<Backend, EngineError> {
     if HashLife::supports(start.rule()).is_err() {
-        return build(Engine::Gpu, start, options);
+        return build(EngineKind::Gpu, start, options);
     }
     if let Err(error) = options.open_gpu() {
-        let backend = build(Engine::HashLife, start, options)?;
+        let backend = build(EngineKind::HashLife, start, options)?;
         notices.push(format!("using HashLife on the CPU, because {error}"));
         return Ok(backend);
     }
-    let first = if looks_chaotic(start) { Engine::Gpu } else { Engine::HashLife };
+    let first = if looks_chaotic(start) { EngineKind::Gpu } else { EngineKind::HashLife };
     build(first, start, options).or_else(|error| build(other(first), start, options).map_err(|_| error))
 }
 
@@ -82,15 +83,15 @@ fn looks_chaotic(start: &Start) -> bool {
             (area * soup.density, area)
         }
         Start::Pattern(Pattern { cells, rule, .. }) => {
-            let planes = (rule.states() - 1).ilog2() + 1;
+            let planes = rule.automaton().planes() as u32;
             (cells.population().to_f64().unwrap_or(f64::MAX), cells.bytes() as f64 * 8.0 / f64::from(planes))
         }
     };
     population >= SMALL_POPULATION && (0.06..=1.0).contains(&(population / room))
 }
 
-fn other(engine: Engine) -> Engine {
-    if engine == Engine::Gpu { Engine::HashLife } else { Engine::Gpu }
+fn other(engine: EngineKind) -> EngineKind {
+    if engine == EngineKind::Gpu { EngineKind::HashLife } else { EngineKind::Gpu }
 }
 
 fn timed_work(backend: &mut Backend, pace: &mut Pace, generations: u64, slice: Duration) -> Result<f64, EngineError> {
@@ -145,15 +146,16 @@ impl Universe {
         let mut options = Options { memory: Some(self.options.budget(engine) / 2), ..self.options.clone() };
         if let Ok(backend) = build(engine, &Start::Pattern(pattern), &mut options) {
             self.backend.set_budget(self.options.budget(self.engine()) / 2);
-            let credit = if engine == Engine::Gpu { 0.0 } else { -began.elapsed().as_secs_f64() / RIVAL_SHARE };
+            let credit = if engine == EngineKind::Gpu { 0.0 } else { -began.elapsed().as_secs_f64() / RIVAL_SHARE };
             self.race.rival = Some(Rival { backend, pace: Pace::default(), credit });
         }
     }
 
     fn pattern_worth_racing(&mut self, generations: u64) -> Option<Pattern> {
-        if let Backend::Gpu(grid) = &self.backend {
+        if self.engine() == EngineKind::Gpu {
+            let grid = &self.backend;
             let affordable = self.race.leader.seconds() * RIVAL_SHARE / 2.0 * TRANSFER_BYTES_PER_SECOND;
-            let fits = grid.bytes() as f64 <= affordable && grid.bytes() <= self.options.budget(Engine::Gpu) / 2;
+            let fits = grid.bytes() as f64 <= affordable && grid.bytes() <= self.options.budget(EngineKind::Gpu) / 2;
             return if fits { self.snapshot().ok() } else { None };
         }
         // Starting the GPU cannot pay if HashLife is nearly done, unless this is one of many short calls.
@@ -167,12 +169,14 @@ impl Universe {
 
     /// The generations a second that a rival needs in order to take over.
     fn rate_to_beat(&self, generations: u64) -> Option<f64> {
-        let Backend::HashLife(tree) = &self.backend else { return Some(self.race.leader.rate(0)? * WINNING_MARGIN) };
+        if self.engine() != EngineKind::HashLife {
+            return Some(self.race.leader.rate(0)? * WINNING_MARGIN);
+        };
         // While HashLife gathers speed it may do so without bound, so it keeps the run until it has used a share of
         // what the GPU would need to finish.
         let pace = &self.race.leader;
         let finishing = if pace.is_slowing() { 0.0 } else { generations as f64 * RIVAL_SHARE / pace.seconds() };
-        Some((pace.rate(tree.next_jump(generations))? * WINNING_MARGIN).max(finishing))
+        Some((pace.rate(self.backend.generations_in_hand(generations))? * WINNING_MARGIN).max(finishing))
     }
 
     fn rival_is_winning(&self, generations: u64) -> bool {
@@ -189,7 +193,7 @@ impl Universe {
                 self.drop_rival();
                 let stuck_at = Some(self.generation());
                 let has_tried_both = std::mem::replace(&mut self.race.stuck_at, stuck_at) == stuck_at;
-                let least_rate = self.race.leader.rate(0).filter(|_| self.engine() == Engine::Gpu);
+                let least_rate = self.race.leader.rate(0).filter(|_| self.engine() == EngineKind::Gpu);
                 if has_tried_both || self.move_to(other(self.engine())).is_err() {
                     return Err(error);
                 }
@@ -210,10 +214,10 @@ impl Universe {
         let Ok(seconds) = timed_work(&mut rival.backend, &mut rival.pace, step, slice) else {
             return self.drop_rival();
         };
-        let (engine, reached) = (rival.backend.engine(), rival.backend.generation());
+        let (engine, reached) = (rival.backend.kind(), rival.backend.generation());
         // The GPU's pace is steady, so one short measurement, taken at once, settles its race.
-        let is_settled = engine == Engine::Gpu && rival.pace.rate(0).is_some();
-        if engine == Engine::HashLife || is_settled {
+        let is_settled = engine == EngineKind::Gpu && rival.pace.rate(0).is_some();
+        if engine == EngineKind::HashLife || is_settled {
             rival.credit -= seconds / share;
         }
 

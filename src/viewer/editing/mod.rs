@@ -5,7 +5,7 @@ mod placement;
 mod stamp;
 mod stroke;
 
-pub use operation::Operation;
-pub use placement::{Placement, composed};
-pub use stamp::{Stamp, covering, outline};
+pub use operation::{Operation, StampMode};
+pub use placement::{Placement, Turn, composed};
+pub use stamp::{Ghost, Stamp};
 pub use stroke::{MAX_BRUSH, brush_at};

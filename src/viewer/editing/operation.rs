@@ -1,14 +1,26 @@
 //! What the user did to the universe, and the changes that it comes to. These run on the simulation thread.
 
+use serde::{Deserialize, Serialize};
+
 use super::placement::Placement;
 use super::stroke::stroke;
-use crate::life::{Cells, Edit, EngineError, Family, Point, Rect, Rule, Soup};
+use crate::life::{Cells, Edit, EngineError, Point, Rect, Rule, Soup};
 use crate::universe::Universe;
-use crate::viewer::StampMode;
 use crate::viewer::history::{Change, Id};
 
 /// A fill is made on the CPU while the simulation waits.
 const LARGEST_FILL: u64 = 1 << 30;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StampMode {
+    /// Adds the live cells.
+    #[default]
+    Or,
+    /// Replaces the whole rectangle.
+    Copy,
+    Xor,
+}
 
 #[derive(Clone)]
 pub enum Operation {
@@ -28,7 +40,7 @@ pub enum Operation {
     Move(Placement),
     Stamp {
         cells: Cells,
-        family: Family,
+        rule: Rule,
         placement: Placement,
         mode: StampMode,
     },
@@ -71,14 +83,13 @@ impl Operation {
             }
             Self::Fill(soup) => vec![Edit::Clear(soup.area), Edit::Over(soup.cells()?)],
             Self::Turn(placement) | Self::Move(placement) => {
-                let cells = placement.cells(&universe.cells(placement.from)?)?;
+                let cells = placement.cells(&universe.cells(placement.from)?, universe.rule())?;
                 vec![Edit::Clear(placement.from), Edit::Over(cells)]
             }
-            Self::Stamp { cells, family, placement, mode } => {
-                let mut cells = placement.cells(cells)?;
-                if *family == Family::History && universe.rule().family() != Family::History {
-                    // The even states of a History rule only mark where life has been.
-                    cells = cells.map_states(|state| state % 2);
+            Self::Stamp { cells, rule, placement, mode } => {
+                let mut cells = placement.cells(cells, rule)?;
+                if rule.automaton().annotates() && !universe.rule().automaton().annotates() {
+                    cells = cells.map_states(|state| rule.automaton().is_alive(state).into());
                 }
                 match mode {
                     StampMode::Or => vec![Edit::Over(cells)],

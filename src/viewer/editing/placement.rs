@@ -1,7 +1,14 @@
 //! Where turned and moved cells end up.
 
-use crate::life::{Cells, EngineError, Point, Rect, Symmetry};
-use crate::viewer::Turn;
+use crate::life::{Cells, EngineError, Point, Rect, Rule, Symmetry};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Turn {
+    Clockwise,
+    Anticlockwise,
+    FlipLeftRight,
+    FlipTopBottom,
+}
 
 impl From<Turn> for Symmetry {
     fn from(turn: Turn) -> Self {
@@ -64,10 +71,11 @@ impl Placement {
         Point::new(self.to.left.saturating_add_unsigned(x), self.to.top.saturating_add_unsigned(y))
     }
 
-    pub fn cells(&self, cells: &Cells) -> Result<Cells, EngineError> {
+    pub fn cells(&self, cells: &Cells, rule: &Rule) -> Result<Cells, EngineError> {
         let corner = turned(self.from, self.symmetry).top_left();
         let shift = |to: i64, from: i64| to.checked_sub(from).ok_or(EngineError::CoordinateLimit);
         let cells = if self.symmetry == Symmetry::Identity { cells.clone() } else { cells.transformed(self.symmetry) };
+        let cells = cells.map_states(|state| rule.automaton().turned_state(state, self.symmetry));
         cells.translated(shift(self.to.left, corner.x)?, shift(self.to.top, corner.y)?)
     }
 }
@@ -93,7 +101,7 @@ mod tests {
             for _ in 0..4 {
                 let placement = Placement::new(area, Symmetry::Clockwise, [0, 0]).unwrap();
                 let expected = placement.cell(turned.bounds().unwrap().top_left());
-                (area, turned) = (placement.to, placement.cells(&turned).unwrap());
+                (area, turned) = (placement.to, placement.cells(&turned, &Rule::default()).unwrap());
                 assert_eq!(turned.get(expected), 2);
             }
             assert_eq!((area, turned), (start, cells));

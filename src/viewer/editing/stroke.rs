@@ -19,13 +19,14 @@ pub fn stroke(from: Point, to: Point, brush: u32, state: u8, grid: Rect) -> Resu
         return Err(EngineError::TooLarge("that stroke crosses too many cells; zoom in to draw".into()));
     }
     let (top, bottom) = if from.y <= to.y { (from, to) } else { (to, from) };
-    let reach = brush_at(Point::default(), brush);
+    let offsets = brush_at(Point::default(), brush);
     let mut builder = CellsBuilder::new(Point::default());
     for y in area.top..=area.bottom {
         // The line never turns back, so the first and last of its rows under the brush reach furthest.
-        let [first, last] = [y - reach.bottom, y - reach.top].map(|row| span(top, bottom, row.clamp(top.y, bottom.y)));
-        let left = (first[0].min(last[0]) + reach.left).max(area.left);
-        let right = (first[1].max(last[1]) + reach.right).min(area.right);
+        let [first, last] =
+            [y - offsets.bottom, y - offsets.top].map(|row| span(top, bottom, row.clamp(top.y, bottom.y)));
+        let left = (first[0].min(last[0]) + offsets.left).max(area.left);
+        let right = (first[1].max(last[1]) + offsets.right).min(area.right);
         if left <= right {
             builder.add_run(left, y, right.abs_diff(left) + 1, state);
         }

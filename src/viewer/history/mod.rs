@@ -8,14 +8,12 @@ use std::collections::VecDeque;
 use std::mem;
 use std::sync::Arc;
 
+use super::source::Document;
+use crate::life::{Edit, Pattern, Start};
 use checkpoints::{Checkpoint, Checkpoints};
 use timeline::bytes_of;
-pub use timeline::{Base, Change, Event, Id, Timeline};
+pub use timeline::{Base, Change, Id, TimedChange, Timeline};
 use undo::{Entry, Other};
-
-use super::Document;
-use crate::life::{Edit, Pattern};
-use crate::universe::{Engine, Start};
 
 const MOST_UNDOS: usize = 10_000;
 /// An autosave starts from a checkpoint only if that is quick to write.
@@ -29,15 +27,15 @@ pub enum Direction {
 
 /// All that is needed to rebuild a universe with unsaved edits.
 #[derive(Clone)]
-pub struct Work {
+pub struct UnsavedWork {
     pub timeline: Id,
     pub document: Arc<Document>,
     pub base: Base,
-    pub events: Vec<Event>,
+    pub events: Vec<TimedChange>,
     pub generation: u64,
 }
 
-impl Work {
+impl UnsavedWork {
     pub fn into_timeline(self) -> Timeline {
         let furthest = self.events.last().map_or(0, |event| event.generation).max(self.generation);
         let (id, origin_edit) = (self.timeline, Some(Id::fresh()));
@@ -54,7 +52,7 @@ pub struct History {
     budget: u64,
     /// The stroke that the last undo entry is still collecting.
     gesture: Option<Id>,
-    abandoned: Vec<Work>,
+    abandoned: Vec<UnsavedWork>,
 }
 
 impl History {
@@ -67,7 +65,7 @@ impl History {
         &self.timeline
     }
 
-    pub fn reach(&mut self, generation: u64) {
+    pub fn note_furthest(&mut self, generation: u64) {
         self.timeline.furthest = self.timeline.furthest.max(generation);
     }
 
@@ -94,8 +92,8 @@ impl History {
         for change in changes {
             let last = self.timeline.events.last_mut().filter(|last| continues && last.generation == generation);
             match last.and_then(|last| Some((merged(&last.change, &change)?, last))) {
-                Some((both, last)) => *last = Event::new(generation, both),
-                None => self.timeline.events.push(Event::new(generation, change)),
+                Some((both, last)) => *last = TimedChange::new(generation, both),
+                None => self.timeline.events.push(TimedChange::new(generation, change)),
             }
         }
     }
@@ -184,10 +182,9 @@ impl History {
         bytes_of(&self.timeline.events) > self.budget / 2
     }
 
-    pub fn add_checkpoint(&mut self, pattern: Pattern, engine: Engine, applied: usize) {
+    pub fn add_checkpoint(&mut self, pattern: Pattern, applied: usize) {
         if let Some(tip) = self.timeline.tip(applied) {
-            let base = Base { engine, ..Base::new(Start::Pattern(pattern)) };
-            self.checkpoints.add(Checkpoint { base, applied, tip });
+            self.checkpoints.add(Checkpoint { base: Base::new(Start::Pattern(pattern)), applied, tip });
         }
     }
 
@@ -222,7 +219,7 @@ impl History {
         let Some((origin, dropped)) = found.map(|found| (found.base.clone(), found.applied)) else { return false };
         self.checkpoints.rebase(&self.timeline, dropped, origin.id);
         self.forget_redo();
-        let out_of_reach = |entry: &Entry| match entry.other {
+        let is_lost = |entry: &Entry| match entry.other {
             Other::Place => entry.generation < origin.generation(),
             Other::Events { keep, ref tail, .. } => {
                 let first = tail.first().map_or(entry.generation, |event| event.generation.min(entry.generation));
@@ -230,7 +227,7 @@ impl History {
             }
             Other::Timeline(_) => true,
         };
-        let lost = self.undo.iter().rposition(out_of_reach).map_or(0, |last| last + 1);
+        let lost = self.undo.iter().rposition(is_lost).map_or(0, |last| last + 1);
         self.undo.drain(..lost).collect::<Vec<_>>().iter().for_each(|entry| self.forget(entry));
         for entry in &mut self.undo {
             if let Other::Events { keep, .. } = &mut entry.other {
@@ -271,14 +268,14 @@ impl History {
         std::iter::once((&self.timeline, generation)).chain(others).filter(|(timeline, _)| timeline.is_unsaved())
     }
 
-    pub fn work(&self, timeline: &Timeline, generation: u64) -> Work {
+    pub fn work(&self, timeline: &Timeline, generation: u64) -> UnsavedWork {
         let (base, applied) = self.checkpoints.latest(timeline, generation, AUTOSAVE_BASE_BYTES);
         let (document, events) = (timeline.document.clone(), timeline.events[applied..].to_vec());
-        Work { timeline: timeline.id, document, base, events, generation }
+        UnsavedWork { timeline: timeline.id, document, base, events, generation }
     }
 
     /// Unsaved work that undo can no longer reach.
-    pub fn take_abandoned(&mut self) -> Vec<Work> {
+    pub fn take_abandoned(&mut self) -> Vec<UnsavedWork> {
         mem::take(&mut self.abandoned)
     }
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::life::{Edit, EngineError, Rule};
-use crate::universe::{Engine, Start, Universe};
-use crate::viewer::Document;
+use crate::life::{Edit, EngineError, Rule, Start};
+use crate::universe::Universe;
+use crate::viewer::source::Document;
 
 /// Names a timeline, a base or an event. No two are alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,13 +34,13 @@ impl Change {
 }
 
 #[derive(Clone)]
-pub struct Event {
+pub struct TimedChange {
     pub id: Id,
     pub generation: u64,
     pub change: Change,
 }
 
-impl Event {
+impl TimedChange {
     pub fn new(generation: u64, change: Change) -> Self {
         Self { id: Id::fresh(), generation, change }
     }
@@ -55,17 +55,15 @@ impl Event {
 pub struct Base {
     pub id: Id,
     pub start: Start,
-    /// The engine that was running then, which is the best guess for a replay.
-    pub engine: Engine,
 }
 
 impl Base {
     pub fn new(start: Start) -> Self {
-        Self { id: Id::fresh(), start, engine: Engine::Auto }
+        Self { id: Id::fresh(), start }
     }
 
     pub fn generation(&self) -> u64 {
-        if let Start::Pattern(pattern) = &self.start { pattern.generation } else { 0 }
+        self.start.generation()
     }
 
     pub fn bytes(&self) -> u64 {
@@ -79,7 +77,7 @@ pub struct Timeline {
     pub document: Arc<Document>,
     pub origin: Base,
     /// In order. A generation is always seen after all of its events.
-    pub events: Vec<Event>,
+    pub events: Vec<TimedChange>,
     /// The highest generation that has been reached.
     pub furthest: u64,
     /// The last edit that is already part of the origin.
@@ -123,14 +121,14 @@ impl Timeline {
     }
 
     /// The generations of at most `count` events, evenly picked.
-    pub fn marks(&self, count: usize) -> Vec<u64> {
+    pub fn change_generations(&self, count: usize) -> Vec<u64> {
         let gap = self.events.len().div_ceil(count).max(1);
-        let mut marks: Vec<_> = self.events.iter().step_by(gap).map(|event| event.generation).collect();
-        marks.dedup();
-        marks
+        let mut generations: Vec<_> = self.events.iter().step_by(gap).map(|event| event.generation).collect();
+        generations.dedup();
+        generations
     }
 }
 
-pub fn bytes_of(events: &[Event]) -> u64 {
-    events.iter().map(Event::bytes).sum()
+pub fn bytes_of(events: &[TimedChange]) -> u64 {
+    events.iter().map(TimedChange::bytes).sum()
 }

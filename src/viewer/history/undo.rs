@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::timeline::{Event, Timeline, bytes_of};
+use super::timeline::{TimedChange, Timeline, bytes_of};
 
 pub struct Entry {
     pub label: &'static str,
@@ -18,7 +18,7 @@ pub enum Other {
     /// It had these events after the first `keep`.
     Events {
         keep: usize,
-        tail: Vec<Event>,
+        tail: Vec<TimedChange>,
         furthest: u64,
     },
     Timeline(Box<Timeline>),

@@ -1,15 +1,14 @@
-//! Copies a universe's cells to the CPU a band at a time, so that a huge one does not hold up pictures or a pause.
+//! Copies a universe's cells to the CPU a part at a time, so that a huge one does not hold up pictures or a pause.
 
 use std::time::{Duration, Instant};
 
 use crate::life::{Cells, Edit, EngineError, Pattern, Rect};
-use crate::universe::{Engine, Universe};
+use crate::universe::Universe;
 
-/// A band for each this much that the engine holds.
-const BAND_BYTES: u64 = 8 << 20;
+const PART_BYTES: u64 = 3 << 20;
 
 pub struct Capture {
-    bands: Vec<Rect>,
+    parts: Vec<Rect>,
     total: usize,
     cells: Cells,
     pub cost: Duration,
@@ -17,24 +16,24 @@ pub struct Capture {
 
 impl Capture {
     pub fn begin(universe: &mut Universe, area: Rect) -> Result<Self, EngineError> {
-        let count = if universe.engine() == Engine::Gpu { universe.bytes() / BAND_BYTES } else { 0 };
-        let mut bands = vec![area];
+        let count = universe.snapshot_bytes().unwrap_or(0) / PART_BYTES;
+        let mut parts = vec![area];
         if count > 1 {
             let occupied = universe.summary()?.bounds.and_then(|bounds| bounds.intersection(&area));
-            bands = occupied.map(|area| split(area, count)).unwrap_or_default();
+            parts = occupied.map(|area| split(area, count)).unwrap_or_default();
         }
-        Ok(Self { total: bands.len(), bands, cells: Cells::default(), cost: Duration::ZERO })
+        Ok(Self { total: parts.len(), parts, cells: Cells::default(), cost: Duration::ZERO })
     }
 
-    /// Reads one band, and returns the pattern after the last. The universe must not change in between.
+    /// Reads one part, and returns the pattern after the last. The universe must not change in between.
     pub fn proceed(&mut self, universe: &mut Universe) -> Result<Option<Pattern>, EngineError> {
         let began = Instant::now();
-        if let Some(band) = self.bands.pop() {
-            let cells = universe.cells(band)?;
+        if let Some(part) = self.parts.pop() {
+            let cells = universe.cells(part)?;
             self.cells = if self.cells.is_empty() { cells } else { self.cells.edited(&Edit::Over(cells)) };
         }
         self.cost += began.elapsed();
-        Ok(self.bands.is_empty().then(|| Pattern {
+        Ok(self.parts.is_empty().then(|| Pattern {
             cells: self.cells.clone(),
             rule: universe.rule().clone(),
             generation: universe.generation(),
@@ -42,17 +41,17 @@ impl Capture {
         }))
     }
 
-    /// Bands read, and bands in all.
+    /// Parts read, and parts in all.
     pub fn progress(&self) -> (u64, u64) {
-        ((self.total - self.bands.len()) as u64, self.total as u64)
+        ((self.total - self.parts.len()) as u64, self.total as u64)
     }
 }
 
 fn split(area: Rect, count: u64) -> Vec<Rect> {
     let height = area.height().div_ceil(count).next_multiple_of(256);
     let tops = std::iter::successors(Some(area.top), |top| top.checked_add_unsigned(height));
-    let band = |top: i64| Rect { top, bottom: top.saturating_add_unsigned(height - 1).min(area.bottom), ..area };
-    tops.take_while(|&top| top <= area.bottom).map(band).collect()
+    let part = |top: i64| Rect { top, bottom: top.saturating_add_unsigned(height - 1).min(area.bottom), ..area };
+    tops.take_while(|&top| top <= area.bottom).map(part).collect()
 }
 
 #[cfg(test)]
@@ -60,11 +59,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn bands_cover_an_area_exactly() {
+    fn parts_cover_an_area_exactly() {
         for area in [Rect::centred(5, 1), Rect::centred(900, 1025), Rect::EVERYWHERE] {
-            let bands = split(area, 3);
-            assert_eq!(bands.iter().copied().reduce(|a, b| a.union(&b)), Some(area));
-            assert!(bands.windows(2).all(|pair| pair[0].bottom + 1 == pair[1].top));
+            let parts = split(area, 3);
+            assert_eq!(parts.iter().copied().reduce(|a, b| a.union(&b)), Some(area));
+            assert!(parts.windows(2).all(|pair| pair[0].bottom + 1 == pair[1].top));
         }
     }
 }

@@ -1,150 +1,165 @@
 //! What each command does on the simulation thread.
 
-use super::protocol::{Command, News};
-use super::session::Session;
+use std::time::Instant;
+
+use super::player::{Player, SLICE};
+use super::protocol::{Command, Error, Event};
+use super::schedule::Need;
 use super::worker::{Reader, Worker};
 use crate::export;
-use crate::life::EngineError;
 use crate::text::grouped;
-use crate::viewer::Severity;
+use crate::universe::Options;
 use crate::viewer::history::{Direction, Id, Timeline};
+use crate::viewer::notices::Severity;
+
+pub fn take_commands(worker: &mut Worker) {
+    let began = Instant::now();
+    while began.elapsed() < 4 * SLICE
+        && let Some((number, command)) = worker.next_command().and_then(|place| worker.queue.remove(place))
+    {
+        // A checkpoint can wait.
+        worker.capture.take_if(|(_, reader)| reader.is_none());
+        worker.reporter.schedule.ask(Need::Answer);
+        match worker.guarded(|worker| worker.carry_out(command.clone())) {
+            Err(_) if worker.gpu.is_lost() => {
+                worker.queue.push_front((number, command));
+                worker.lose_device();
+            }
+            Err(error) => worker.refuse(command, error),
+            Ok(()) => {}
+        }
+    }
+}
 
 impl Worker {
-    pub fn carry_out(&mut self, command: Command) -> Result<(), EngineError> {
-        let Some(session) = &mut self.session else { return self.carry_out_first(command) };
+    fn carry_out(&mut self, command: Command) -> Result<(), Error> {
+        self.running &= command.runs() != Some(false);
+        let Some(player) = &mut self.player else { return self.carry_out_first(command) };
         match command {
-            _ if session.is_broken() && command.waits_for_arrival() => {
-                return Err(EngineError::Unsupported(
-                    "the universe has to be rebuilt first; step or run to try that".into(),
-                ));
-            }
+            _ if player.is_broken() && command.waits_for_arrival() => return Err(Error::Broken),
             Command::Run if self.running => {}
             Command::Run => {
-                session.history.leave(session.place());
-                if session.is_broken() {
-                    session.go_to(session.place())?;
+                player.history.leave(player.place());
+                if player.is_broken() {
+                    player.go_to(player.place())?;
                 }
                 self.running = true;
-                self.set_pace(self.pacer.speed());
+                self.set_pace(None);
             }
             Command::Step(count) => {
-                let first = session.history.timeline().origin.generation();
-                if count < 0 && session.place() == first && first > 0 {
-                    self.post
+                let first = player.history.timeline().origin.generation();
+                if count < 0 && player.place() == first && first > 0 {
+                    self.reporter
                         .notice(Severity::Info, format!("History reaches back to generation {}.", grouped(&first)));
                 }
-                let generation = session.place().saturating_add_signed(count);
+                let generation = player.place().saturating_add_signed(count);
                 self.go_to(generation)?;
             }
             Command::GoTo(generation) => {
-                let first = session.history.timeline().origin.generation();
+                let first = player.history.timeline().origin.generation();
                 if generation < first {
-                    self.post
+                    self.reporter
                         .notice(Severity::Info, format!("History reaches back to generation {}.", grouped(&first)));
                 }
                 self.go_to(generation)?;
             }
             Command::Reset => {
-                self.running = false;
-                session.remember_present();
-                session.reset()?;
+                player.remember_present();
+                player.reset()?;
             }
             Command::History(direction) => {
-                self.running = false;
-                session.remember_present();
-                session.step_history(direction)?;
+                player.remember_present();
+                player.step_history(direction)?;
             }
             Command::Unopen(opened) => {
-                session.history.forget_moves();
-                if session.history.timeline().id != opened || session.history.replaced().is_none() {
-                    return Err(EngineError::Unsupported(
-                        "undo the changes made since the file was opened first".into(),
-                    ));
+                player.history.forget_moves();
+                if player.history.timeline().id != opened || player.history.replaced().is_none() {
+                    return Err(Error::ChangedSinceOpening);
                 }
-                session.step_history(Direction::Undo)?;
+                player.step_history(Direction::Undo)?;
             }
             Command::Open { label, timeline, generation } => {
-                session.remember_present();
-                session.replace(label, *timeline, generation)?;
-                self.set_pace(self.pacer.speed());
+                player.remember_present();
+                player.replace(label, *timeline, generation)?;
+                self.set_pace(None);
             }
-            Command::Operate(operation) => session.operate(&operation)?,
-            Command::Pin(engine) => session.pin(engine)?,
+            Command::Operate(operation) => player.operate(&operation)?,
+            Command::Pin(engine) => player.pin(engine)?,
             Command::HistoryBudget(bytes) => {
-                session.history.set_budget(bytes);
-                session.trim();
+                player.history.set_budget(bytes);
+                player.trim();
             }
             Command::Read { area, progress, reply } => {
-                self.capture = Some((session.capture(area)?, Some(Reader { progress, reply })));
+                self.capture = Some((player.capture(area)?, Some(Reader { progress, reply })));
             }
-            Command::FindBusiest => self.post.news(News::Busiest(session.universe.busiest()?)),
+            Command::FindBusiest => self.reporter.outbox.send(Event::Busiest(player.universe.busiest()?)),
             Command::ExportPng { shot, path, progress, reply } => {
                 let canvas = self.reporter.painter.main_canvas();
-                let exported = export::png(&mut session.universe, canvas, &shot, &path, &progress);
+                let exported = export::png(&mut player.universe, canvas, &shot, &path, &progress);
                 let _ = reply.send(exported.map_err(|error| error.to_string()));
             }
-            Command::Saved(timeline, edit) => session.history.mark_saved(timeline, edit),
+            Command::Saved(timeline, edit) => player.history.mark_saved(timeline, edit),
             Command::Discard(timeline) => {
-                self.queue.retain(|waiting| !matches!(waiting, Command::Operate(_)));
-                session.history.discard(timeline);
+                self.queue.retain(|(_, waiting)| !matches!(waiting, Command::Operate(_)));
+                player.history.discard(timeline);
             }
             Command::FindUnsaved => {
                 let unsaved = self.find_unsaved();
-                self.post.news(News::Unsaved(unsaved));
+                self.reporter.outbox.send(Event::Unsaved(unsaved));
             }
             #[cfg(test)]
             Command::Panic => panic!("provoked"),
             #[cfg(test)]
             Command::Checkpoint => {
-                let pattern = session.universe.snapshot()?;
-                session.keep_checkpoint(Some(pattern), std::time::Duration::ZERO);
+                let pattern = player.universe.snapshot()?;
+                player.keep_checkpoint(Some(pattern), std::time::Duration::ZERO);
             }
         }
         Ok(())
     }
 
     /// Until a universe has opened, there is nothing for most commands to act on.
-    fn carry_out_first(&mut self, command: Command) -> Result<(), EngineError> {
+    fn carry_out_first(&mut self, command: Command) -> Result<(), Error> {
         match command {
             Command::Open { timeline, generation, .. } => {
-                self.session = Some(Session::new(*timeline, generation, self.options.clone(), self.history_budget)?);
-                self.set_pace(self.pacer.speed());
+                let options = Options { gpu: Some(self.gpu.clone()), ..self.first.0.clone() };
+                self.player = Some(Player::new(*timeline, generation, &options, self.first.1)?);
+                self.set_pace(None);
             }
             Command::Run => self.running = true,
-            Command::Step(_) | Command::GoTo(_) | Command::Reset | Command::History(_) => self.running = false,
-            Command::Pin(engine) => self.options.engine = engine,
-            Command::HistoryBudget(bytes) => self.history_budget = bytes,
-            Command::FindUnsaved => self.post.news(News::Unsaved(None)),
+            Command::Pin(engine) => self.first.0.engine = engine,
+            Command::HistoryBudget(bytes) => self.first.1 = bytes,
+            Command::FindUnsaved => self.reporter.outbox.send(Event::Unsaved(None)),
             _ => {}
         }
         Ok(())
     }
 
-    fn go_to(&mut self, generation: u64) -> Result<(), EngineError> {
+    fn go_to(&mut self, generation: u64) -> Result<(), Error> {
         self.running = false;
-        let Some(session) = &mut self.session else { return Ok(()) };
-        session.history.leave(session.place());
-        if generation < session.generation() {
-            session.remember_present();
+        let Some(player) = &mut self.player else { return Ok(()) };
+        player.history.leave(player.place());
+        if generation < player.generation() {
+            player.remember_present();
         }
-        session.go_to(generation)
+        Ok(player.go_to(generation)?)
     }
 
     /// A universe with unsaved edits, and its name. It is brought into view with its edits, so that a save holds them.
     fn find_unsaved(&mut self) -> Option<(Id, String)> {
         let can_move = !self.lost && !self.is_being_read();
-        let session = self.session.as_mut()?;
-        let present = (session.history.timeline(), session.place());
-        let waiting = self.queue.iter().any(|command| matches!(command, Command::Operate(_)));
-        let (timeline, place) = waiting.then_some(present).or_else(|| session.history.unsaved(present.1).next())?;
+        let player = self.player.as_mut()?;
+        let present = (player.history.timeline(), player.place());
+        let waiting = self.queue.iter().any(|(_, command)| matches!(command, Command::Operate(_)));
+        let (timeline, place) = waiting.then_some(present).or_else(|| player.history.unsaved(present.1).next())?;
         let generation = place.max(timeline.events.last().map_or(0, |event| event.generation));
         let (mut id, name) = (timeline.id, timeline.document.name.clone());
         if can_move && id != present.0.id {
             let copy = Timeline { id: Id::fresh(), ..timeline.clone() };
             let copy_id = copy.id;
-            if session.replace("open", copy, generation).is_ok() {
+            if player.replace("open", copy, generation).is_ok() {
                 // The copy stands for the original from now on.
-                session.history.discard(std::mem::replace(&mut id, copy_id));
+                player.history.discard(std::mem::replace(&mut id, copy_id));
             }
         } else if can_move && generation > place {
             // If it cannot get there, the question still has to be asked.
@@ -154,12 +169,12 @@ impl Worker {
     }
 
     /// Says why a command failed. The universe is as it was.
-    pub fn refuse(&mut self, command: Command, error: EngineError) {
+    fn refuse(&mut self, command: Command, error: Error) {
         let attempt = match command {
             Command::Read { reply, .. } => return drop(reply.send(Err(error))),
             Command::ExportPng { reply, .. } => return drop(reply.send(Err(format!("Cannot export: {error}.")))),
             Command::Open { timeline, .. } => {
-                self.post.news(News::NotOpened(timeline.id));
+                self.reporter.outbox.send(Event::NotOpened(timeline.id));
                 format!("open {}", timeline.document.name)
             }
             Command::Operate(operation) => format!("finish the {}", operation.label()),
@@ -169,6 +184,6 @@ impl Worker {
             Command::FindBusiest => "find the busiest region".into(),
             _ => "reach that generation".into(),
         };
-        self.post.notice(Severity::Error, format!("Cannot {attempt}: {error}."));
+        self.reporter.notice(Severity::Error, format!("Cannot {attempt}: {error}."));
     }
 }

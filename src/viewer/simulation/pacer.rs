@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use crate::viewer::Speed;
+use crate::viewer::speed::Speed;
 
 /// Lost time up to this is made up, as after a slow picture. More would end in a visible rush.
 const MOST_LAG: Duration = Duration::from_millis(250);

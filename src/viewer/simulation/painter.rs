@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::protocol::{Pictures, View};
-use super::session::Session;
+use super::player::Player;
+use super::protocol::{Inset, PaintRequest, Pictures};
+use crate::camera::Camera;
 use crate::gpu::{Canvas, Gpu};
 use crate::life::{EngineError, Rect, Rule};
-use crate::view::{Camera, Style};
-use crate::viewer::Inset;
+use crate::theme::Style;
 
 /// While the universe moves, the minimap waits this long, and takes at most one part in this many of the time.
 const MINIMAP_WAIT: Duration = Duration::from_millis(300);
@@ -16,36 +16,36 @@ const MINIMAP_SHARE: u32 = 30;
 /// Pixels a cell.
 const MINIMAP_CLOSEST: f64 = 4.0;
 
-struct Easel {
+struct CachedCanvas {
     canvas: Canvas,
-    /// The last picture, with its style and the session's revision.
+    /// The last picture, with its style and the player's revision.
     last: Option<(Inset, Style, u64)>,
 }
 
-impl Easel {
-    fn paint(&mut self, session: &mut Session, camera: Camera, style: &Style) -> Result<Inset, EngineError> {
+impl CachedCanvas {
+    fn paint(&mut self, player: &mut Player, camera: Camera, style: &Style) -> Result<Inset, EngineError> {
         if let Some((inset, old_style, revision)) = &self.last
-            && (inset.camera, old_style, *revision) == (camera, style, session.revision)
+            && (inset.camera, old_style, *revision) == (camera, style, player.revision)
         {
             return Ok(inset.clone());
         }
-        let inset = Inset { camera, picture: session.universe.paint(&mut self.canvas, &camera, style)? };
-        self.last = Some((inset.clone(), style.clone(), session.revision));
+        let inset = Inset { camera, picture: player.universe.paint(&mut self.canvas, &camera, style)? };
+        self.last = Some((inset.clone(), style.clone(), player.revision));
         Ok(inset)
     }
 }
 
 pub struct Painter {
-    main: Easel,
-    minimap: Easel,
-    magnifier: Easel,
+    main: CachedCanvas,
+    minimap: CachedCanvas,
+    magnifier: CachedCanvas,
     minimap_due: Instant,
     restarts: u64,
 }
 
 impl Painter {
     pub fn new(gpu: &Arc<Gpu>) -> Self {
-        let [main, minimap, magnifier] = [(); 3].map(|()| Easel { canvas: Canvas::new(gpu), last: None });
+        let [main, minimap, magnifier] = [(); 3].map(|()| CachedCanvas { canvas: Canvas::new(gpu), last: None });
         Self { main, minimap, magnifier, minimap_due: Instant::now(), restarts: 0 }
     }
 
@@ -56,54 +56,46 @@ impl Painter {
 
     pub fn paint(
         &mut self,
-        session: &mut Session,
-        view: &View,
+        player: &mut Player,
+        request: &PaintRequest,
         bounds: Option<Rect>,
         moving: bool,
     ) -> Result<Pictures, EngineError> {
-        if self.restarts != session.restarts {
-            self.restarts = session.restarts;
-            for easel in [&mut self.main, &mut self.minimap, &mut self.magnifier] {
-                easel.canvas.forget();
-                easel.last = None;
+        if self.restarts != player.restarts {
+            self.restarts = player.restarts;
+            for cached in [&mut self.main, &mut self.minimap, &mut self.magnifier] {
+                cached.canvas.forget();
+                cached.last = None;
             }
         }
-        let (rule, generation) = (session.universe.rule().clone(), session.generation());
+        let (rule, generation) = (player.universe.rule().clone(), player.generation());
         let aimed = |camera: Camera| {
-            let camera = Camera { hexagonal: is_hexagonal(&rule), ..camera };
-            view.drift.map_or(camera, |drift| drift.carry(camera, generation))
+            let camera = Camera { hexagonal: rule.automaton().is_hexagonal(), ..camera };
+            request.drift.map_or(camera, |drift| drift.carry(camera, generation))
         };
-        let main = self.main.paint(session, aimed(view.camera), &view.style)?.picture;
-        let magnifier = view.magnifier.map(|camera| self.magnifier.paint(session, aimed(camera), &view.style));
+        let main = self.main.paint(player, aimed(request.camera), &request.style)?.picture;
+        let magnifier = request.magnifier.map(|camera| self.magnifier.paint(player, aimed(camera), &request.style));
         let last = self.minimap.last.as_ref().map(|(inset, ..)| inset.clone());
-        let minimap = match view.minimap {
+        let minimap = match request.minimap {
             None => None,
             Some(_) if moving && last.is_some() && Instant::now() < self.minimap_due => last,
             Some(size) => {
                 let began = Instant::now();
                 let camera = minimap_camera(size, &rule, bounds, last.map(|inset| inset.camera));
-                let inset = self.minimap.paint(session, camera, &Style { grid_lines: false, ..view.style.clone() })?;
+                let inset =
+                    self.minimap.paint(player, camera, &Style { grid_lines: false, ..request.style.clone() })?;
                 self.minimap_due = began + MINIMAP_WAIT.max(began.elapsed() * MINIMAP_SHARE);
                 Some(inset)
             }
         };
-        Ok(Pictures { main, minimap, magnifier: magnifier.transpose()? })
+        Ok(Pictures { gpu: self.main.canvas.gpu().clone(), main, minimap, magnifier: magnifier.transpose()? })
     }
-}
-
-pub fn is_hexagonal(rule: &Rule) -> bool {
-    rule.neighbourhood() == crate::life::Neighbourhood::Hexagonal
-}
-
-/// The whole of a grid that is finite both ways.
-pub fn finite_grid(rule: &Rule) -> Option<Rect> {
-    (!rule.topology().size().contains(&0)).then(|| rule.topology().area())
 }
 
 /// Shows a finite grid whole. Otherwise it shows the pattern, and holds still until that outgrows it or shrinks.
 fn minimap_camera(size: [u32; 2], rule: &Rule, bounds: Option<Rect>, last: Option<Camera>) -> Camera {
-    let blank = Camera { hexagonal: is_hexagonal(rule), ..Camera::new(size) };
-    if let Some(grid) = finite_grid(rule) {
+    let blank = Camera { hexagonal: rule.automaton().is_hexagonal(), ..Camera::new(size) };
+    if let Some(grid) = rule.topology().finite_area() {
         return blank.fitted(grid, Camera::MAX_ZOOM);
     }
     let area = bounds.unwrap_or(Rect::centred(1, 1));

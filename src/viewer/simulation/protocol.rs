@@ -5,20 +5,38 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
+use super::status::Status;
+use crate::camera::Camera;
+use crate::engine::EngineKind;
 use crate::export::Shot;
 use crate::gpu::{Gpu, Picture};
 use crate::life::{EngineError, Pattern, Rect};
 use crate::progress::Progress;
-use crate::universe::Engine;
-use crate::view::{Camera, Style};
+use crate::theme::Style;
+use crate::universe::Options;
 use crate::viewer::editing::Operation;
 use crate::viewer::follow::Drift;
 use crate::viewer::history::{Direction, Id, Timeline};
-use crate::viewer::{Inset, Severity, Speed, Status};
+use crate::viewer::notices::Severity;
+use crate::viewer::speed::Speed;
 
-/// What to paint.
+/// Why a command or a run failed.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error("none is open")]
+    NoUniverse,
+    #[error("the universe has to be rebuilt first; step or run to try that")]
+    Broken,
+    #[error("undo the changes made since the file was opened first")]
+    ChangedSinceOpening,
+    #[error("{0}")]
+    Panic(String),
+}
+
 #[derive(Clone, PartialEq)]
-pub struct View {
+pub struct PaintRequest {
     /// The timeline that the camera was aimed at.
     pub timeline: Id,
     pub camera: Camera,
@@ -28,17 +46,28 @@ pub struct View {
     pub magnifier: Option<Camera>,
 }
 
-/// Acted on as soon as it arrives.
+/// Sent with a number, and acted on as soon as it arrives.
 pub enum Message {
     /// Joins the queue.
     Command(Command),
     /// `None` while the view is hidden.
-    View(Option<View>),
+    Paint(Option<PaintRequest>),
     /// The last report has been taken in, and drawing a frame costs this much.
     Seen(Duration),
     Pause,
     Speed(Speed),
     Gpu(Arc<Gpu>),
+}
+
+impl Message {
+    /// Whether it starts or stops the run, if it does either.
+    pub fn runs(&self) -> Option<bool> {
+        match self {
+            Self::Command(command) => command.runs(),
+            Self::Pause => Some(false),
+            _ => None,
+        }
+    }
 }
 
 /// Carried out in order.
@@ -58,12 +87,12 @@ pub enum Command {
         generation: u64,
     },
     Operate(Operation),
-    Pin(Engine),
+    Pin(EngineKind),
     HistoryBudget(u64),
     Read {
         area: Rect,
         progress: Progress,
-        reply: Sender<Result<Reading, EngineError>>,
+        reply: Sender<Result<Reading, Error>>,
     },
     FindBusiest,
     ExportPng {
@@ -74,7 +103,7 @@ pub enum Command {
     },
     Saved(Id, Option<Id>),
     Discard(Id),
-    /// Brings a universe with unsaved edits into view, and answers with `News::Unsaved`.
+    /// Brings a universe with unsaved edits into view, and answers with `Event::Unsaved`.
     FindUnsaved,
     /// Checkpoints come by measured time, which tests cannot count on.
     #[cfg(test)]
@@ -84,6 +113,14 @@ pub enum Command {
 }
 
 impl Command {
+    pub fn runs(&self) -> Option<bool> {
+        match self {
+            Self::Run => Some(true),
+            Self::Step(_) | Self::GoTo(_) | Self::Reset | Self::History(_) => Some(false),
+            _ => None,
+        }
+    }
+
     /// Whether it needs the universe to have arrived. The others redirect a jump, or leave it alone.
     pub fn waits_for_arrival(&self) -> bool {
         matches!(self, Self::Operate(_) | Self::Read { .. } | Self::FindBusiest | Self::ExportPng { .. })
@@ -99,36 +136,39 @@ pub struct Reading {
     pub pattern: Pattern,
     /// For `Command::Saved`.
     pub version: (Id, Option<Id>),
+    /// For running a copy.
+    pub options: Options,
 }
 
-pub enum News {
+pub enum Event {
     Report(Box<Report>),
     Notice(Severity, String),
-    /// A jump has begun, towards this generation, or has ended.
-    Jump(Option<(u64, Progress)>),
+    /// A jump has begun, with its label, or has ended.
+    Jump(Option<(String, Progress)>),
     Busiest(Option<Rect>),
     Unsaved(Option<(Id, String)>),
     /// This timeline could not be started.
     NotOpened(Id),
-    /// With the number of devices that had been replaced before it.
-    DeviceLost(u64),
+    DeviceLost,
 }
 
 pub struct Report {
     pub status: Status,
-    pub timeline: Id,
-    /// Changes with every edit, undo or rule change.
-    pub tip: Option<Id>,
-    pub running: bool,
-    /// How many messages have taken effect, not counting `Seen`.
-    pub handled: u64,
+    /// The number of the last message that has taken effect with all before it. None if this report's picture follows.
+    pub done: Option<u64>,
     pub pictures: Option<Pictures>,
-    /// How many devices had been replaced when they were painted.
-    pub device: u64,
+}
+
+/// A picture, with the camera to present it under.
+#[derive(Clone)]
+pub struct Inset {
+    pub camera: Camera,
+    pub picture: Picture,
 }
 
 #[derive(Clone)]
 pub struct Pictures {
+    pub gpu: Arc<Gpu>,
     pub main: Picture,
     pub minimap: Option<Inset>,
     pub magnifier: Option<Inset>,

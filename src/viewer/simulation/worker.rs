@@ -1,30 +1,32 @@
-//! The simulation thread's loop: take messages, do one slice of work, report if it is time, and otherwise sleep.
+//! The simulation thread's state, and the work that it does a slice at a time.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, TryRecvError};
+use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use super::capture::Capture;
 use super::pacer::Pacer;
-use super::protocol::{Command, Message, News, Reading};
+use super::player::Player;
+use super::protocol::{Command, Error, Event, Message, Reading};
 use super::reporting::Reporter;
 use super::schedule::Need;
-use super::session::{SLICE, Session};
+use super::status::RunState;
 use crate::gpu::Gpu;
 use crate::life::{EngineError, Pattern, Rect};
 use crate::progress::Progress;
 use crate::text::grouped;
 use crate::universe::Options;
-use crate::viewer::inbox::{Post, surviving};
+use crate::viewer::channel::{Outbox, surviving};
+use crate::viewer::notices::Severity;
+use crate::viewer::speed::Speed;
 use crate::viewer::store::Autosaves;
-use crate::viewer::{Severity, Speed};
 
 /// A jump shows nothing on its way for this long, so that a quick one does not flicker.
 const QUIET_JUMP: Duration = Duration::from_millis(250);
 const QUIET_REPLAY: Duration = Duration::from_millis(1500);
 
-pub struct Jump {
+struct Jump {
     began: Instant,
     from: u64,
     to: u64,
@@ -34,116 +36,83 @@ pub struct Jump {
 /// Who a capture is for, if not for a checkpoint.
 pub struct Reader {
     pub progress: Progress,
-    pub reply: Sender<Result<Reading, EngineError>>,
+    pub reply: Sender<Result<Reading, Error>>,
 }
 
 pub struct Worker {
     pub gpu: Arc<Gpu>,
-    /// For the first session, which then keeps them.
-    pub options: Options,
-    pub history_budget: u64,
-    pub session: Option<Session>,
-    pub queue: VecDeque<Command>,
-    pub received: u64,
+    /// The options and the history budget for the first universe, which then keeps its own.
+    pub first: (Options, u64),
+    pub player: Option<Player>,
+    /// With their numbers.
+    pub queue: VecDeque<(u64, Command)>,
+    received: u64,
     pub running: bool,
-    pub pacer: Pacer,
-    pub jump: Option<Jump>,
+    pacer: Pacer,
+    jump: Option<Jump>,
     pub capture: Option<(Capture, Option<Reader>)>,
     /// Nothing can be done until the window sends a new device.
     pub lost: bool,
-    /// How many times the device has been replaced.
-    pub devices: u64,
     pub reporter: Reporter,
-    pub post: Post,
 }
 
 impl Worker {
-    pub fn new(gpu: Arc<Gpu>, options: Options, history_budget: u64, autosaves: Autosaves, post: Post) -> Self {
+    pub fn new(
+        gpu: Arc<Gpu>,
+        options: Options,
+        history_budget: u64,
+        autosaves: Autosaves,
+        outbox: Outbox<Event>,
+    ) -> Self {
+        let (player, queue, received, running, jump, capture, lost) = Default::default();
+        let (pacer, reporter) = (Pacer::new(Speed::default(), Instant::now()), Reporter::new(&gpu, autosaves, outbox));
         Self {
-            options: Options { gpu: Some(gpu.clone()), ..options },
-            reporter: Reporter::new(&gpu, autosaves),
             gpu,
-            history_budget,
-            session: None,
-            queue: VecDeque::new(),
-            received: 0,
-            running: false,
-            pacer: Pacer::new(Speed::default(), Instant::now()),
-            jump: None,
-            capture: None,
-            lost: false,
-            devices: 0,
-            post,
+            first: (options, history_budget),
+            player,
+            queue,
+            received,
+            running,
+            pacer,
+            jump,
+            capture,
+            lost,
+            reporter,
         }
     }
 
-    pub fn run(mut self, messages: &Receiver<Message>) {
-        let mut next = None;
-        while self.listen(messages, next) {
-            self.take_commands();
-            if self.work_due().is_some_and(|due| due <= Instant::now()) {
-                let worked = self.guarded(Self::work);
-                self.check(worked);
-            }
-            self.watch_jump();
-            if self.report_due().is_some_and(|due| due <= Instant::now()) {
-                let reported = self.guarded(Self::report);
-                self.check(reported);
-            }
-            let commands = self.next_command().map(|_| Instant::now());
-            next = [commands, self.work_due(), self.report_due()].into_iter().flatten().min();
-        }
-        self.autosave(true);
-    }
-
-    /// Waits for a message until `deadline`, then takes all that have come. False once the viewer is gone.
-    fn listen(&mut self, messages: &Receiver<Message>, deadline: Option<Instant>) -> bool {
-        let first = match deadline {
-            Some(deadline) => messages.recv_timeout(deadline.saturating_duration_since(Instant::now())),
-            None => messages.recv().map_err(RecvTimeoutError::from),
-        };
-        if let Ok(message) = first {
-            self.receive(message);
-        }
-        loop {
-            match messages.try_recv() {
-                Ok(message) => self.receive(message),
-                Err(error) => return error == TryRecvError::Empty,
-            }
-        }
-    }
-
-    fn receive(&mut self, message: Message) {
+    pub fn receive(&mut self, (number, message): (u64, Message)) {
         if !matches!(message, Message::Seen(_)) {
-            self.received += 1;
+            self.received = number;
             self.reporter.schedule.ask(Need::Answer);
         }
         match message {
-            Message::Command(command) => self.queue.push_back(command),
-            Message::View(view) => self.reporter.view = view,
+            Message::Command(command) => self.queue.push_back((number, command)),
+            Message::Paint(request) => self.reporter.request = request,
             Message::Seen(frame_cost) => {
                 self.reporter.unseen = false;
                 self.reporter.schedule.frame_cost = if self.gpu.is_software() { frame_cost } else { Duration::ZERO };
             }
             Message::Pause => {
-                self.queue.retain(|command| !matches!(command, Command::Run));
+                self.queue.retain(|(_, command)| !matches!(command, Command::Run));
                 self.running = false;
             }
-            Message::Speed(speed) => self.set_pace(speed),
+            Message::Speed(speed) => self.set_pace(Some(speed)),
             Message::Gpu(gpu) => self.recover(gpu),
         }
     }
 
-    pub fn set_pace(&mut self, speed: Speed) {
-        self.pacer = Pacer::new(speed, Instant::now());
+    /// Starts pacing afresh, at a new speed if one is given.
+    pub fn set_pace(&mut self, speed: Option<Speed>) {
+        self.pacer = Pacer::new(speed.unwrap_or(self.pacer.speed()), Instant::now());
         self.reporter.speedometer = Default::default();
     }
 
     /// The place in the queue of the command to carry out next. Closing overtakes whatever has to wait.
-    fn next_command(&self) -> Option<usize> {
-        let on_the_way = self.session.as_ref().is_some_and(|session| session.target().is_some());
-        if self.lost || self.is_being_read() || (on_the_way && self.queue.front()?.waits_for_arrival()) {
-            return self.queue.iter().position(Command::is_bookkeeping);
+    pub fn next_command(&self) -> Option<usize> {
+        let on_the_way = self.player.as_ref().is_some_and(|player| player.target().is_some());
+        if self.lost || self.is_being_read() || (on_the_way && self.queue.front()?.1.waits_for_arrival()) {
+            return self.queue.iter().position(|(_, command)| command.is_bookkeeping());
         }
         (!self.queue.is_empty()).then_some(0)
     }
@@ -152,71 +121,51 @@ impl Worker {
         matches!(self.capture, Some((_, Some(_))))
     }
 
-    fn take_commands(&mut self) {
-        let began = Instant::now();
-        while began.elapsed() < 4 * SLICE
-            && let Some(command) = self.next_command().and_then(|place| self.queue.remove(place))
-        {
-            // A checkpoint can wait.
-            self.capture.take_if(|(_, reader)| reader.is_none());
-            self.reporter.schedule.ask(Need::Answer);
-            match self.guarded(|worker| worker.carry_out(command.clone())) {
-                Err(_) if self.gpu.is_lost() => {
-                    self.queue.push_front(command);
-                    self.lose_device();
-                }
-                Err(error) => self.refuse(command, error),
-                Ok(()) => {}
-            }
-        }
-    }
-
-    fn work_due(&self) -> Option<Instant> {
-        let (session, now) = (self.session.as_ref().filter(|_| !self.lost)?, Instant::now());
-        if self.capture.is_some() || session.target().is_some() || session.wants_checkpoint(self.running) {
+    pub fn work_due(&self) -> Option<Instant> {
+        let (player, now) = (self.player.as_ref().filter(|_| !self.lost)?, Instant::now());
+        if self.capture.is_some() || player.target().is_some() || player.wants_checkpoint(self.running) {
             return Some(now);
         }
         self.running.then(|| self.pacer.due(now))
     }
 
-    fn work(&mut self) -> Result<(), EngineError> {
+    pub fn work(&mut self) -> Result<(), Error> {
         if self.capture.is_some() {
-            return self.read_band();
+            return self.read_part();
         }
-        let Some(session) = &mut self.session else { return Ok(()) };
-        let revision = session.revision;
-        if session.wants_checkpoint(self.running) {
-            match session.capture(Rect::EVERYWHERE) {
+        let Some(player) = &mut self.player else { return Ok(()) };
+        let revision = player.revision;
+        if player.wants_checkpoint(self.running) {
+            match player.capture(Rect::EVERYWHERE) {
                 Ok(capture) => self.capture = Some((capture, None)),
-                Err(_) => session.keep_checkpoint(None, Duration::ZERO),
+                Err(_) => player.keep_checkpoint(None, Duration::ZERO),
             }
-        } else if session.target().is_some() {
-            if self.jump.as_ref().is_some_and(|jump| jump.progress.is_cancelled() && Some(jump.to) == session.target())
-            {
-                session.stop();
+        } else if player.target().is_some() {
+            if self.jump.as_ref().is_some_and(|jump| jump.progress.is_cancelled() && Some(jump.to) == player.target()) {
+                player.stop();
             }
-            session.travel()?;
-            if session.target().is_none() {
+            player.travel()?;
+            if player.target().is_none() {
                 self.reporter.schedule.ask(Need::Answer);
             }
         } else {
-            let owed = self.pacer.owed(Instant::now(), session.universe.stride());
-            self.pacer.paid(session.advance(owed)?);
+            let owed = self.pacer.owed(Instant::now(), player.universe.stride());
+            self.pacer.paid(player.advance(owed)?);
         }
-        if session.revision != revision {
+        if player.revision != revision {
             self.reporter.schedule.ask(Need::Progress);
         }
         Ok(())
     }
 
-    fn read_band(&mut self) -> Result<(), EngineError> {
-        let (Some(session), Some((mut capture, reader))) = (&mut self.session, self.capture.take()) else {
+    fn read_part(&mut self) -> Result<(), Error> {
+        let (Some(player), Some((mut capture, reader))) = (&mut self.player, self.capture.take()) else {
             return Ok(());
         };
         let result = match &reader {
             Some(reader) if reader.progress.is_cancelled() => Err(EngineError::Cancelled),
             // What a lost device gives back cannot be trusted.
-            _ => capture.proceed(&mut session.universe).and_then(|pattern| self.gpu.health().map(|()| pattern)),
+            _ => capture.proceed(&mut player.universe).and_then(|pattern| self.gpu.health().map(|()| pattern)),
         };
         match (result.transpose(), reader) {
             (None, reader) => {
@@ -224,95 +173,114 @@ impl Worker {
                 reader.iter().for_each(|reader| reader.progress.report(done, total));
                 self.capture = Some((capture, reader));
             }
-            (Some(pattern), None) => session.keep_checkpoint(pattern.ok(), capture.cost),
+            (Some(pattern), None) => player.keep_checkpoint(pattern.ok(), capture.cost),
             (Some(pattern), Some(reader)) => {
-                let (about, version) = (session.history.timeline().document.about.clone(), session.version());
-                let _ = reader
-                    .reply
-                    .send(pattern.map(|pattern| Reading { pattern: Pattern { about, ..pattern }, version }));
+                let (about, version) = (player.history.timeline().document.about.clone(), player.version());
+                let options = player.universe.options().clone();
+                let _ = reader.reply.send(pattern.map_err(Error::from).map(|pattern| Reading {
+                    pattern: Pattern { about, ..pattern },
+                    version,
+                    options,
+                }));
             }
         }
-        self.gpu.health()
+        Ok(self.gpu.health()?)
     }
 
     /// Tells the viewer of a jump's start, progress and end.
-    fn watch_jump(&mut self) {
-        let Some(session) = &self.session else { return };
-        let (generation, target) = (session.generation(), session.target());
+    pub fn watch_jump(&mut self) {
+        let Some(player) = &self.player else { return };
+        let (generation, target) = (player.generation(), player.target());
         if self.jump.as_ref().map(|jump| jump.to) != target {
             let began = self.jump.as_ref().map_or_else(Instant::now, |jump| jump.began);
             self.jump = target.map(|to| Jump { began, from: generation, to, progress: Progress::default() });
-            self.post.news(News::Jump(self.jump.as_ref().map(|jump| (jump.to, jump.progress.clone()))));
+            let shown = |jump: &Jump| (format!("Going to generation {}", grouped(&jump.to)), jump.progress.clone());
+            self.reporter.outbox.send(Event::Jump(self.jump.as_ref().map(shown)));
         }
         if let Some(jump) = &self.jump {
             jump.progress.report(generation.saturating_sub(jump.from), jump.to.saturating_sub(jump.from));
         }
     }
 
-    fn report_due(&self) -> Option<Instant> {
-        let session = self.session.as_ref().filter(|_| !self.lost && !self.reporter.unseen)?;
+    pub fn report_due(&self) -> Option<Instant> {
+        let player = self.player.as_ref().filter(|_| !self.lost && !self.reporter.unseen)?;
         let busy = self.work_due().is_some_and(|due| due <= Instant::now()) && (self.running || self.jump.is_some());
-        let due = self.reporter.schedule.due(busy, self.reporter.view.is_none())?;
-        let quiet = if session.is_replaying() { QUIET_REPLAY } else { QUIET_JUMP };
+        let due = self.reporter.schedule.due(busy, self.reporter.request.is_none())?;
+        let quiet = if player.is_replaying() { QUIET_REPLAY } else { QUIET_JUMP };
         Some(self.jump.as_ref().map_or(due, |jump| due.max(jump.began + quiet)))
     }
 
+    pub fn report(&mut self) -> Result<(), Error> {
+        self.autosave(false);
+        let Some(player) = &mut self.player else { return Ok(()) };
+        let state = match (self.running, player.target()) {
+            (true, _) => RunState::Running,
+            (false, Some(_)) => RunState::Seeking,
+            (false, None) => RunState::Paused,
+        };
+        let done = self.queue.front().map_or(self.received, |(waiting, _)| waiting - 1);
+        Ok(self.reporter.report(player, &self.gpu, state, done)?)
+    }
+
+    pub fn autosave(&mut self, last_chance: bool) {
+        self.player.iter_mut().for_each(|player| self.reporter.autosave(player, last_chance || !self.running));
+    }
+
     /// A driver that fails can make wgpu panic. History is still whole then, and the user must be able to close.
-    fn guarded(&mut self, work: impl FnOnce(&mut Self) -> Result<(), EngineError>) -> Result<(), EngineError> {
+    pub fn guarded(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<(), Error> {
         surviving(|| work(self)).unwrap_or_else(|panic| {
             self.abandon_device();
-            self.session.iter_mut().for_each(Session::halt);
-            Err(EngineError::Unsupported(panic))
+            self.player.iter_mut().for_each(Player::halt);
+            Err(Error::Panic(panic))
         })
     }
 
-    /// Stops the run after an error, and says why.
-    fn check(&mut self, result: Result<(), EngineError>) {
-        let Err(error) = result else { return };
+    /// If the work fails, stops the run and says why.
+    pub fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Error>) {
+        let Err(error) = self.guarded(work) else { return };
         if self.gpu.is_lost() {
             return self.lose_device();
         }
-        let Some(session) = &mut self.session else { return };
-        session.halt();
+        let Some(player) = &mut self.player else { return };
+        player.halt();
         self.running = false;
         self.reporter.schedule.ask(Need::Answer);
-        self.post
-            .notice(Severity::Error, format!("Stopped at generation {}: {error}.", grouped(&session.generation())));
+        self.reporter
+            .notice(Severity::Error, format!("Stopped at generation {}: {error}.", grouped(&player.generation())));
     }
 
-    fn lose_device(&mut self) {
+    pub fn lose_device(&mut self) {
         self.lost = true;
         self.abandon_device();
-        self.post.news(News::DeviceLost(self.devices));
+        self.reporter.outbox.send(Event::DeviceLost);
         self.autosave(true);
     }
 
     fn abandon_device(&mut self) {
         if let Some((_, Some(reader))) = self.capture.take() {
-            let _ = reader.reply.send(Err(EngineError::DeviceLost("try again".into())));
+            let _ = reader.reply.send(Err(EngineError::DeviceLost("try again".into()).into()));
         }
-        if let Some(session) = &mut self.session {
-            session.break_down();
+        if let Some(player) = &mut self.player {
+            player.break_down();
         }
     }
 
     fn recover(&mut self, gpu: Arc<Gpu>) {
         self.abandon_device();
         self.reporter.replace_gpu(&gpu);
-        self.options.gpu = Some(gpu.clone());
-        (self.gpu, self.lost, self.devices) = (gpu, false, self.devices + 1);
-        let Some(session) = &mut self.session else { return };
-        session.options.gpu = self.options.gpu.clone();
-        let place = session.place();
-        let restored = session.go_to(place);
+        (self.gpu, self.lost) = (gpu.clone(), false);
+        let Some(player) = &mut self.player else { return };
+        player.universe.set_gpu(gpu);
+        let place = player.place();
+        let restored = player.go_to(place);
         if restored.is_ok() {
-            let [checkpoint, place] = [session.generation(), place].map(|generation| grouped(&generation));
+            let [checkpoint, place] = [player.generation(), place].map(|generation| grouped(&generation));
             let text = format!(
                 "The graphics device was lost and has been restarted. Generation {place} is restored, with every \
                  edit, from the checkpoint at generation {checkpoint}."
             );
-            self.post.notice(Severity::Warning, text);
+            self.reporter.notice(Severity::Warning, text);
         }
-        self.check(restored);
+        self.attempt(|_| Ok(restored?));
     }
 }

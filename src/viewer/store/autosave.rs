@@ -6,7 +6,7 @@ use std::sync::mpsc::Sender;
 
 use super::slot::{Orphan, Slot};
 use super::writer::Job;
-use crate::viewer::history::{Id, Work};
+use crate::viewer::history::{Id, UnsavedWork};
 
 /// Does nothing if the store has no folder.
 pub struct Autosaves(Option<(PathBuf, Sender<Job>)>);
@@ -21,12 +21,12 @@ impl Autosaves {
     }
 
     /// This is all the unsaved work. The autosaves of anything else that was kept are deleted.
-    pub fn keep(&self, works: Vec<Work>) {
+    pub fn keep(&self, works: Vec<UnsavedWork>) {
         self.send(Job::Keep(works));
     }
 
     /// Leaves an autosave for a later run to offer. Returns whether there is anywhere to leave it.
-    pub fn leave(&self, work: Work) -> bool {
+    pub fn leave(&self, work: UnsavedWork) -> bool {
         self.send(Job::Leave(Box::new(work)))
     }
 

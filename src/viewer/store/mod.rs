@@ -1,6 +1,7 @@
 //! What is kept between runs: settings, the user's themes, and autosaves.
 
 mod autosave;
+mod paths;
 mod record;
 mod settings;
 mod slot;
@@ -9,35 +10,28 @@ mod tests;
 mod writer;
 
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::{env, fs};
 
+use self::paths::{Folders, SETTINGS_FILE, set_aside};
+use super::channel::{Wake, channel, spawn};
+use super::notices::Severity;
+use crate::theme::{Style, Theme};
 pub use autosave::Autosaves;
 pub use settings::{Setting, Settings};
 pub use slot::Orphan;
 use writer::{Job, Writer};
 
-use super::Severity;
-use super::inbox::Post;
-use crate::view::{Style, Theme};
-
-const SETTINGS_FILE: &str = "settings.toml";
-
-#[derive(Clone)]
-struct Folders {
-    config: PathBuf,
-    autosaves: PathBuf,
-}
-
 pub struct Store {
     folders: Option<Folders>,
     settings: Settings,
     themes: Vec<Arc<Theme>>,
-    /// What went wrong in reading, to be told once there is a viewer.
+    /// What went wrong in reading, and then in writing.
     problems: Vec<String>,
+    failures: Option<Receiver<String>>,
     writer: Option<(Sender<Job>, JoinHandle<()>)>,
 }
 
@@ -59,7 +53,14 @@ impl Store {
     /// The defaults, with nothing read or written.
     pub fn none() -> Self {
         let themes = Theme::built_in().to_vec();
-        Self { folders: None, settings: Settings::default(), themes, problems: Vec::new(), writer: None }
+        Self {
+            folders: None,
+            settings: Settings::default(),
+            themes,
+            problems: Vec::new(),
+            failures: None,
+            writer: None,
+        }
     }
 
     fn open(folders: Folders) -> Self {
@@ -102,12 +103,17 @@ impl Store {
     }
 
     /// Starts the thread that writes.
-    pub(super) fn start(&mut self, post: &Post) {
-        self.problems.drain(..).for_each(|problem| post.notice(Severity::Warning, problem));
-        if let Some(folders) = self.folders.clone() {
-            let ((jobs, receiver), writer) = (mpsc::channel(), Writer::new(folders, post.clone()));
-            self.writer = post.spawn("store", move || writer.run(&receiver)).map(|thread| (jobs, thread));
-        }
+    pub(super) fn start(&mut self, wake: &Wake) {
+        let Some(folders) = self.folders.clone() else { return };
+        let ((jobs, receiver), (outbox, failures)) = (mpsc::channel(), channel(wake));
+        let writer = Writer::new(folders, outbox.clone());
+        let thread = spawn("store", move || writer.run(&receiver)).map_err(|error| outbox.send(error));
+        (self.writer, self.failures) = (thread.ok().map(|thread| (jobs, thread)), Some(failures));
+    }
+
+    pub(super) fn take_problems(&mut self) -> Vec<(Severity, String)> {
+        let failures = self.failures.iter().flat_map(Receiver::try_iter).map(|text| (Severity::Error, text));
+        self.problems.drain(..).map(|text| (Severity::Warning, text)).chain(failures).collect()
     }
 
     pub fn settings(&self) -> &Settings {
@@ -145,14 +151,5 @@ impl Drop for Store {
             let _ = jobs.send(Job::Finish);
             let _ = thread.join();
         }
-    }
-}
-
-/// Renames something that cannot be read, so that it is neither lost nor met again. Says what became of it.
-fn set_aside(path: &Path) -> String {
-    let names = (1..1000).map(|number| path.with_added_extension(format!("damaged-{number}")));
-    match names.into_iter().find(|name| !name.exists()).filter(|name| fs::rename(path, name).is_ok()) {
-        Some(name) => format!("It has been set aside as {}.", super::opening::file_name(&name)),
-        None => "It could not be set aside.".into(),
     }
 }

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::life::{About, Cells, CellsBuilder, Edit, GENERATION_LIMIT, Pattern, Point, Rect, Rule, Soup};
-use crate::universe::Start;
-use crate::viewer::history::{Base, Change, Event, Id, Work};
-use crate::viewer::opening::document;
+use crate::life::{About, Cells, CellsBuilder, Edit, GENERATION_LIMIT, Pattern, Point, Rect, Rule, Soup, Start};
+use crate::viewer::history::{Base, Change, Id, TimedChange, UnsavedWork};
+use crate::viewer::source::Document;
 
 pub const VERSION: u32 = 1;
 /// More cells than this go in a file of their own.
@@ -77,7 +76,7 @@ impl Record {
     }
 
     /// `file` stores the cells of a base or an event, and returns the file's name.
-    pub fn of(work: &Work, mut file: impl FnMut(Id, &Cells) -> io::Result<String>) -> io::Result<Self> {
+    pub fn of(work: &UnsavedWork, mut file: impl FnMut(Id, &Cells) -> io::Result<String>) -> io::Result<Self> {
         let mut store = |id: Id, cells: &Cells| match cells.population() > MOST_INLINE.into() {
             true => file(id, cells).map(Stored::File),
             false => Ok(Stored::Runs(cells.runs().map(|run| (run.x, run.y, run.length as u32, run.state)).collect())),
@@ -90,7 +89,7 @@ impl Record {
                 Beginning::Pattern { generation: pattern.generation, cells: store(work.base.id, &pattern.cells)? }
             }
         };
-        let changes = work.events.iter().map(|Event { id, generation, change }| {
+        let changes = work.events.iter().map(|TimedChange { id, generation, change }| {
             let step = match change {
                 Change::Rule(rule) => Step::Rule(rule.to_string()),
                 Change::Cells(Edit::Clear(area)) => Step::Clear(sides(area)),
@@ -115,7 +114,7 @@ impl Record {
     }
 
     /// `file` reads the cells in a file.
-    pub fn work(&self, file: impl Fn(&str) -> Result<Cells, String>) -> Result<Work, String> {
+    pub fn work(&self, file: impl Fn(&str) -> Result<Cells, String>) -> Result<UnsavedWork, String> {
         let parse = |text: &str| text.parse::<Rule>().map_err(|error| error.to_string());
         let load = |stored: &Stored| match stored {
             Stored::File(name) => file(name),
@@ -145,12 +144,16 @@ impl Record {
                 Step::Erase(cells) => Change::Cells(Edit::Erase(load(cells)?)),
                 Step::Xor(cells) => Change::Cells(Edit::Xor(load(cells)?)),
             };
-            Ok(Event::new(*generation, change))
+            Ok(TimedChange::new(*generation, change))
         });
         let (name, author, comments) = self.about.clone();
-        Ok(Work {
+        Ok(UnsavedWork {
             timeline: Id::fresh(),
-            document: document(About { name, author, comments }, &self.name, self.path.as_ref().map(PathBuf::from)),
+            document: Document::new(
+                About { name, author, comments },
+                &self.name,
+                self.path.as_ref().map(PathBuf::from),
+            ),
             events: events.collect::<Result<_, String>>()?,
             base,
             generation: self.generation,

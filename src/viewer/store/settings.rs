@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::view::ColourMode;
-use crate::viewer::StampMode;
+use crate::theme::ColourMode;
+use crate::viewer::editing::StampMode;
 
 const VERSION: u32 = 1;
 const MOST_RECENT: usize = 12;
@@ -52,7 +52,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             version: VERSION,
-            theme: crate::view::Style::default().theme.name.clone(),
+            theme: crate::theme::Style::default().theme.name.clone(),
             colour_mode: ColourMode::default(),
             grid_lines: true,
             true_colours: false,

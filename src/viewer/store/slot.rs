@@ -9,15 +9,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use super::paths::set_aside;
 use super::record::{Record, VERSION};
-use super::set_aside;
 use crate::atomic_file;
 use crate::formats::{self, ReadOptions};
 use crate::life::{Cells, Pattern};
 use crate::progress::Progress;
 use crate::text::excerpt;
-use crate::viewer::Question;
-use crate::viewer::history::{Id, Work};
+use crate::viewer::history::{Id, UnsavedWork};
 
 const PREFIX: &str = "work-";
 const RECORD: &str = "work.json";
@@ -51,7 +50,7 @@ impl Slot {
         Some(Self { folder, lock, files: HashMap::new(), written: None })
     }
 
-    pub fn write(&mut self, work: &Work) -> io::Result<()> {
+    pub fn write(&mut self, work: &UnsavedWork) -> io::Result<()> {
         let version = (work.base.id, work.events.last().map(|event| event.id), work.generation);
         if self.written == Some(version) {
             return Ok(());
@@ -127,15 +126,15 @@ impl Orphan {
         self.saved
     }
 
-    pub fn question(&self) -> Question {
-        Question::Recover {
-            name: excerpt(&self.record.name, 80),
-            generation: self.record.generation,
-            saved: self.saved,
-        }
+    pub fn name(&self) -> String {
+        excerpt(&self.record.name, 80)
     }
 
-    pub fn load(&self, progress: &Progress) -> Result<Work, String> {
+    pub fn generation(&self) -> u64 {
+        self.record.generation
+    }
+
+    pub fn load(&self, progress: &Progress) -> Result<UnsavedWork, String> {
         let read = |name: &str| {
             let name = Path::new(name).file_name().ok_or("a file has no name")?;
             let loaded = formats::read_file(&self.slot.folder.join(name), &ReadOptions::default(), progress);

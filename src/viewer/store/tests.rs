@@ -1,7 +1,7 @@
 use std::fs;
 
 use super::*;
-use crate::view::ColourMode;
+use crate::theme::ColourMode;
 use crate::viewer::StampMode;
 
 fn with_file(name: &str, text: &str) -> (tempfile::TempDir, Store) {
@@ -29,7 +29,7 @@ fn version_1_settings_open() {
 fn settings_are_remembered() {
     let folder = tempfile::tempdir().unwrap();
     let mut store = Store::in_folder(&folder.path().join("new"));
-    store.start(&Post::new(Arc::new(|| {})).0);
+    store.start(&(Arc::new(|| {}) as Wake));
     store.change(|settings| settings.set(Setting::WindowSize([900, 1])));
     store.change(|settings| {
         (0..20).chain([15]).for_each(|number| settings.note_recent(Path::new(&format!("{number}.rle"))))

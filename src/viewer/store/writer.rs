@@ -5,12 +5,12 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
+use super::paths::{Folders, SETTINGS_FILE};
+use super::settings::Settings;
 use super::slot::Slot;
-use super::{Folders, SETTINGS_FILE, Settings};
 use crate::atomic_file;
-use crate::viewer::Severity;
-use crate::viewer::history::{Id, Work};
-use crate::viewer::inbox::Post;
+use crate::viewer::channel::Outbox;
+use crate::viewer::history::{Id, UnsavedWork};
 
 /// Changes that come within this time are written together.
 const GATHER: Duration = Duration::from_millis(200);
@@ -20,8 +20,8 @@ const LONGEST_REST: Duration = Duration::from_secs(3);
 
 pub enum Job {
     Settings(Box<Settings>),
-    Keep(Vec<Work>),
-    Leave(Box<Work>),
+    Keep(Vec<UnsavedWork>),
+    Leave(Box<UnsavedWork>),
     Adopt(Id, Slot),
     Disown(Id),
     Delete(Slot),
@@ -30,9 +30,9 @@ pub enum Job {
 
 pub struct Writer {
     folders: Folders,
-    post: Post,
+    failures: Outbox<String>,
     settings: Option<Box<Settings>>,
-    works: Option<Vec<Work>>,
+    works: Option<Vec<UnsavedWork>>,
     slots: HashMap<Id, Slot>,
     adopted: HashMap<Id, Slot>,
     /// What has failed since it last worked, so that a full disk is told of once.
@@ -40,9 +40,9 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub fn new(folders: Folders, post: Post) -> Self {
+    pub fn new(folders: Folders, failures: Outbox<String>) -> Self {
         let (settings, works, slots, adopted, failing) = Default::default();
-        Self { folders, post, settings, works, slots, adopted, failing }
+        Self { folders, failures, settings, works, slots, adopted, failing }
     }
 
     pub fn run(mut self, jobs: &Receiver<Job>) {
@@ -110,7 +110,7 @@ impl Writer {
         }
     }
 
-    fn write(&mut self, work: &Work) -> bool {
+    fn write(&mut self, work: &UnsavedWork) -> bool {
         let slot = self.slots.remove(&work.timeline).map_or_else(|| Slot::create(&self.folders.autosaves), Ok);
         let written = slot.and_then(|mut slot| {
             let written = slot.write(work);
@@ -126,7 +126,7 @@ impl Writer {
             Err(_) if self.failing.contains(&what) => {}
             Err(cause) => {
                 self.failing.push(what);
-                self.post.notice(Severity::Error, format!("Cannot write the {what} in {cause}."));
+                self.failures.send(format!("Cannot write the {what} in {cause}."));
             }
         }
         result.is_ok()

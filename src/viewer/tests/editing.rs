@@ -29,10 +29,10 @@ fn a_cut_pastes_back_turned_where_its_ghost_was() {
     let pointer = viewer.pixel((5, 5));
     viewer.act([Action::Stamp(Item::Text(text)), Action::Turn(Turn::Clockwise), Action::PointerMoved(pointer)]);
     let squares = viewer.ghost().unwrap().squares;
-    let ghost: Grid = squares.iter().map(|&pixel| (viewer.camera().cell_at(pixel), 1)).collect();
+    let ghost: CellMap = squares.iter().map(|&pixel| (viewer.camera().cell_at(pixel), 1)).collect();
     viewer.click((5, 5));
     assert_eq!(ghost, grid_of(&[(4, 4), (4, 5), (6, 5), (4, 6), (5, 6)]));
-    assert_eq!((viewer.cells(), viewer.has_stamp()), (ghost, false));
+    assert_eq!((viewer.cells(), viewer.editor().has_stamp()), (ghost, false));
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn dragging_the_selection_moves_its_cells_but_not_off_the_grid() {
     viewer.act([Action::MoveSelection([6, 0])]);
     assert!(viewer.said().contains("would leave the grid"));
     assert_eq!(viewer.cells(), grid_of(&[(2, 0), (3, 4), (4, 4)]));
-    assert_eq!(viewer.selection(), Some(Rect { left: 3, top: 4, right: 4, bottom: 5 }));
+    assert_eq!(viewer.editor().selection(), Some(Rect { left: 3, top: 4, right: 4, bottom: 5 }));
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_large_universe_is_read_in_bands_and_its_ghost_is_coarse() {
     assert!(viewer.status().bytes > 16 << 20);
     viewer.act([Action::Copy]);
     let text = clipboard(&mut viewer);
-    let copied = crate::viewer::opening::read(&Item::Text(text.clone()), &Default::default(), &Progress::default());
+    let copied = Item::Text(text.clone()).read(&Default::default(), &Default::default());
     assert_eq!(copied.unwrap().pattern.cells, crate::life::Soup::new(9000, 9000, 0.002, 3).cells().unwrap());
     viewer.act([Action::Stamp(Item::Text(text))]);
     assert!((2000..20_000).contains(&viewer.ghost().unwrap().squares.len()));

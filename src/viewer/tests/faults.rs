@@ -1,12 +1,12 @@
 //! Lost devices, spent budgets and failed writes.
 
 use super::*;
+use crate::engine::EngineKind;
 use crate::gpu::AdapterChoice;
-use crate::universe::Engine;
 use crate::viewer::{SoupRecipe, Speed};
 
 fn on_gpu(memory: Option<u64>) -> Options {
-    Options { engine: Engine::Gpu, memory, ..Options::default() }
+    Options { engine: EngineKind::Gpu, memory, ..Options::default() }
 }
 
 #[test]
@@ -85,16 +85,16 @@ fn a_save_that_fails_does_not_close_the_window() {
 #[test]
 fn an_engine_that_cannot_run_the_grid_is_refused() {
     let mut viewer = showing("x = 3, y = 1, rule = B3/S23:T20,20\n3o!");
-    viewer.act([Action::PinEngine(Engine::HashLife)]);
+    viewer.act([Action::PinEngine(EngineKind::HashLife)]);
     assert!(viewer.said().contains("Cannot switch to the hashlife engine"), "{}", viewer.said());
-    assert_eq!((viewer.status().engine, viewer.status().pinned), (Some(Engine::Gpu), Engine::Auto));
+    assert_eq!((viewer.status().engine, viewer.status().pinned), (Some(EngineKind::Gpu), EngineKind::Auto));
 }
 
 #[test]
 fn after_a_panic_in_the_simulation_the_universe_is_rebuilt_from_history() {
     let mut viewer = Viewer::for_tests();
     viewer.draw(&[(0, 0), (2, 0)]);
-    viewer.simulation.command(Command::Panic);
+    viewer.tab.simulation.command(Command::Panic);
     viewer.draw(&[(9, 9)]);
     assert!(viewer.said().contains("internal error: provoked") && viewer.said().contains("has to be rebuilt"));
     viewer.act([Action::Step]);

@@ -117,13 +117,13 @@ fn the_library_searches_its_own_patterns_the_users_and_gollys() {
     let (folder, mut viewer) = (tempfile::tempdir().unwrap(), Viewer::for_tests());
     let mine = Item::File(written(folder.path(), "mine/ships/Quokka.rle", GLIDER));
     viewer.act([Action::AddLibraryFolder(folder.path().join("mine"))]);
-    let found = viewer.library("SHIPS quokka");
+    let found = viewer.library().search("SHIPS quokka");
     assert_eq!((found.len(), &found[0].item, found[0].category.as_str()), (1, &mine, "mine/ships"));
-    assert!(viewer.library("breeder.lif").iter().any(|listing| listing.category == "Golly/Life/Breeders"));
-    let gun = viewer.library("gosper glider gun")[0].item.clone();
+    assert!(viewer.library().search("breeder.lif").iter().any(|listing| listing.category == "Golly/Life/Breeders"));
+    let gun = viewer.library().search("gosper glider gun")[0].item.clone();
     viewer.act([Action::WantThumbnails(vec![mine.clone(), gun.clone()]), Action::Open(gun.clone())]);
-    assert_eq!(viewer.thumbnail(&gun).unwrap().coverage.iter().filter(|&&shade| shade > 0).count(), 36);
-    assert!(viewer.thumbnail(&mine).is_some() && viewer.status().population == 36_u32.into());
+    assert_eq!(viewer.library().thumbnail(&gun).unwrap().coverage.iter().filter(|&&shade| shade > 0).count(), 36);
+    assert!(viewer.library().thumbnail(&mine).is_some() && viewer.status().population == 36_u32.into());
     viewer.act([Action::RemoveLibraryFolder(folder.path().join("mine"))]);
-    assert!(viewer.library("quokka").is_empty());
+    assert!(viewer.library().search("quokka").is_empty());
 }

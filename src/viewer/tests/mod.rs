@@ -1,9 +1,9 @@
 //! The viewer, driven by actions alone, on the real engines.
 
+mod camera;
 mod editing;
 mod faults;
 mod files;
-mod looking;
 mod model;
 mod monkey;
 mod time;
@@ -14,13 +14,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::simulation::Command;
-use super::{Action, Answer, Button, Item, Pixel, Question, Request, Setup, Source, Store, Tool, Viewer};
+use super::{Action, Answer, Button, Item, Question, Request, Setup, Source, Store, Tool, Viewer};
+use crate::camera::{Pixel, Position};
 use crate::gpu::Gpu;
-use crate::life::reference::{self, Grid};
-use crate::life::{Pattern, Point, Rect, Rule};
-use crate::progress::Progress;
-use crate::universe::{Options, Start};
-use crate::view::Position;
+use crate::life::reference::{self, CellMap};
+use crate::life::{Pattern, Point, Rect, Rule, Start};
+use crate::universe::Options;
 
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -48,11 +47,11 @@ fn showing(text: &str) -> Viewer {
     viewer
 }
 
-fn grid_of(cells: &[(i64, i64)]) -> Grid {
+fn grid_of(cells: &[(i64, i64)]) -> CellMap {
     cells.iter().map(|&(x, y)| (Point::new(x, y), 1)).collect()
 }
 
-fn evolved(grid: &Grid, rule: &Rule, generations: std::ops::Range<u64>) -> Grid {
+fn evolved(grid: &CellMap, rule: &Rule, generations: std::ops::Range<u64>) -> CellMap {
     generations.fold(grid.clone(), |grid, generation| reference::step(&grid, rule, generation))
 }
 
@@ -71,10 +70,10 @@ impl Viewer {
     /// Waits until every action so far has taken effect and the camera has arrived.
     pub fn settle(&mut self) {
         self.wait_until(|viewer| {
-            viewer.navigator.arrive();
-            viewer.send_view();
-            let landed = viewer.simulation.is_current(viewer.handled) && viewer.status.moving == viewer.running;
-            (landed && viewer.tasks.is_empty()) || viewer.requests.contains(&Request::NewGpu)
+            viewer.tab.camera.arrive();
+            viewer.tab.update(Instant::now(), &viewer.shared.store);
+            (viewer.tab.simulation.has_caught_up() && viewer.shared.tasks.is_empty())
+                || viewer.requests.contains(&Request::NewGpu)
         });
     }
 
@@ -85,10 +84,8 @@ impl Viewer {
             if done(self) {
                 return;
             }
-            match self.inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-                Ok(deliver) if Instant::now() < deadline => deliver(self),
-                _ => panic!("stuck at {:?}, having said {:?}", self.title, self.said()),
-            }
+            assert!(Instant::now() < deadline, "stuck at {:?}, having said {:?}", self.title(), self.said());
+            std::thread::sleep(Duration::from_millis(1));
         }
     }
 
@@ -100,23 +97,21 @@ impl Viewer {
         }
     }
 
-    fn cells(&mut self) -> Grid {
-        let (reply, reading) = std::sync::mpsc::channel();
-        self.simulation.command(Command::Read { area: Rect::EVERYWHERE, progress: Progress::default(), reply });
-        reading.recv_timeout(PATIENCE).unwrap().unwrap().pattern.cells.iter().collect()
+    fn cells(&mut self) -> CellMap {
+        self.tab.simulation.read(Rect::EVERYWHERE).1().unwrap().pattern.cells.iter().collect()
     }
 
     /// Whether closing asks about unsaved edits.
     fn minds_closing(&mut self) -> bool {
         self.act([Action::Close]);
         let asks = matches!(self.question(), Some(Question::Unsaved { .. }));
-        assert_eq!((self.take_requests().contains(&Request::Close), self.status.edited), (!asks, asks));
+        assert_eq!((self.take_requests().contains(&Request::Close), self.status().edited), (!asks, asks));
         self.act([Action::Answer(Answer::Cancel)]);
         asks
     }
 
     fn checkpoint(&mut self) {
-        self.simulation.command(Command::Checkpoint);
+        self.tab.simulation.command(Command::Checkpoint);
     }
 
     /// The notices on show, a line each.

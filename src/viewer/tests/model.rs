@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::*;
+use crate::engine::EngineKind;
 use crate::life::Soup;
-use crate::universe::Engine;
 use crate::viewer::{SoupRecipe, StampMode, Turn};
 
 const RULES: [&str; 5] = ["B3/S23", "B36/S23", "B3/S23:T30,26", "345/2/4", "B3/S23:P24,28"];
@@ -14,12 +14,12 @@ const STAMP: (&str, [(i64, i64); 5]) = ("x = 4, y = 3\n2obo$o$2bo!", [(0, 0), (1
 #[derive(Clone)]
 struct Run {
     /// The start, and the state after each change, with their generations.
-    states: Vec<(u64, Grid, Rule)>,
+    states: Vec<(u64, CellMap, Rule)>,
     generation: u64,
 }
 
 impl Run {
-    fn state(&self) -> (Grid, Rule) {
+    fn state(&self) -> (CellMap, Rule) {
         let (since, grid, rule) = self.states.iter().rfind(|(since, ..)| *since <= self.generation).unwrap();
         (evolved(grid, rule, *since..self.generation), rule.clone())
     }
@@ -45,7 +45,7 @@ impl Model {
         self.run.generation = generation;
     }
 
-    fn change(&mut self, change: impl FnOnce(&mut Grid, &mut Rule)) {
+    fn change(&mut self, change: impl FnOnce(&mut CellMap, &mut Rule)) {
         self.note();
         let ((mut grid, mut rule), generation) = (self.run.state(), self.run.generation);
         change(&mut grid, &mut rule);
@@ -85,7 +85,7 @@ fn select(viewer: &mut Viewer, rng: &mut Rng) -> Rect {
     Rect { left, top, right, bottom }
 }
 
-fn relocate(grid: &mut Grid, area: Rect, to: impl Fn(i64, i64) -> (i64, i64)) {
+fn relocate(grid: &mut CellMap, area: Rect, to: impl Fn(i64, i64) -> (i64, i64)) {
     let lifted: Vec<_> = grid.extract_if(.., |cell, _| area.contains(*cell)).collect();
     for (cell, state) in lifted {
         let (x, y) = to(cell.x - area.left, cell.y - area.top);
@@ -95,13 +95,13 @@ fn relocate(grid: &mut Grid, area: Rect, to: impl Fn(i64, i64) -> (i64, i64)) {
 
 fn stroke(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng) {
     let ((x, y), dx, dy, length) = (cell(rng), rng.i64(-1..=1), rng.i64(-1..=1), rng.i64(0..5));
-    let (reach, state) = (rng.i64(0..2), rng.u8(0..model.run.state().1.states() as u8));
-    viewer.apply(Action::SetBrush(2 * reach as u32 + 1));
+    let (radius, state) = (rng.i64(0..2), rng.u8(0..model.run.state().1.states() as u8));
+    viewer.apply(Action::SetBrush(2 * radius as u32 + 1));
     viewer.apply(Action::SetDrawState(state));
     viewer.drag(Tool::Draw, &[0, length / 2, length].map(|step| (x + dx * step, y + dy * step)));
     model.change(|grid, _| {
         for step in 0..=length {
-            for (i, j) in (-reach..=reach).flat_map(|i| (-reach..=reach).map(move |j| (i, j))) {
+            for (i, j) in (-radius..=radius).flat_map(|i| (-radius..=radius).map(move |j| (i, j))) {
                 grid.insert(Point::new(x + dx * step + i, y + dy * step + j), state);
             }
         }
@@ -198,11 +198,11 @@ fn do_something(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng, rules: &[
     }
 }
 
-fn agree(engine: Engine, rules: &[&str], seeds: std::ops::Range<u64>) {
+fn agree(engine: EngineKind, rules: &[&str], seeds: std::ops::Range<u64>) {
     for seed in seeds {
         let mut viewer = Viewer::settled(Setup { options: Options { engine, ..Options::default() }, ..setup() });
         viewer.apply(Action::Resize { size: [0, 0], scale: 1.0 });
-        let run = Run { states: vec![(0, Grid::new(), Rule::default())], generation: 0 };
+        let run = Run { states: vec![(0, CellMap::new(), Rule::default())], generation: 0 };
         let (mut model, mut rng) = (Model { run, undo: Vec::new(), redo: Vec::new() }, Rng::with_seed(seed));
         for turn in 0..150 {
             do_something(&mut viewer, &mut model, &mut rng, rules);
@@ -220,10 +220,10 @@ fn agree(engine: Engine, rules: &[&str], seeds: std::ops::Range<u64>) {
 
 #[test]
 fn edits_rewinds_and_undos_on_the_gpu_match_a_naive_model() {
-    agree(Engine::Gpu, &RULES, 0..6);
+    agree(EngineKind::Gpu, &RULES, 0..6);
 }
 
 #[test]
 fn edits_rewinds_and_undos_on_hashlife_match_a_naive_model() {
-    agree(Engine::HashLife, &[RULES[0], RULES[1], RULES[3]], 10..20);
+    agree(EngineKind::HashLife, &[RULES[0], RULES[1], RULES[3]], 10..20);
 }

@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use fastrand::Rng;
 
 use super::*;
+use crate::engine::EngineKind;
 use crate::gpu::AdapterChoice;
-use crate::universe::Engine;
-use crate::view::ColourMode;
+use crate::theme::ColourMode;
 use crate::viewer::{Setting, SoupRecipe, Speed, StampMode, Turn};
 
 const RULES: [&str; 7] = [
@@ -91,24 +91,28 @@ fn random_action(rng: &mut Rng, viewer: &Viewer, files: &[PathBuf], out: &Path) 
         Action::Identify,
         Action::LandStamp,
         Action::StampIntoPrevious,
-        Action::Escape,
+        Action::LetGo,
+        Action::StopTracking,
         Action::Close,
     ];
     match rng.usize(..100) {
         0..32 => pick(rng, &plain),
-        32..40 => {
-            Action::Press(pixel, pick(rng, &[Button::Primary, Button::Primary, Button::Secondary, Button::Middle]))
-        }
-        40..48 => Action::PointerMoved(pixel),
-        48..54 => Action::Release(pixel),
+        32..40 => Action::Press(
+            Pixel(pixel),
+            pick(rng, &[Button::Primary, Button::Primary, Button::Secondary, Button::Middle]),
+        ),
+        40..48 => Action::PointerMoved(Pixel(pixel)),
+        48..54 => Action::Release(Pixel(pixel)),
         54..58 => Action::SetTool(tool),
         58..61 => Action::GoToGeneration(if rng.usize(..10) == 0 { u64::MAX } else { rng.u64(..60) }),
         61 => Action::SetSpeed(Speed::from_notch(rng.u8(..10))),
         62..64 => Action::NewSoup(SoupRecipe { size, density: number(rng, 0.0..1.0), seed: Some(rng.u64(..)), rule }),
         64..67 => Action::SetRule(rule),
         // Each reversal is another kernel to compile.
-        67 if viewer.status().rule.without_suffix() == "B3/S23" => Action::ReverseRule,
-        68 => Action::PinEngine(pick(rng, &[Engine::Auto, Engine::Auto, Engine::Gpu, Engine::HashLife])),
+        67 if viewer.status().rule.automaton().to_string() == "B3/S23" => Action::ReverseRule,
+        68 => {
+            Action::PinEngine(pick(rng, &[EngineKind::Auto, EngineKind::Auto, EngineKind::Gpu, EngineKind::HashLife]))
+        }
         69 => Action::Open(item),
         70..72 => Action::OpenPaths((0..rng.usize(..3)).map(|_| pick(rng, files)).collect()),
         72 => Action::GoToFile(rng.usize(..9)),
@@ -134,7 +138,11 @@ fn random_action(rng: &mut Rng, viewer: &Viewer, files: &[PathBuf], out: &Path) 
         84 => Action::LookAt(Point::new(whole(rng), whole(rng)).into()),
         85 => Action::SetBrush(pick(rng, &[0, 1, 2, 5, u32::MAX])),
         86 => Action::SetDrawState(pick(rng, &[0, 1, 1, 2, 6, 255])),
-        87 if viewer.selection().is_some_and(|area| !(600..1 << 24).contains(&area.width().max(area.height()))) => {
+        87 if viewer
+            .editor()
+            .selection()
+            .is_some_and(|area| !(600..1 << 24).contains(&area.width().max(area.height()))) =>
+        {
             Action::FillSelection(number(rng, 0.0..1.0))
         }
         88 => Action::MoveSelection([whole(rng), whole(rng)]),
@@ -185,16 +193,16 @@ fn ten_thousand_random_actions_cause_no_panic_and_no_driver_error() {
         viewer.apply(action);
         viewer.update(Instant::now());
         if rng.usize(..8) == 0 {
-            viewer.tasks.cancel_all(crate::viewer::tasks::Kind::Inspect);
+            viewer.shared.tasks.cancel_all(crate::viewer::tasks::Kind::Inspect);
             viewer.settle();
         }
-        let outline = viewer.selection().or(viewer.brush_area()).map(|area| viewer.outline(area));
+        let outline = viewer.editor().selection().or(viewer.brush_area()).map(|area| viewer.camera().outline(area));
         let corners = outline.into_iter().chain(viewer.ghost().map(|ghost| ghost.outline)).flatten();
-        assert!(corners.flatten().all(f64::is_finite), "turn {turn}");
+        assert!(corners.flat_map(|pixel| pixel.0).all(f64::is_finite), "turn {turn}");
         assert!(!viewer.said().contains("graphics"), "turn {turn}: {}", viewer.said());
         assert!(!viewer.take_requests().contains(&Request::NewGpu), "turn {turn}");
     }
-    viewer.act([Action::PinEngine(Engine::Auto), Action::Undo, Action::Open(Item::Text(R_PENTOMINO.into()))]);
+    viewer.act([Action::PinEngine(EngineKind::Auto), Action::Undo, Action::Open(Item::Text(R_PENTOMINO.into()))]);
     viewer.act([Action::GoToGeneration(1103)]);
     assert_eq!(viewer.title(), "R · generation 1,103 · population 116 · paused — lifescope");
     assert_eq!((gpu.health(), PANICS.load(SeqCst)), (Ok(()), 0));

@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use super::*;
-use crate::universe::Engine;
-use crate::viewer::Speed;
+use crate::engine::EngineKind;
+use crate::viewer::speed::Speed;
 
 #[test]
 fn with_no_source_a_soup_is_running() {
@@ -33,7 +33,8 @@ fn paused_and_untouched_it_asks_for_nothing() {
     let mut viewer = Viewer::settled(Setup { wake: Arc::new(move || flag.store(true, SeqCst)), ..setup() });
     viewer.draw(&[(0, 0), (2, 0)]);
     viewer.act([Action::Step]);
-    assert!(viewer.inbox.recv_timeout(Duration::from_millis(400)).is_err());
+    std::thread::sleep(Duration::from_millis(400));
+    assert!(viewer.tab.simulation.take_events().is_empty());
     assert!(woken.load(SeqCst));
     assert_eq!(viewer.update(Instant::now()), None);
 }
@@ -72,7 +73,8 @@ fn a_jump_shows_progress_and_can_be_cancelled() {
     viewer.apply(Action::GoToGeneration(1 << 50));
     viewer.wait_until(|viewer| viewer.tasks().any(|task| task.progress.fraction() > 0.0));
     assert_eq!(viewer.tasks().next().unwrap().label, "Going to generation 1,125,899,906,842,624");
-    viewer.act([Action::Escape]);
+    let jump = viewer.tasks().next().unwrap().id;
+    viewer.act([Action::CancelTask(jump)]);
     assert!((1..1 << 50).contains(&viewer.status().generation) && viewer.title().contains("paused"));
 }
 
@@ -86,18 +88,18 @@ fn a_jump_of_any_length_arrives_once_the_universe_has_settled() {
 #[test]
 fn hashlife_runs_at_powers_of_two_and_steps_back_by_one() {
     let mut viewer = showing(GLIDER);
-    viewer.act([Action::PinEngine(Engine::HashLife), Action::SetSpeed(Speed::nearest(6e13)), Action::ToggleRun]);
+    viewer.act([Action::PinEngine(EngineKind::HashLife), Action::SetSpeed(Speed::nearest(6e13)), Action::ToggleRun]);
     viewer.wait_until(|viewer| viewer.status().generation > 1 << 42 && viewer.status().skipping.is_some());
     viewer.act([Action::GoToGeneration((4 << 40) + 1), Action::StepBack]);
     let corner = 1 << 40;
     assert_eq!(viewer.status().bounds, Some(Rect { left: corner, top: corner, right: corner + 2, bottom: corner + 2 }));
-    assert_eq!(viewer.status().engine, Some(Engine::HashLife));
+    assert_eq!(viewer.status().engine, Some(EngineKind::HashLife));
 }
 
 #[test]
 fn a_full_history_says_how_far_back_it_reaches_and_is_right_from_there() {
     let mut viewer = Viewer::for_tests();
-    viewer.simulation.command(Command::HistoryBudget(100_000));
+    viewer.tab.simulation.command(Command::HistoryBudget(100_000));
     let mut states = Vec::new();
     for turn in 0..40 {
         viewer.draw(&[(turn % 7 - 3, -2), (turn % 5, 3)]);

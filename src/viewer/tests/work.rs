@@ -121,14 +121,14 @@ fn closing_does_not_wait_for_a_long_jump_and_counts_the_edits_that_do() {
     viewer.wait_until(|viewer| viewer.question().is_some());
     viewer.apply(Action::Answer(Answer::Discard));
     viewer.wait_until(|viewer| viewer.take_requests() == [Request::Close]);
-    assert!(viewer.tasks.has(crate::viewer::tasks::Kind::Jump));
+    assert!(viewer.shared.tasks.has(crate::viewer::tasks::Kind::Jump));
 }
 
 #[test]
 fn edits_that_undo_can_no_longer_reach_are_left_for_the_next_start() {
     let folder = tempfile::tempdir().unwrap();
     let mut viewer = stored_in(folder.path());
-    viewer.simulation.command(Command::HistoryBudget(30_000));
+    viewer.tab.simulation.command(Command::HistoryBudget(30_000));
     viewer.draw(&[(3, 4)]);
     viewer.act((0..40).map(|_| Action::Open(Item::Text(GLIDER.into()))).chain([Action::Close]));
     assert_eq!(viewer.take_requests(), [Request::Close]);

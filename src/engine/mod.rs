@@ -1,0 +1,115 @@
+//! What every engine does.
+
+mod raster;
+
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+pub use self::raster::{Raster, RasterSource};
+use crate::life::{Cells, Edit, EngineError, Point, Rect, Region, Rule, Start};
+
+/// What advances a universe. Every engine gives the same cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// Whichever is measured to be faster as the run goes on
+    #[default]
+    Auto,
+    /// Tiles on the graphics adapter: best for chaos, and runs every rule and grid
+    Gpu,
+    /// HashLife on the CPU: best for engineered patterns, on the unbounded plane
+    #[value(name = "hashlife")]
+    HashLife,
+}
+
+impl std::fmt::Display for EngineKind {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(match self {
+            Self::Auto => "auto",
+            Self::Gpu => "gpu",
+            Self::HashLife => "hashlife",
+        })
+    }
+}
+
+/// The figures of one generation.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Summary {
+    pub generation: u64,
+    pub population: BigUint,
+    pub bounds: Option<Rect>,
+    /// Seen to repeat itself.
+    pub settled: bool,
+}
+
+/// Holds cells and advances them. A call that fails leaves them intact, at an exact generation, unless a graphics
+/// device is lost. Cells that are handed in lie inside the rule's grid, in states that it has.
+pub trait Engine: Send + Sync {
+    /// The error says why not.
+    fn supports(rule: &Rule) -> Result<(), EngineError>
+    where
+        Self: Sized,
+    {
+        rule.logic().map(drop)
+    }
+
+    fn kind(&self) -> EngineKind;
+
+    /// The name of the graphics adapter that it runs on.
+    fn adapter(&self) -> Option<String> {
+        None
+    }
+
+    fn generation(&self) -> u64;
+
+    /// The memory held.
+    fn bytes(&self) -> u64;
+
+    /// About the memory that a copy of every cell would take, or None if the copy shares what repeats.
+    fn snapshot_bytes(&self) -> Option<u64>;
+
+    /// Limits the memory from now on. Cells are never given up for it.
+    fn set_budget(&mut self, bytes: u64);
+
+    /// Replaces the cells and the generation, under the same rule, keeping whatever speeds up a run.
+    fn restore(&mut self, start: &Start) -> Result<(), EngineError>;
+
+    /// Changes to a rule with the same states and grid, and says whether it could.
+    fn set_rule(&mut self, _rule: &Rule) -> bool {
+        false
+    }
+
+    /// Advances by at most `generations`, and returns soon after `slice` with how many it did, which may be none.
+    /// Unfinished work is kept, so repeated calls always get there.
+    fn work(&mut self, generations: u64, slice: Duration) -> Result<u64, EngineError>;
+
+    /// How many generations the unfinished work will cover, when `generations` are wanted.
+    fn generations_in_hand(&self, _generations: u64) -> u64 {
+        0
+    }
+
+    /// Waits for work that is still running elsewhere.
+    fn finish(&mut self) -> Result<(), EngineError> {
+        Ok(())
+    }
+
+    /// Counts that are a multiple of this run fastest, and let tiles sleep. So does a steady count below it.
+    fn stride(&self) -> u64 {
+        1
+    }
+
+    fn summary(&mut self) -> Result<Summary, EngineError>;
+
+    fn cells(&mut self, within: Rect) -> Result<Cells, EngineError>;
+
+    fn edit(&mut self, edit: &Edit) -> Result<(), EngineError>;
+
+    /// The corner that the squares of a [`Region`] must be counted from.
+    fn anchor(&self) -> Point;
+
+    fn raster(&mut self, region: &Region) -> Result<Raster, EngineError>;
+
+    /// Where most is happening.
+    fn busiest(&mut self) -> Result<Option<Rect>, EngineError>;
+}

@@ -1,0 +1,353 @@
+//! The open device: its faults, its queue, and the pipelines that have been built on it.
+
+pub mod adapter;
+mod dialect;
+mod readback;
+mod tuning;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
+
+pub use self::adapter::AdapterChoice;
+pub use self::dialect::Dialect;
+pub(super) use self::readback::Readback;
+pub use self::tuning::{Shape, Tuning};
+use crate::life::{EngineError, Logic};
+use crate::tiles::Edges;
+
+/// A cache is emptied when it holds this many, so that trying rule after rule does not eat memory.
+const MAX_CACHED: usize = 48;
+
+pub struct Gpu {
+    pub instance: wgpu::Instance,
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub info: wgpu::AdapterInfo,
+    /// The shapes that won on this adapter, once they are known.
+    tuned: OnceLock<Tuning>,
+    /// Someone is watching, so slow compiles must happen out of the way.
+    pub(super) has_window: bool,
+    pub(super) kernels: Cache<(Arc<Logic>, Edges, Shape), wgpu::ComputePipeline>,
+    pub(super) render_pipelines: Cache<(&'static str, [u32; 3]), wgpu::RenderPipeline>,
+    pipelines: Cache<(&'static str, u32), wgpu::ComputePipeline>,
+    faults: Arc<Mutex<Faults>>,
+    submitting: Mutex<()>,
+}
+
+#[derive(Default)]
+struct Faults {
+    lost: Option<String>,
+    /// The first error that no scope caught. Later ones mostly follow from it.
+    uncaught: Option<String>,
+}
+
+pub(super) struct Cache<K, V>(Mutex<FxHashMap<K, V>>);
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: std::hash::Hash + Eq + Clone, V: Clone> Cache<K, V> {
+    pub fn get(&self, key: &K) -> Option<V> {
+        lock(&self.0).get(key).cloned()
+    }
+
+    pub fn get_or_make(&self, key: &K, make: impl FnOnce() -> V) -> V {
+        self.get(key).unwrap_or_else(|| {
+            let value = make();
+            let mut entries = lock(&self.0);
+            if entries.len() >= MAX_CACHED {
+                entries.clear();
+            }
+            entries.insert(key.clone(), value.clone());
+            value
+        })
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Gpu {
+    pub fn instance(
+        choice: &AdapterChoice,
+        display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>,
+    ) -> Result<wgpu::Instance, EngineError> {
+        adapter::instance(choice, display)
+    }
+
+    pub fn headless(choice: &AdapterChoice) -> Result<Arc<Self>, EngineError> {
+        Self::open(Self::instance(choice, None)?, choice, None)
+    }
+
+    pub fn open(
+        instance: wgpu::Instance,
+        choice: &AdapterChoice,
+        surface: Option<&wgpu::Surface>,
+    ) -> Result<Arc<Self>, EngineError> {
+        let adapter = adapter::choose(&instance, choice, surface)?;
+        Self::on_adapter(instance, adapter, surface.is_some())
+    }
+
+    /// Another device on the same adapter, with a queue of its own.
+    pub(super) fn spare_device(&self) -> Result<Arc<Self>, EngineError> {
+        Self::on_adapter(self.instance.clone(), self.adapter.clone(), false)
+    }
+
+    fn on_adapter(
+        instance: wgpu::Instance,
+        adapter: wgpu::Adapter,
+        has_window: bool,
+    ) -> Result<Arc<Self>, EngineError> {
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits: adapter.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| EngineError::NoAdapter(format!("{} did not open: {error}", adapter.get_info().name)))?;
+        let faults = Arc::<Mutex<Faults>>::default();
+        let (on_loss, on_error) = (faults.clone(), faults.clone());
+        device.set_device_lost_callback(move |reason, message| {
+            lock(&on_loss).lost = Some(if message.is_empty() { format!("{reason:?}").to_lowercase() } else { message });
+        });
+        device.on_uncaptured_error(Arc::new(move |error| {
+            lock(&on_error).uncaught.get_or_insert(error.to_string());
+        }));
+        let gpu = Self {
+            has_window,
+            info: adapter.get_info(),
+            instance,
+            adapter,
+            device,
+            queue,
+            tuned: OnceLock::new(),
+            kernels: Cache::default(),
+            render_pipelines: Cache::default(),
+            pipelines: Cache::default(),
+            faults,
+            submitting: Mutex::new(()),
+        };
+        gpu.recall_tuning();
+        Ok(Arc::new(gpu))
+    }
+
+    /// One device for all tests, so that each kernel is compiled once.
+    #[cfg(test)]
+    pub fn for_tests() -> Arc<Self> {
+        static SHARED: OnceLock<Arc<Gpu>> = OnceLock::new();
+        SHARED.get_or_init(|| Self::headless(&AdapterChoice::default()).unwrap()).clone()
+    }
+
+    pub fn name(&self) -> String {
+        self.info.name.clone()
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// The side of a soup that this adapter runs smoothly.
+    pub fn smooth_soup_side(&self) -> u32 {
+        match self.info.device_type {
+            wgpu::DeviceType::DiscreteGpu => 16_384,
+            wgpu::DeviceType::Cpu => 2_048,
+            _ => 4_096,
+        }
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        Dialect {
+            slot_bits: self.device.limits().max_texture_dimension_2d.min(1 << 15).ilog2(),
+            // The software drivers run eight invocations at a time, and share out whole workgroups between cores.
+            workgroup_size: if self.is_software() { 8 } else { Dialect::CARD.workgroup_size },
+        }
+    }
+
+    /// A safe budget. wgpu cannot ask how much memory an adapter has.
+    pub fn default_memory(&self) -> u64 {
+        if self.info.device_type == wgpu::DeviceType::DiscreteGpu { 4 << 30 } else { 2 << 30 }
+    }
+
+    pub fn is_lost(&self) -> bool {
+        lock(&self.faults).lost.is_some()
+    }
+
+    /// A lost device stays lost; any other fault is reported once.
+    pub fn health(&self) -> Result<(), EngineError> {
+        let mut faults = lock(&self.faults);
+        match (faults.lost.clone(), faults.uncaught.take()) {
+            (Some(reason), _) => Err(EngineError::DeviceLost(reason)),
+            (None, Some(error)) => Err(self.explain(faults, error)),
+            (None, None) => Ok(()),
+        }
+    }
+
+    /// A device that has just been lost refuses requests before it reports the loss.
+    fn explain(&self, faults: MutexGuard<Faults>, error: String) -> EngineError {
+        drop(faults);
+        self.poll(wgpu::PollType::wait_indefinitely());
+        lock(&self.faults).lost.clone().map_or(EngineError::Driver(error), EngineError::DeviceLost)
+    }
+
+    pub fn submit(&self, commands: impl IntoIterator<Item = wgpu::CommandBuffer>) -> wgpu::SubmissionIndex {
+        self.exclusively(|| self.queue.submit(commands))
+    }
+
+    /// Holds back other threads' submissions. Configuring a surface fails unless the queue stays idle.
+    pub fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _turn = lock(&self.submitting);
+        work()
+    }
+
+    pub(super) fn record(&self, commands: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        commands(&mut encoder);
+        self.submit([encoder.finish()])
+    }
+
+    pub(super) fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<(), EngineError> {
+        self.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None });
+        self.health()
+    }
+
+    fn poll(&self, kind: wgpu::PollType) {
+        // wgpu panics if the driver reports a loss while it waits. Other failures reach the two handlers.
+        if !self.is_lost() && catch_unwind(AssertUnwindSafe(|| self.device.poll(kind))).is_err() {
+            lock(&self.faults).lost.get_or_insert("the driver stopped answering".into());
+        }
+    }
+
+    /// Makes resources, and fails instead of returning ones that the driver refused.
+    pub(super) fn allocate<T>(&self, make: impl FnOnce() -> T) -> Result<T, EngineError> {
+        let memory = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let validation = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let made = make();
+        let (invalid, exhausted) = (pollster::block_on(validation.pop()), pollster::block_on(memory.pop()));
+        match (exhausted, invalid) {
+            (Some(_), _) => Err(EngineError::TooLarge(format!("{} has run out of memory", self.name()))),
+            (None, Some(error)) => Err(self.explain(lock(&self.faults), error.to_string())),
+            (None, None) => self.health().map(|()| made),
+        }
+    }
+
+    pub(super) fn buffer(&self, size: u64, usage: BufferUsages) -> wgpu::Buffer {
+        let usage = usage | BufferUsages::COPY_DST;
+        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    }
+
+    pub(super) fn buffer_of<T: bytemuck::Pod>(&self, contents: &[T], usage: BufferUsages) -> wgpu::Buffer {
+        let buffer = self.buffer(size_of_val(contents) as u64, usage);
+        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(contents));
+        buffer
+    }
+
+    pub(super) fn texture(&self, [width, height]: [u32; 2], format: TextureFormat, usage: TextureUsages) -> Image {
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST | TextureUsages::COPY_SRC,
+            view_formats: &[],
+        });
+        Image { view: texture.create_view(&Default::default()), texture }
+    }
+
+    /// Replaces a rectangle of texels with rows that follow each other without gaps.
+    pub(super) fn write_texels<T: bytemuck::Pod>(&self, image: &Image, corner: [u32; 2], size: [u32; 2], data: &[T]) {
+        let bytes_per_row = Some((size_of_val(data) / size[1] as usize) as u32);
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+        self.queue.write_texture(image.at(corner), bytemuck::cast_slice(data), layout, extent(size));
+    }
+
+    pub(super) fn bind<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = (u32, BindingResource<'a>)>,
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> =
+            resources.into_iter().map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
+    pub(super) fn module(&self, source: String) -> wgpu::ShaderModule {
+        let descriptor = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(source.into()) };
+        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+        // SAFETY: only the guard against endless loops is off, as it stops drivers from unrolling. Every loop in
+        // `shaders/` counts up to a bound.
+        unsafe { self.device.create_shader_module_trusted(descriptor, checks) }
+    }
+
+    pub(super) fn compute_pipeline(
+        &self,
+        entry_point: &str,
+        source: String,
+        layout: Option<&wgpu::BindGroupLayout>,
+    ) -> wgpu::ComputePipeline {
+        let layout = layout.map(|layout| {
+            let bind_group_layouts = &[Some(layout)];
+            self.device
+                .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() })
+        });
+        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(entry_point),
+            layout: layout.as_ref(),
+            module: &self.module(source),
+            entry_point: Some(entry_point),
+            compilation_options: Default::default(),
+            cache: None,
+        })
+    }
+
+    /// The pipeline of one of the passes that do not depend on the rule.
+    pub(super) fn tile_pipeline(
+        &self,
+        entry_point: &'static str,
+        shader: &str,
+        planes: u32,
+        layout: Option<&wgpu::BindGroupLayout>,
+    ) -> wgpu::ComputePipeline {
+        self.pipelines.get_or_make(&(entry_point, planes), || {
+            self.compute_pipeline(entry_point, self.dialect().prelude(planes) + shader, layout)
+        })
+    }
+}
+
+/// A texture and its only view.
+#[derive(Clone)]
+pub(super) struct Image {
+    pub texture: wgpu::Texture,
+    view: wgpu::TextureView,
+}
+
+impl Image {
+    pub fn view(&self) -> &wgpu::TextureView {
+        &self.view
+    }
+
+    pub fn binding(&self) -> BindingResource<'_> {
+        BindingResource::TextureView(&self.view)
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        [self.texture.width(), self.texture.height()]
+    }
+
+    pub fn at(&self, [x, y]: [u32; 2]) -> wgpu::TexelCopyTextureInfo<'_> {
+        wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..self.texture.as_image_copy() }
+    }
+}
+
+pub(super) fn extent([width, height]: [u32; 2]) -> wgpu::Extent3d {
+    wgpu::Extent3d { width, height, depth_or_array_layers: 1 }
+}

@@ -1,0 +1,93 @@
+//! Adds tiles ahead of live cells and frees them behind.
+
+use rustc_hash::FxHashSet;
+
+use super::GpuEngine;
+use crate::life::{EngineError, Rect};
+use crate::tiles::TileId;
+
+/// A bounded grid of up to this many tiles gets them all at once, which spares it all further planning.
+const SMALL_GRID: usize = 64;
+
+impl GpuEngine {
+    pub(super) fn no_room(&self) -> EngineError {
+        let limit = |budget| self.gpu().slot_limit(self.atlas.planes, budget);
+        if limit(self.budget) < limit(u64::MAX) {
+            EngineError::MemoryBudget { budget: self.budget }
+        } else {
+            EngineError::TooLarge(format!("the universe needs more memory than {} can address", self.gpu().name()))
+        }
+    }
+
+    /// Prepares for new cells within `bounds`, in these tiles. Returns them with their slots, in order.
+    pub(super) fn make_room(&mut self, tiles: Vec<TileId>, bounds: Rect) -> Result<Vec<(u32, TileId)>, EngineError> {
+        if !self.complete {
+            self.stepper.abandon_pass();
+            self.pending = None;
+            let mut missing = self.tiles_needed(&tiles);
+            missing.retain(|&tile| self.slots.of(tile).is_none());
+            self.add_tiles(missing)?;
+            self.safe_until = self.safe_until.min(self.generation.saturating_add(self.slots.lattice.horizon(bounds)));
+        }
+        let mut tiles: Vec<_> = tiles.into_iter().filter_map(|tile| Some((self.slots.of(tile)?, tile))).collect();
+        tiles.sort_unstable();
+        Ok(tiles)
+    }
+
+    pub(super) fn tiles_needed(&self, occupied: &[TileId]) -> FxHashSet<TileId> {
+        let (lattice, mut needed) = (&self.slots.lattice, FxHashSet::default());
+        let everything = lattice.tiles_over(lattice.topology.area(), SMALL_GRID.min(self.slot_limit() / 9));
+        lattice.tiles_needed(everything.unwrap_or_else(|| occupied.to_vec()), |tile| _ = needed.insert(tile));
+        needed
+    }
+
+    pub(super) fn slot_limit(&self) -> usize {
+        self.gpu().slot_limit(self.atlas.planes, self.budget) as usize
+    }
+
+    /// Keeps exactly the tiles that the cells of the latest count can grow into.
+    pub(super) fn follow_stats(&mut self) -> Result<(), EngineError> {
+        if self.complete {
+            return Ok(());
+        }
+        let missing = self.slots.prune(self.stats.tiles.iter().map(|tile| (tile.slot, tile.tile)));
+        let horizon = self.stats.bounds.map_or(u64::MAX, |bounds| self.slots.lattice.horizon(bounds));
+        self.add_tiles(missing)?;
+        self.safe_until = self.stats.generation.saturating_add(horizon);
+        Ok(())
+    }
+
+    fn add_tiles(&mut self, tiles: FxHashSet<TileId>) -> Result<(), EngineError> {
+        let added = self.try_add_tiles(tiles);
+        self.atlas.write_records(&mut self.slots);
+        added
+    }
+
+    /// Makes the atlas large enough for this many tiles.
+    pub(super) fn reserve(&mut self, tiles: usize) -> Result<(), EngineError> {
+        let (wanted, limit) = (tiles + 1, self.slot_limit());
+        if wanted > limit {
+            return Err(self.no_room());
+        }
+        if wanted as u32 > self.atlas.capacity || !self.atlas.can_step() {
+            // Each growth wakes every tile, so it comes in large steps.
+            let roomy = (self.atlas.capacity * 3 / 2).max(64).max(wanted as u32).min(limit as u32);
+            self.stepper.wake_all();
+            self.atlas.grow(roomy)?;
+        }
+        Ok(())
+    }
+
+    fn try_add_tiles(&mut self, tiles: FxHashSet<TileId>) -> Result<(), EngineError> {
+        self.reserve(self.slots.count() + tiles.len())?;
+        // Neighbours get slots side by side, and so are stepped together.
+        let mut tiles: Vec<_> = tiles.into_iter().collect();
+        tiles.sort_unstable();
+        let unused = self.slots.end();
+        let mut reused: Vec<_> = tiles.iter().map(|&tile| (self.slots.add(tile), tile)).collect();
+        reused.retain(|&(slot, _)| slot < unused);
+        let all = self.slots.lattice.size().map(|[across, down]| across * down);
+        self.complete = !tiles.is_empty() && all.is_some_and(|all| all == self.slots.stepped().count() as i64);
+        self.atlas.wipe(&reused)
+    }
+}

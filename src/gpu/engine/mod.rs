@@ -1,0 +1,304 @@
+//! The GPU engine: a universe held as tiles in two textures.
+
+mod atlas;
+mod glue;
+mod growth;
+mod kernel;
+mod passes;
+mod planner;
+mod raster;
+mod recurrence;
+mod shape_race;
+mod stats;
+mod stepping;
+#[cfg(test)]
+mod tests;
+mod throttle;
+mod transfer;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use self::atlas::TILE_LOG2;
+use self::atlas::{Atlas, lattice};
+pub use self::kernel::KernelSpec;
+pub use self::planner::Plan;
+use self::recurrence::Recurrence;
+pub use self::shape_race::tune_once;
+use self::stats::{PendingStats, Stats};
+use self::stepping::Stepper;
+use super::device::Gpu;
+use crate::engine::{Engine, EngineKind, Raster, Summary};
+use crate::life::{Cells, Edit, EngineError, Point, Rect, Region, Rule, Soup, Start};
+use crate::tiles::{Slots, TileId};
+
+pub struct GpuEngine {
+    atlas: Atlas,
+    slots: Slots,
+    budget: u64,
+    generation: u64,
+    /// The last generation that the present tiles are sure to hold.
+    safe_until: u64,
+    /// Every tile of a bounded grid exists, so none need ever be added.
+    complete: bool,
+    pending: Option<PendingStats>,
+    /// The latest count, which may be out of date.
+    stats: Stats,
+    /// No cell has been edited since `stats` was taken.
+    stats_hold: bool,
+    recurrence: Recurrence,
+    stepper: Stepper,
+}
+
+impl GpuEngine {
+    /// With no cells.
+    pub fn new(gpu: &Arc<Gpu>, rule: &Rule, budget: u64) -> Result<Self, EngineError> {
+        let (logic, lattice) = (rule.logic()?, lattice(rule.topology()));
+        Ok(Self {
+            atlas: Atlas::new(gpu, logic.planes() as u32)?,
+            stepper: Stepper::new(gpu, logic),
+            slots: Slots::new(lattice),
+            budget,
+            generation: 0,
+            safe_until: u64::MAX,
+            complete: false,
+            pending: None,
+            stats: Stats::default(),
+            stats_hold: false,
+            recurrence: Recurrence::default(),
+        })
+    }
+
+    pub fn of_soup(gpu: &Arc<Gpu>, soup: &Soup, rule: &Rule, budget: u64) -> Result<Self, EngineError> {
+        let mut engine = Self::new(gpu, rule, budget)?;
+        engine.restore(&Start::Soup { soup: *soup, rule: rule.clone() })?;
+        Ok(engine)
+    }
+
+    /// Empties the universe, unless there is no room for cells in these tiles.
+    fn clear_for(&mut self, tiles: &[TileId], generation: u64) -> Result<(), EngineError> {
+        self.reserve(self.tiles_needed(tiles).len())?;
+        self.slots.iter().collect::<Vec<_>>().into_iter().for_each(|(_, tile)| self.slots.remove(tile));
+        self.atlas.write_records(&mut self.slots);
+        self.stepper.wake_all();
+        (self.generation, self.stepper.last_count) = (generation, generation);
+        (self.safe_until, self.complete) = (u64::MAX, false);
+        (self.pending, self.stats_hold, self.recurrence) = Default::default();
+        Ok(())
+    }
+
+    fn restore_soup(&mut self, soup: &Soup, rule: &Rule) -> Result<(), EngineError> {
+        let Some(area) = soup.area.intersection(&rule.topology().area()) else { return self.clear_for(&[], 0) };
+        let (gpu, budget) = (self.gpu().clone(), self.budget);
+        let too_large = || {
+            let side = gpu.largest_soup(rule, budget);
+            let limit = if side < gpu.largest_soup(rule, u64::MAX) {
+                "the memory budget (see --memory)"
+            } else {
+                "this adapter"
+            };
+            let (width, height) = (area.width(), area.height());
+            EngineError::TooLarge(format!(
+                "a {width}x{height} soup is too large for {limit}; the largest that fits is {side}x{side}"
+            ))
+        };
+        let tiles = self.slots.lattice.tiles_over(area, self.slot_limit().saturating_sub(1)).ok_or_else(too_large)?;
+        self.clear_for(&tiles, 0).map_err(|error| match error {
+            EngineError::MemoryBudget { .. } => too_large(),
+            other => other,
+        })?;
+        let tiles = self.make_room(tiles, area)?;
+        self.atlas.fill_soup(&self.slots.lattice, &tiles, soup)
+    }
+
+    pub fn gpu(&self) -> &Arc<Gpu> {
+        &self.atlas.gpu
+    }
+
+    /// How many tiles exist.
+    #[cfg(test)]
+    pub fn tiles(&self) -> usize {
+        self.slots.count()
+    }
+
+    /// Counts the present generation, unless that is done already.
+    pub fn stats(&mut self) -> Result<&Stats, EngineError> {
+        if !self.stats_are_current() {
+            let pending = match self.pending.take() {
+                Some(pending) if self.stepper.last_count == self.generation => pending,
+                _ => self.start_count()?,
+            };
+            self.finish_count(pending)?;
+        }
+        Ok(&self.stats)
+    }
+
+    fn stats_are_current(&self) -> bool {
+        self.stats_hold && self.stats.generation == self.generation
+    }
+
+    fn start_count(&mut self) -> Result<PendingStats, EngineError> {
+        self.stepper.last_count = self.generation;
+        self.stepper.traffic.readbacks += 1;
+        PendingStats::start(&self.atlas, &self.slots, self.generation)
+    }
+
+    fn finish_count(&mut self, pending: PendingStats) -> Result<(), EngineError> {
+        self.stats = pending.finish(&self.atlas, &self.slots)?;
+        self.stats_hold = true;
+        self.recurrence.note(&self.stats);
+        Ok(())
+    }
+
+    /// Whether the universe has been seen to repeat itself. That rests on fingerprints, so nothing is skipped for it.
+    pub fn repeats(&self) -> bool {
+        self.recurrence.is_found || self.is_settled()
+    }
+
+    /// Whether the universe is proved to repeat with period 1 or 2 from now on.
+    fn is_settled(&self) -> bool {
+        // The changes beside a twisted edge prove nothing.
+        let is_asleep =
+            if self.slots.lattice.is_twisted() { self.stats.tiles.is_empty() } else { self.stats.awake == 0 };
+        self.stats_hold && is_asleep && self.stepper.changes_hold_at(self.stats.generation)
+    }
+
+    fn tiles_where(&self, wanted: impl Fn(Rect) -> bool) -> Vec<(u32, TileId)> {
+        self.slots.stepped().filter(|&(_, tile)| wanted(self.slots.lattice.area_of(tile))).collect()
+    }
+
+    fn tiles_holding(&self, cells: &Cells) -> Result<Vec<TileId>, EngineError> {
+        self.slots.lattice.tiles_holding(cells, self.slot_limit()).ok_or_else(|| self.no_room())
+    }
+
+    fn make_room_for(&mut self, tiles: Vec<TileId>, cells: &Cells) -> Result<Vec<(u32, TileId)>, EngineError> {
+        cells.bounds().map_or(Ok(Vec::new()), |bounds| self.make_room(tiles, bounds))
+    }
+}
+
+impl Engine for GpuEngine {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Gpu
+    }
+
+    fn adapter(&self) -> Option<String> {
+        Some(self.gpu().name())
+    }
+
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    fn bytes(&self) -> u64 {
+        self.atlas.bytes()
+    }
+
+    fn set_budget(&mut self, bytes: u64) {
+        self.budget = bytes;
+    }
+
+    fn snapshot_bytes(&self) -> Option<u64> {
+        // Every cell is held twice, with room to spare.
+        Some(self.bytes() / 3)
+    }
+
+    fn restore(&mut self, start: &Start) -> Result<(), EngineError> {
+        let pattern = match start {
+            Start::Soup { soup, rule } => return self.restore_soup(soup, rule),
+            Start::Pattern(pattern) => pattern,
+        };
+        let tiles = self.tiles_holding(&pattern.cells)?;
+        self.clear_for(&tiles, pattern.generation)?;
+        let tiles = self.make_room_for(tiles, &pattern.cells)?;
+        self.atlas.upload(&self.slots.lattice, &tiles, &pattern.cells)
+    }
+
+    fn set_rule(&mut self, rule: &Rule) -> bool {
+        (self.pending, self.recurrence) = Default::default();
+        rule.logic().map(|logic| self.stepper.set_logic(logic)).is_ok()
+    }
+
+    fn work(&mut self, generations: u64, slice: Duration) -> Result<u64, EngineError> {
+        self.step(generations, slice)
+    }
+
+    fn finish(&mut self) -> Result<(), EngineError> {
+        self.stepper.throttle.drain(&self.atlas.gpu)
+    }
+
+    fn stride(&self) -> u64 {
+        self.shape_for(u64::MAX).depth.into()
+    }
+
+    fn summary(&mut self) -> Result<Summary, EngineError> {
+        let &Stats { generation, population, bounds, .. } = self.stats()?;
+        Ok(Summary { generation, population: population.into(), bounds, settled: self.repeats() })
+    }
+
+    fn cells(&mut self, within: Rect) -> Result<Cells, EngineError> {
+        self.stats()?;
+        let lattice = &self.slots.lattice;
+        let occupied = self.stats.tiles.iter().filter(|tile| tile.population > 0).map(|tile| (tile.slot, tile.tile));
+        let tiles: Vec<_> =
+            occupied.filter(|&(_, tile)| lattice.area_of(tile).intersection(&within).is_some()).collect();
+        Ok(self.atlas.download(lattice, &tiles)?.clipped(within))
+    }
+
+    fn edit(&mut self, edit: &Edit) -> Result<(), EngineError> {
+        let overlap = |area: &Rect, tile: Rect| tile.intersection(area).map(|shared| shared == tile);
+        let (emptied, changed) = match edit {
+            Edit::Over(cells) | Edit::Xor(cells) => {
+                (Vec::new(), self.make_room_for(self.tiles_holding(cells)?, cells)?)
+            }
+            Edit::Erase(cells) => {
+                let bounds = cells.bounds();
+                (Vec::new(), self.tiles_where(|tile| bounds.is_some_and(|bounds| overlap(&bounds, tile).is_some())))
+            }
+            Edit::Clear(area) | Edit::Crop(area) => {
+                let emptied = matches!(edit, Edit::Clear(_)).then_some(true);
+                let cut = self.tiles_where(|tile| overlap(area, tile) == Some(false));
+                (self.tiles_where(|tile| overlap(area, tile) == emptied), cut)
+            }
+        };
+        let lattice = &self.slots.lattice;
+        let cells = self.atlas.download(lattice, &changed)?.edited(edit);
+        self.atlas.upload(lattice, &changed, &cells)?;
+        self.atlas.upload(lattice, &emptied, &Cells::default())?;
+        (self.pending, self.stats_hold, self.recurrence) = (None, false, Recurrence::default());
+        self.stepper.abandon_pass();
+        Ok(())
+    }
+
+    fn anchor(&self) -> Point {
+        self.slots.lattice.anchor
+    }
+
+    fn raster(&mut self, region: &Region) -> Result<Raster, EngineError> {
+        self.tile_raster(region)
+    }
+
+    fn busiest(&mut self) -> Result<Option<Rect>, EngineError> {
+        let busiest = self.stats()?.tiles.iter().max_by_key(|tile| (tile.activity * tile.population, tile.population));
+        let tile = busiest.map(|busiest| busiest.tile);
+        Ok(tile.and_then(|tile| self.slots.lattice.area_of(tile).intersection(&self.slots.lattice.topology.area())))
+    }
+}
+
+impl Gpu {
+    /// The side of the largest square soup that fits in `budget` bytes.
+    pub fn largest_soup(&self, rule: &Rule, budget: u64) -> u64 {
+        let tiles = u64::from(self.slot_limit(rule.automaton().planes() as u32, budget)).saturating_sub(1).isqrt();
+        // On the plane it need not start at a tile's corner, and has a ring of tiles to grow into.
+        tiles.saturating_sub(if rule.topology().size().contains(&0) { 3 } else { 0 }) << TILE_LOG2
+    }
+}
+
+/// The shaders, and the structs that they share with Rust.
+#[cfg(test)]
+pub mod layouts {
+    pub use super::atlas::{Changes, TileRecord, TileStats};
+    pub use super::glue::{Run, Seam};
+    pub use super::passes::{Dispatch, SCHEDULE, SliceRecord};
+    pub use super::stats::SHADER as STATS;
+    pub use super::transfer::{SoupPatch, SoupRecipe};
+}

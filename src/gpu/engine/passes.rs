@@ -1,0 +1,170 @@
+//! Records passes: for each slice of tiles, `shaders/schedule.wgsl` and then the step kernel.
+
+use bytemuck::{Pod, Zeroable};
+use wgpu::{BindingResource, BindingType, BufferBindingType, BufferUsages};
+
+use super::atlas::Atlas;
+use super::glue::Glue;
+use super::kernel::Kernel;
+use crate::gpu::device::Gpu;
+use crate::life::EngineError;
+
+/// Slices in one submission.
+pub const MAX_SLICES: usize = 128;
+
+pub const SCHEDULE: &str =
+    concat!(include_str!("../../../shaders/dispatch.wgsl"), include_str!("../../../shaders/schedule.wgsl"));
+
+/// `Dispatch` in dispatch.wgsl.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Dispatch {
+    pub workgroups: u32,
+    pub height: u32,
+    pub depth: u32,
+    pub strips: u32,
+    pub tall_strips: u32,
+    pub short_strips: u32,
+}
+
+/// `Slice` in tiles.wgsl, padded to the alignment of a dynamic offset.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct SliceRecord {
+    pub first_slot: u32,
+    pub end_slot: u32,
+    pub dispatch: u32,
+    pub wake_all: u32,
+    pub odd: u32,
+    pub strip_rows: u32,
+    pub strips_across: u32,
+    pub wake_bands: u32,
+    pub padding: [[u32; 8]; 7],
+}
+
+/// One step of every tile, which may be spread over several submissions.
+#[derive(Clone)]
+pub struct Pass {
+    pub kernel: Kernel,
+    /// The side that it reads.
+    pub side: usize,
+    pub odd: bool,
+    pub wake_all: bool,
+    pub strip_rows: u32,
+}
+
+pub struct Slice {
+    pub pass: Pass,
+    pub slots: std::ops::Range<u32>,
+}
+
+impl Pass {
+    pub fn strips_a_tile(&self) -> u32 {
+        256 / self.strip_rows * (256 / self.kernel.shape.width)
+    }
+}
+
+/// The buffers and bindings that passes over one edition of an atlas use.
+pub struct Passes {
+    pub edition: u64,
+    /// The most strips that one slice may list.
+    pub max_strips: u32,
+    slices: wgpu::Buffer,
+    dispatches: wgpu::Buffer,
+    schedule: wgpu::ComputePipeline,
+    scheduling: [wgpu::BindGroup; 2],
+    stepping: [wgpu::BindGroup; 2],
+}
+
+const SLICE: BindingType =
+    BindingType::Buffer { ty: BufferBindingType::Uniform, has_dynamic_offset: true, min_binding_size: None };
+const READ: BindingType = storage(true);
+const WRITE: BindingType = storage(false);
+
+const fn storage(read_only: bool) -> BindingType {
+    BindingType::Buffer {
+        ty: BufferBindingType::Storage { read_only },
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    }
+}
+
+fn layout(gpu: &Gpu, types: &[BindingType]) -> wgpu::BindGroupLayout {
+    let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::COMPUTE,
+        ty,
+        count: None,
+    };
+    let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
+pub fn step_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
+    let (format, view_dimension) = (wgpu::TextureFormat::Rgba32Uint, wgpu::TextureViewDimension::D2);
+    let [source, destination] = [wgpu::StorageTextureAccess::ReadOnly, wgpu::StorageTextureAccess::WriteOnly]
+        .map(|access| BindingType::StorageTexture { access, format, view_dimension });
+    layout(gpu, &[SLICE, source, destination, READ, READ, READ, WRITE])
+}
+
+impl Passes {
+    pub fn new(atlas: &Atlas) -> Result<Self, EngineError> {
+        let gpu = &atlas.gpu;
+        let schedule_layout = layout(gpu, &[SLICE, READ, READ, WRITE, WRITE, WRITE]);
+        let schedule = gpu.tile_pipeline("schedule", SCHEDULE, 1, Some(&schedule_layout));
+        let max_strips = (atlas.capacity * 128).min(32_768 * gpu.dialect().workgroup_size);
+        gpu.allocate(|| {
+            let slices = gpu.buffer((MAX_SLICES * size_of::<SliceRecord>()) as u64, BufferUsages::UNIFORM);
+            let dispatches =
+                gpu.buffer((MAX_SLICES * size_of::<Dispatch>()) as u64, BufferUsages::STORAGE | BufferUsages::INDIRECT);
+            let strips = gpu.buffer(u64::from(max_strips) * 4, BufferUsages::STORAGE);
+            let size = wgpu::BufferSize::new(size_of::<SliceRecord>() as u64);
+            let slice = || BindingResource::Buffer(wgpu::BufferBinding { buffer: &slices, offset: 0, size });
+            let sides = [[0, 1], [1, 0]].map(|order| order.map(|side| &atlas.sides[side]));
+            let scheduling = sides.map(|[from, to]| {
+                let buffers = [&atlas.records, &from.changes, &to.changes, &strips, &dispatches]
+                    .map(wgpu::Buffer::as_entire_binding);
+                gpu.bind(&schedule_layout, (0..).zip([slice()].into_iter().chain(buffers)))
+            });
+            let stepping = sides.map(|[from, to]| {
+                let buffers = [&atlas.records, &strips, &dispatches, &to.changes].map(wgpu::Buffer::as_entire_binding);
+                let resources = [slice(), from.cells.binding(), to.cells.binding()].into_iter().chain(buffers);
+                gpu.bind(&step_layout(gpu), (0..).zip(resources))
+            });
+            Self { edition: atlas.edition, max_strips, slices, dispatches, schedule, scheduling, stepping }
+        })
+    }
+
+    pub fn submit(&self, gpu: &Gpu, glue: Option<&Glue>, slices: &[Slice]) -> wgpu::SubmissionIndex {
+        let record = |(dispatch, Slice { pass, slots }): (u32, &Slice)| SliceRecord {
+            first_slot: slots.start,
+            end_slot: slots.end,
+            dispatch,
+            wake_all: if pass.wake_all { !0 } else { 0 },
+            odd: if pass.odd { !0 } else { 0 },
+            strip_rows: pass.strip_rows,
+            strips_across: 256 / pass.kernel.shape.width,
+            wake_bands: pass.kernel.wake_distance.div_ceil(8),
+            padding: Zeroable::zeroed(),
+        };
+        let empty = Dispatch { height: 1, depth: 1, ..Zeroable::zeroed() };
+        let records: Vec<_> = (0..).zip(slices).map(record).collect();
+        gpu.queue.write_buffer(&self.slices, 0, bytemuck::cast_slice(&records));
+        gpu.queue.write_buffer(&self.dispatches, 0, bytemuck::cast_slice(&vec![empty; slices.len()]));
+        gpu.record(|encoder| {
+            let mut commands = encoder.begin_compute_pass(&Default::default());
+            for (index, Slice { pass, slots }) in slices.iter().enumerate() {
+                if let Some(glue) = glue.filter(|_| slots.start == 0) {
+                    glue.record(&mut commands, pass.side);
+                }
+                let offset = [(index * size_of::<SliceRecord>()) as u32];
+                commands.set_pipeline(&self.schedule);
+                commands.set_bind_group(0, &self.scheduling[pass.side], &offset);
+                commands.dispatch_workgroups(slots.len().div_ceil(64) as u32, 1, 1);
+                commands.set_pipeline(&pass.kernel.pipeline);
+                commands.set_bind_group(0, &self.stepping[pass.side], &offset);
+                commands.dispatch_workgroups_indirect(&self.dispatches, (index * size_of::<Dispatch>()) as u64);
+            }
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! Runs `shaders/stats.wgsl`, and adds up what it finds.
+
+use std::hash::BuildHasher;
+
+use wgpu::BufferUsages;
+
+use super::atlas::{Atlas, TileStats};
+use crate::gpu::device::Readback;
+use crate::life::{EngineError, Rect};
+use crate::tiles::{Slots, TileId};
+
+pub const SHADER: &str =
+    concat!(include_str!("../../../shaders/stats.wgsl"), include_str!("../../../shaders/occupied.wgsl"));
+
+/// Planes of tiles that a software driver counts in one submission, so that frames can pass in between.
+const SOFTWARE_SLICE: u32 = 2048;
+
+/// A tile that holds cells, or did until the last pass.
+#[derive(Clone, Copy)]
+pub struct Occupied {
+    pub slot: u32,
+    pub tile: TileId,
+    pub population: u32,
+    /// How many of its bands are changing.
+    pub activity: u32,
+}
+
+#[derive(Clone, Default)]
+pub struct Stats {
+    pub generation: u64,
+    pub tiles: Vec<Occupied>,
+    pub population: u64,
+    pub bounds: Option<Rect>,
+    /// How many tiles are changing.
+    pub awake: usize,
+    /// Equal for equal cells, and almost never otherwise.
+    pub fingerprint: u64,
+}
+
+/// A count that the GPU has been asked for. No tile may come or go until it is finished or dropped.
+pub struct PendingStats {
+    generation: u64,
+    readback: Readback,
+}
+
+impl PendingStats {
+    pub fn start(atlas: &Atlas, slots: &Slots, generation: u64) -> Result<Self, EngineError> {
+        let (gpu, side, end) = (&atlas.gpu, atlas.current(), slots.end());
+        let pipeline = gpu.tile_pipeline("count_tiles", SHADER, atlas.planes, None);
+        let count = |encoder: &mut wgpu::CommandEncoder, first: u32, end: u32| {
+            let range = gpu.buffer_of(&[first, end, 0, 0], BufferUsages::UNIFORM);
+            let buffers = [&atlas.records, &side.changes, &side.stats, &range].map(wgpu::Buffer::as_entire_binding);
+            let resources = [side.cells.binding(), side.counts.binding()].into_iter().chain(buffers);
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            pass.set_pipeline(&pipeline);
+            pass.set_bind_group(0, &gpu.bind(&pipeline.get_bind_group_layout(0), (0..).zip(resources)), &[]);
+            pass.dispatch_workgroups((end - first).div_ceil(gpu.dialect().workgroup_size), 1, 1);
+        };
+        let slice = if gpu.is_software() { SOFTWARE_SLICE / atlas.planes } else { end };
+        let mut first = 0;
+        while end - first > slice {
+            gpu.wait(gpu.record(|encoder| count(encoder, first, first + slice)))?;
+            first += slice;
+        }
+        let size = u64::from(end) * size_of::<TileStats>() as u64;
+        let readback = Readback::start(gpu, size, |encoder, buffer| {
+            count(encoder, first, end);
+            encoder.copy_buffer_to_buffer(&side.stats, 0, buffer, 0, size);
+        })?;
+        Ok(Self { generation, readback })
+    }
+
+    pub fn finish(self, atlas: &Atlas, slots: &Slots) -> Result<Stats, EngineError> {
+        let records: Vec<TileStats> = self.readback.finish(&atlas.gpu, bytemuck::pod_collect_to_vec)?;
+        let mut stats = Stats { generation: self.generation, ..Stats::default() };
+        for (slot, tile) in slots.stepped() {
+            let Some(record) = records.get(slot as usize).filter(|record| record.totals != 0) else { continue };
+            let (population, activity) = (record.totals & 0xf_ffff, record.totals >> 20);
+            stats.tiles.push(Occupied { slot, tile, population, activity });
+            stats.population += u64::from(population);
+            stats.awake += usize::from(activity > 0);
+            if population > 0 {
+                let own = rustc_hash::FxBuildHasher.hash_one((tile, population, record.bounds, record.fingerprint));
+                stats.fingerprint = stats.fingerprint.wrapping_add(own.wrapping_mul(own >> 32 | 1));
+                let ([left, top, right, bottom], area) = (record.bounds.map(i64::from), slots.lattice.area_of(tile));
+                let bounds = Rect {
+                    left: area.left + left,
+                    top: area.top + top,
+                    right: area.left + right,
+                    bottom: area.top + bottom,
+                };
+                stats.bounds = Some(stats.bounds.map_or(bounds, |all| all.union(&bounds)));
+            }
+        }
+        Ok(stats)
+    }
+}

@@ -1,0 +1,217 @@
+//! Advances the tiles: chooses each pass's kernel, cuts passes into submissions, and looks at the tiles in time.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::GpuEngine;
+use super::glue::Glue;
+use super::passes::{MAX_SLICES, Pass, Passes, Slice};
+use super::planner::Planner;
+use super::throttle::Throttle;
+use crate::gpu::device::{Gpu, Shape, Tuning};
+use crate::life::{EngineError, GENERATION_LIMIT, Logic};
+
+/// Generations between counts of the tiles. Under half the horizon, so that the GPU runs on while the CPU reads one.
+const COUNT_INTERVAL: u64 = 112;
+
+/// A complete grid is counted only to learn what is awake.
+const COMPLETE_COUNT_INTERVAL: u64 = 1024;
+
+/// What has been asked of the GPU so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Traffic {
+    pub dispatches: u64,
+    pub readbacks: u64,
+}
+
+pub(super) struct Stepper {
+    planner: Planner,
+    pub throttle: Throttle,
+    passes: Option<Passes>,
+    /// None when it must be worked out again.
+    glue: Option<Option<Glue>>,
+    /// A pass that is partly submitted, and the slot that it has reached.
+    unfinished: Option<(Pass, u32)>,
+    /// The depth that the changes were made with, and the generation from which they have held.
+    changes: Option<(u32, u64)>,
+    pub last_count: u64,
+    pub traffic: Traffic,
+}
+
+impl Stepper {
+    pub fn new(gpu: &Gpu, logic: Arc<Logic>) -> Self {
+        Self {
+            planner: Planner::new(logic),
+            throttle: Throttle::new(gpu),
+            passes: None,
+            glue: None,
+            unfinished: None,
+            changes: None,
+            last_count: 0,
+            traffic: Traffic::default(),
+        }
+    }
+
+    /// What a pass has written so far lies in the spare texture, and starting again writes all of that anew.
+    pub fn abandon_pass(&mut self) {
+        self.unfinished = None;
+    }
+
+    pub fn wake_all(&mut self) {
+        self.abandon_pass();
+        self.changes = None;
+        self.throttle.reset_allowance();
+    }
+
+    pub fn set_logic(&mut self, logic: Arc<Logic>) {
+        self.planner.set_logic(logic);
+        self.wake_all();
+    }
+
+    pub fn changes_hold_at(&self, generation: u64) -> bool {
+        self.changes.is_some_and(|(_, since)| since <= generation)
+    }
+}
+
+impl GpuEngine {
+    /// Uses these shapes, whatever the adapter and the rule would choose.
+    pub fn force(&mut self, tuning: Tuning) {
+        self.stepper.planner.force(tuning);
+    }
+
+    /// This engine, using the deep kernel even for a run too short to repay compiling it.
+    pub fn eager(mut self) -> Self {
+        self.stepper.planner.force_deep_kernel();
+        self
+    }
+
+    /// The shape that steps of this many generations mostly use.
+    pub fn shape_for(&self, step: u64) -> Shape {
+        let plan = self.stepper.planner.plan(self.gpu(), &self.slots);
+        if step < plan.deep.depth.into() { plan.single } else { plan.deep }
+    }
+
+    pub fn traffic(&self) -> Traffic {
+        self.stepper.traffic
+    }
+
+    pub(super) fn step(&mut self, generations: u64, slice: Duration) -> Result<u64, EngineError> {
+        let (start, began) = (self.generation, Instant::now());
+        let goal = start
+            .checked_add(generations)
+            .filter(|&goal| goal <= GENERATION_LIMIT)
+            .ok_or(EngineError::GenerationLimit)?;
+        if self.stepper.unfinished.as_ref().is_some_and(|(pass, _)| u64::from(pass.kernel.shape.depth) > generations) {
+            self.stepper.wake_all();
+        }
+        while self.generation < goal {
+            if self.stepper.unfinished.is_none() {
+                self.look_ahead()?;
+                if self.is_settled() {
+                    self.skip((goal - self.generation) & !1);
+                }
+            }
+            self.submit_passes(goal)?;
+            if began.elapsed() >= slice {
+                break;
+            }
+        }
+        Ok(self.generation - start)
+    }
+
+    /// An even number of generations changes nothing in a settled universe.
+    fn skip(&mut self, generations: u64) {
+        self.pending = None;
+        self.generation += generations;
+        self.stats.generation += generations;
+        self.stepper.last_count += generations;
+        self.safe_until = self.safe_until.saturating_add(generations);
+    }
+
+    fn room(&self) -> u64 {
+        if self.complete { u64::MAX } else { self.safe_until.saturating_sub(self.generation) }
+    }
+
+    fn count_is_due(&self) -> bool {
+        let interval = if self.complete { COMPLETE_COUNT_INTERVAL } else { COUNT_INTERVAL };
+        self.generation - self.stepper.last_count >= interval
+    }
+
+    /// Makes sure that at least one more generation has tiles to grow into.
+    fn look_ahead(&mut self) -> Result<(), EngineError> {
+        if self.count_is_due() {
+            if let Some(pending) = self.pending.take() {
+                self.finish_count(pending)?;
+            }
+            if self.stats_hold {
+                // If there is no room, the run goes on while it safely can, and is stopped below.
+                self.follow_stats().ok();
+            }
+            self.pending = Some(self.start_count()?);
+        }
+        if self.room() < self.shape_for(u64::MAX).depth.into() || !self.atlas.can_step() {
+            self.stats()?;
+            self.pending = None;
+            match self.follow_stats() {
+                Err(error) if self.room() == 0 || !self.atlas.can_step() => return Err(error),
+                Ok(()) if self.room() == 0 => return Err(EngineError::CoordinateLimit),
+                _ => {}
+            }
+        }
+        self.gpu().health()
+    }
+
+    fn start_pass(&mut self, goal: u64) -> Pass {
+        let awake = if self.stats_hold { self.stats.awake } else { self.slots.count() };
+        let (remaining, room) = (goal - self.generation, self.room());
+        let kernel = self.stepper.planner.kernel(&self.atlas.gpu, &self.slots, awake, remaining, room);
+        let wake_all = self.stepper.changes.is_none_or(|(depth, _)| depth != kernel.shape.depth);
+        if wake_all {
+            self.stepper.wake_all();
+        }
+        let awake = if wake_all { self.slots.count() } else { awake };
+        let strip_rows = self.stepper.planner.strip_rows(self.gpu(), kernel.shape, awake);
+        Pass { kernel, side: self.atlas.now, odd: self.generation % 2 == 1, wake_all, strip_rows }
+    }
+
+    fn submit_passes(&mut self, goal: u64) -> Result<(), EngineError> {
+        let passes = match self.stepper.passes.take() {
+            Some(passes) if passes.edition == self.atlas.edition => passes,
+            _ => {
+                self.stepper.glue = None;
+                Passes::new(&self.atlas)?
+            }
+        };
+        if self.slots.take_glue_change() | self.stepper.glue.is_none() {
+            self.stepper.glue = None;
+            self.stepper.glue = Some(Glue::new(&self.atlas, &self.slots)?);
+        }
+
+        let (mut slices, mut work) = (Vec::new(), 0.0);
+        while self.generation < goal && slices.len() < MAX_SLICES && work < self.stepper.throttle.allowance() {
+            let (pass, first) = self.stepper.unfinished.take().unwrap_or_else(|| (self.start_pass(goal), 0));
+            let (depth, cost) = (pass.kernel.shape.depth, self.stepper.planner.cost(pass.kernel.shape));
+            let affordable = (self.stepper.throttle.allowance() / cost) as u32;
+            let end = self.slots.end().min(first + affordable.clamp(1, passes.max_strips / pass.strips_a_tile()));
+            work += f64::from(end - first) * cost;
+            slices.push(Slice { pass: pass.clone(), slots: first..end });
+            if end < self.slots.end() {
+                self.stepper.unfinished = Some((pass, end));
+                continue;
+            }
+            self.generation += u64::from(depth);
+            self.atlas.now = 1 - self.atlas.now;
+            self.stepper.changes.get_or_insert((depth, self.generation));
+            if self.count_is_due() || self.room() < depth.into() {
+                break;
+            }
+        }
+
+        let (gpu, glue) = (&self.atlas.gpu, self.stepper.glue.as_ref().and_then(Option::as_ref));
+        let glued = slices.iter().filter(|slice| glue.is_some() && slice.slots.start == 0).count();
+        self.stepper.traffic.dispatches += 2 * (slices.len() + glued) as u64;
+        let submission = passes.submit(gpu, glue, &slices);
+        self.stepper.passes = Some(passes);
+        self.stepper.throttle.follow(gpu, submission, work)
+    }
+}

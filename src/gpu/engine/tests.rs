@@ -1,0 +1,350 @@
+//! Holds the GPU engine equal to the naive reference.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use fastrand::Rng;
+
+use super::GpuEngine;
+use crate::engine::Engine;
+use crate::gpu::device::{Shape, Tuning};
+use crate::gpu::{AdapterChoice, Gpu};
+use crate::life::{
+    COORDINATE_LIMIT, Cells, Edit, EngineError, Pattern, Point, Rect, Rule, Soup, Start, Topology, reference,
+};
+
+const BUDGET: u64 = 1 << 30;
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+const BLINKER: [(i64, i64); 3] = [(0, 0), (1, 0), (2, 0)];
+const SHALLOW: Shape = Shape::new(128, 4, 4);
+
+/// The default backend, and on Linux GL as well.
+fn backends() -> Vec<Arc<Gpu>> {
+    static GL: OnceLock<Arc<Gpu>> = OnceLock::new();
+    let gl = || Gpu::headless(&AdapterChoice { adapter: None, backend: Some("gl".into()) }).unwrap();
+    [Gpu::for_tests()].into_iter().chain(cfg!(target_os = "linux").then(|| GL.get_or_init(gl).clone())).collect()
+}
+
+fn rule(text: &str) -> Rule {
+    text.parse().unwrap()
+}
+
+fn placed(shape: &[(i64, i64)], x: i64, y: i64) -> Cells {
+    shape.iter().map(|&(dx, dy)| (Point::new(x + dx, y + dy), 1)).collect()
+}
+
+fn of_cells(gpu: &Arc<Gpu>, cells: &Cells, rule: &Rule, budget: u64) -> Result<GpuEngine, EngineError> {
+    let mut engine = GpuEngine::new(gpu, rule, budget)?;
+    engine.restore(&Start::Pattern(Pattern { cells: cells.clone(), rule: rule.clone(), ..Pattern::default() }))?;
+    Ok(engine)
+}
+
+fn advance(engine: &mut GpuEngine, generations: u64) -> Result<(), EngineError> {
+    let goal = engine.generation() + generations;
+    while engine.generation() < goal {
+        engine.work(goal - engine.generation(), Duration::ZERO)?;
+    }
+    Ok(())
+}
+
+/// A grid and the reference, kept in step.
+struct Pair {
+    engine: GpuEngine,
+    model: reference::CellMap,
+    rule: Rule,
+}
+
+impl Pair {
+    fn new(gpu: &Arc<Gpu>, cells: &Cells, rule: Rule, shape: Shape) -> Self {
+        let mut engine = of_cells(gpu, cells, &rule, BUDGET).unwrap();
+        // Strips of every height, from case to case.
+        engine.force(Tuning::uniform(shape, 1 << (cells.iter().count() % 12)));
+        Self { engine, model: cells.iter().collect(), rule }
+    }
+
+    fn advance(&mut self, generations: u64) {
+        for generation in self.engine.generation()..self.engine.generation() + generations {
+            self.model = reference::step(&self.model, &self.rule, generation);
+        }
+        advance(&mut self.engine, generations).unwrap();
+    }
+
+    fn edit(&mut self, edit: &Edit) {
+        self.model = self.model.clone().into_iter().collect::<Cells>().edited(edit).iter().collect();
+        self.engine.edit(edit).unwrap();
+    }
+
+    #[track_caller]
+    fn check(&mut self) {
+        let found: reference::CellMap = self.engine.cells(Rect::EVERYWHERE).unwrap().iter().collect();
+        let differing = found.keys().chain(self.model.keys()).filter(|cell| found.get(cell) != self.model.get(cell));
+        let differing: Vec<_> = differing.take(8).collect();
+        let (rule, shape, backend) = (&self.rule, self.engine.shape_for(u64::MAX), self.engine.gpu().info.backend);
+        assert!(
+            differing.is_empty(),
+            "{rule}, {shape} on {backend}, generation {}: {differing:?}",
+            self.engine.generation()
+        );
+        let (expected, stats) = (found.into_iter().collect::<Cells>(), self.engine.stats().unwrap());
+        assert_eq!((stats.population, stats.bounds), (self.model.len() as u64, expected.bounds()), "{rule}");
+    }
+}
+
+/// Small clumps of random states, where tiles and grids end.
+fn clumps(rng: &mut Rng, rule: &Rule, count: usize) -> Cells {
+    let area = rule.topology().area();
+    let mut cells = Vec::new();
+    for _ in 0..count {
+        let mut spot = |first: i64, last: i64| match (first == -COORDINATE_LIMIT, rng.u8(..4)) {
+            (true, _) => rng.i64(-1..=1) * 256,
+            (false, 0) => first,
+            (false, 1) => last,
+            (false, 2) => (first + 128 * rng.i64(1..=2)).min(last),
+            (false, _) => rng.i64(first..=last),
+        };
+        let (x, y) = (spot(area.left, area.right), spot(area.top, area.bottom));
+        for _ in 0..150 {
+            let state = if rng.bool() { 1 } else { rng.u16(1..rule.states()) as u8 };
+            cells.push((Point::new(x + rng.i64(-9..=9), y + rng.i64(-9..=9)), state));
+        }
+    }
+    cells.into_iter().filter(|&(cell, _)| area.contains(cell)).collect()
+}
+
+fn awkward_side(rng: &mut Rng) -> u32 {
+    let sides = [1, 2, 3, 15, 17, 31, 32, 33, 127, 128, 129, 255, 256, 257, 260, 272, 289, 500, 512, 515, 2309];
+    sides[rng.usize(..sides.len())]
+}
+
+#[test]
+fn every_shape_equals_the_reference_on_tori_and_walled_grids_of_awkward_sizes() {
+    let mut rng = Rng::with_seed(2);
+    for gpu in backends() {
+        for shape in Tuning::shapes() {
+            // Each pair of a rule and a kind of edge is one more kernel to compile.
+            let life_like = rule(["B3/S23", "B36/S23", "B3678/S34678", "B2/S"][rng.usize(..4)]);
+            for case in 0..8 {
+                let (width, height) = (awkward_side(&mut rng), awkward_side(&mut rng) | 1);
+                let rule = rule(&format!("{life_like}:{}{width},{height}", ["T", "P"][case % 2]));
+                let mut pair = Pair::new(&gpu, &clumps(&mut rng, &rule, 5), rule, shape);
+                for generations in [rng.u64(1..20), u64::from(shape.depth) * 3] {
+                    pair.advance(generations);
+                    pair.check();
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn random_rules_of_every_family_equal_the_reference_on_every_topology() {
+    let mut rng = Rng::with_seed(3);
+    for gpu in backends() {
+        for _ in 0..14 {
+            let family = reference::random_rule(&mut rng);
+            for _ in 0..5 {
+                let most = [6, 40, 300, 600][rng.usize(..4)];
+                let rule = family.with_topology(reference::random_topology(&mut rng, most));
+                let mut pair = Pair::new(&gpu, &clumps(&mut rng, &rule, 4), rule, Shape::new(128, 2, 2));
+                pair.advance(rng.u64(1..24));
+                pair.check();
+            }
+        }
+    }
+}
+
+#[test]
+fn gliders_cross_the_edges_of_huge_sparse_grids() {
+    let grids = [
+        "T5000,4100",
+        "T4096,4096",
+        "T1000000,1000000",
+        "T5000+1700,4100",
+        "K5000*,4100",
+        "C5000,4100",
+        "S4100",
+        "T0,4100",
+    ];
+    for grid in grids {
+        let rule = rule(&format!("B3/S23:{grid}"));
+        let area = rule.topology().area();
+        let right = area.right.min(1 << 40);
+        let gliders = [(right - 20, area.bottom - 30), (right - 90, 7), (11, area.bottom - 70)];
+        let cells = gliders.iter().flat_map(|&(x, y)| placed(&GLIDER, x, y).iter().collect::<Vec<_>>()).collect();
+        let mut pair = Pair::new(&Gpu::for_tests(), &cells, rule, SHALLOW);
+        pair.advance(1500);
+        pair.check();
+        assert!(pair.engine.tiles() < 90, "{grid} holds {} tiles", pair.engine.tiles());
+    }
+}
+
+#[test]
+fn tiles_sleep_and_wake_exactly_under_mixed_steps_edits_and_rule_changes() {
+    let mut rng = Rng::with_seed(4);
+    for (case, grid) in ["", "", ":T512,512", ":T2309,300", ":P300,2400", ""].into_iter().enumerate() {
+        let rules = ["B3/S23", "B36/S23"].map(|text| rule(&format!("{text}{grid}")));
+        let shape = if case % 2 == 1 { SHALLOW } else { Tuning::shapes().max_by_key(|shape| shape.depth).unwrap() };
+        let mut pair = Pair::new(&Gpu::for_tests(), &clumps(&mut rng, &rules[0], 3), rules[0].clone(), shape);
+        for _ in 0..24 {
+            let (x, y) = (rng.i64(-270..270), rng.i64(-270..270));
+            let area = Rect::spanning(Point::new(x, y), Point::new(rng.i64(-600..600), rng.i64(-600..600)));
+            match rng.u8(..12) {
+                0 => pair.edit(&Edit::Over(clumps(&mut rng, &rules[0], 1))),
+                1 => pair.edit(&Edit::Xor(placed(&GLIDER, x, y).clipped(rules[0].topology().area()))),
+                2 => pair.edit(&Edit::Erase(clumps(&mut rng, &rules[0], 2))),
+                3 => pair.edit(&if rng.bool() { Edit::Clear(area) } else { Edit::Crop(area) }),
+                4 if shape == SHALLOW => {
+                    pair.rule = rules[rng.usize(..2)].clone();
+                    pair.engine.set_rule(&pair.rule);
+                }
+                5 | 6 => (0..rng.u8(..40)).for_each(|_| pair.advance(1)),
+                7 => pair.advance(rng.u64(1..100)),
+                _ => pair.advance(16 * rng.u64(1..20)),
+            }
+            if rng.bool() {
+                pair.check();
+            }
+        }
+        pair.check();
+    }
+}
+
+#[test]
+fn growth_at_the_speed_of_light_loses_no_cell() {
+    // Under Seeds this pair of dominoes flies north at one cell a generation.
+    let ship = [(1, 0), (2, 0), (0, 1), (3, 1)];
+    for gpu in backends() {
+        let mut pair = Pair::new(&gpu, &placed(&ship, 254, 0), rule("B2/S"), SHALLOW);
+        pair.advance(1300);
+        pair.check();
+        assert_eq!(pair.engine.stats().unwrap().bounds.unwrap().top, -1300);
+    }
+}
+
+#[test]
+fn a_glider_frees_the_tiles_behind_it() {
+    let mut engine = of_cells(&Gpu::for_tests(), &placed(&GLIDER, 0, 0), &Rule::default(), BUDGET).unwrap();
+    engine.force(Tuning::uniform(SHALLOW, 64));
+    let bytes = engine.bytes();
+    advance(&mut engine, 20_000).unwrap();
+    assert_eq!(engine.cells(Rect::EVERYWHERE).unwrap(), placed(&GLIDER, 5000, 5000));
+    assert_eq!(engine.bytes(), bytes);
+}
+
+#[test]
+fn far_blinkers_sleep_through_to_the_last_generation() {
+    let far = COORDINATE_LIMIT - 1000;
+    let cells = placed(&BLINKER, -far, far).edited(&Edit::Over(placed(&BLINKER, 255, 255)));
+    let mut engine = of_cells(&Gpu::for_tests(), &cells, &Rule::default(), BUDGET).unwrap();
+    advance(&mut engine, 1 << 63).unwrap();
+    assert_eq!(engine.cells(Rect::EVERYWHERE).unwrap(), cells);
+    assert!(engine.tiles() <= 25);
+    assert_eq!(advance(&mut engine, 1), Err(EngineError::GenerationLimit));
+}
+
+#[test]
+fn a_glider_stops_whole_at_the_coordinate_limit() {
+    let start = COORDINATE_LIMIT - 100;
+    let mut pair = Pair::new(&Gpu::for_tests(), &placed(&GLIDER, start, 0), Rule::default(), SHALLOW);
+    pair.advance(380);
+    assert_eq!(advance(&mut pair.engine, 100), Err(EngineError::CoordinateLimit));
+    let stats = pair.engine.stats().unwrap();
+    assert_eq!((stats.population, stats.bounds.unwrap().right), (5, COORDINATE_LIMIT));
+}
+
+#[test]
+fn the_memory_budget_stops_a_run_at_an_exact_generation() {
+    let (gpu, seeds, budget) = (Gpu::for_tests(), rule("B2/S"), 400_000);
+    let cells = placed(&[(0, 0), (1, 0), (0, 2), (2, 3)], 100, 100);
+    let mut tight = of_cells(&gpu, &cells, &seeds, budget).unwrap();
+    assert_eq!(advance(&mut tight, 5000), Err(EngineError::MemoryBudget { budget }));
+    assert!(tight.bytes() <= budget && tight.generation() > 100);
+    let mut roomy = of_cells(&gpu, &cells, &seeds, BUDGET).unwrap();
+    advance(&mut roomy, tight.generation()).unwrap();
+    assert_eq!(tight.cells(Rect::EVERYWHERE).unwrap(), roomy.cells(Rect::EVERYWHERE).unwrap());
+}
+
+#[test]
+fn a_refused_allocation_keeps_the_universe() {
+    let mut pair = Pair::new(&Gpu::for_tests(), &placed(&GLIDER, 250, 250), Rule::default(), SHALLOW);
+    pair.advance(40);
+    pair.engine.stepper.wake_all();
+    // Wider than any adapter's textures.
+    assert!(pair.engine.atlas.grow(1 << 22).is_err());
+    pair.advance(400);
+    pair.check();
+}
+
+#[test]
+fn a_pass_cut_into_slices_survives_an_edit_in_the_middle() {
+    let (gpu, torus) = (Gpu::for_tests(), rule("B3/S23:T16384,16384"));
+    let (soup, corner) =
+        (Soup::new(16_384, 16_384, 0.3, 1), Rect { left: -8192, top: -8192, right: -7000, bottom: -7000 });
+    let run = |interrupt: bool| {
+        let mut engine = GpuEngine::of_soup(&gpu, &soup, &torus, BUDGET).unwrap();
+        engine.force(Tuning::uniform(SHALLOW, 64));
+        if interrupt && gpu.is_software() {
+            assert_eq!(engine.work(4, Duration::ZERO), Ok(0));
+        }
+        engine.edit(&Edit::Clear(Rect { right: -7500, ..corner })).unwrap();
+        advance(&mut engine, 8).unwrap();
+        (engine.stats().unwrap().population, engine.cells(corner).unwrap())
+    };
+    assert_eq!(run(true), run(false));
+}
+
+#[test]
+fn a_seed_gives_the_same_soup_on_the_gpu_and_the_cpu() {
+    for gpu in backends() {
+        for (grid, density) in [("", 0.5), (":T301,277", 0.08), (":P100,700", 0.999), (":T512,512", 1.0), ("", 0.0)] {
+            let (soup, rule) = (Soup::new(301, 277, density, u64::MAX - 5), rule(&format!("B3/S23{grid}")));
+            let cells = GpuEngine::of_soup(&gpu, &soup, &rule, BUDGET).unwrap().cells(Rect::EVERYWHERE).unwrap();
+            assert!(cells == soup.cells().unwrap().clipped(rule.topology().area()), "{rule} at {density}");
+        }
+    }
+}
+
+#[test]
+fn too_large_a_soup_is_refused_with_the_largest_that_fits() {
+    let (gpu, budget) = (Gpu::for_tests(), 20 << 20);
+    let torus =
+        |side| Rule::default().with_topology(Topology::Torus { width: side, height: side, shift_x: 0, shift_y: 0 });
+    let open = |side| GpuEngine::of_soup(&gpu, &Soup::new(side, side, 0.5, 1), &torus(side), budget).map(drop);
+    let largest = gpu.largest_soup(&torus(256), budget) as u32;
+    assert!(open(2_000_000_000).unwrap_err().to_string().ends_with(&format!("is {largest}x{largest}")));
+    assert!(open(largest).is_ok() && open(largest + 256).is_err());
+}
+
+#[test]
+fn a_repeat_of_any_short_period_is_noticed_until_an_edit() {
+    let row: Vec<_> = (0..10).map(|x| (x, 0)).collect();
+    let watch = |engine: &mut GpuEngine, generations| {
+        for _ in 0..generations {
+            advance(engine, 1).unwrap();
+            engine.stats().unwrap();
+        }
+        engine.repeats()
+    };
+    for text in ["B3/S23:T300,300", "B3/S23:K300*,300", "LifeHistory:P300,300"] {
+        // The row becomes a pentadecathlon, of period 15.
+        let mut engine = of_cells(&Gpu::for_tests(), &placed(&row, 0, 0), &rule(text), BUDGET).unwrap();
+        assert!(!watch(&mut engine, 14) && watch(&mut engine, 60), "{text}");
+        engine.edit(&Edit::Over(placed(&GLIDER, 30, 30))).unwrap();
+        assert!(!watch(&mut engine, 100), "{text}");
+    }
+}
+
+#[test]
+fn every_family_runs_and_sleeps_exactly_in_a_deep_wide_kernel() {
+    let mut rng = Rng::with_seed(5);
+    // Rules that settle, so that tiles fall asleep and are then woken.
+    for text in ["tlife", "23/3/5:T300,520", "LifeHistory:P520,300", "B01245/S01245:T515,260", "B2/S34H"] {
+        let rule = rule(text);
+        let mut pair = Pair::new(&Gpu::for_tests(), &clumps(&mut rng, &rule, 3), rule.clone(), Shape::new(256, 6, 2));
+        for generations in [240, 5, 60] {
+            pair.advance(generations);
+            pair.check();
+            pair.edit(&Edit::Over(clumps(&mut rng, &rule, 1)));
+        }
+    }
+}

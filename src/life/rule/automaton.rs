@@ -1,0 +1,82 @@
+//! All that the rest of the program may ask about a rule's family.
+
+use super::logic::Logic;
+use crate::life::Symmetry;
+
+/// A colour, in terms that any theme can fill in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ink {
+    Background,
+    Live,
+    /// A place on the theme's ramp of that name, from 0 to 1.
+    Dying(f32),
+    Density(f32),
+    /// Red, green and blue, whatever the theme.
+    Fixed([u8; 3]),
+}
+
+/// What a rule does to cells, on whatever grid. It is displayed in Golly's canonical form.
+pub trait Automaton: std::fmt::Display {
+    /// From 2 to 256.
+    fn states(&self) -> u16;
+
+    /// The bits that hold a state.
+    fn planes(&self) -> usize {
+        (self.states() - 1).ilog2() as usize + 1
+    }
+
+    /// How far away, along either axis, a cell's neighbours can be.
+    fn range(&self) -> u32 {
+        1
+    }
+
+    fn is_hexagonal(&self) -> bool;
+
+    /// Whether empty space is alive. As in Golly, what is stored is then the true state inverted.
+    fn background_is_live(&self, _generation: u64) -> bool {
+        false
+    }
+
+    /// Whether the same stored cells step differently at odd and even generations.
+    fn depends_on_parity(&self) -> bool {
+        self.background_is_live(0) != self.background_is_live(1)
+    }
+
+    /// Whether a cell is part of the pattern, and not empty space, a trail or a wall.
+    fn is_alive(&self, state: u8) -> bool {
+        state != 0
+    }
+
+    /// The lowest state that acts as this one does. The others only annotate.
+    fn plain_state(&self, state: u8) -> u8 {
+        state
+    }
+
+    /// Whether some states only annotate.
+    fn annotates(&self) -> bool {
+        (0..self.states()).any(|state| self.plain_state(state as u8) != state as u8)
+    }
+
+    /// What a state becomes when its cell is rotated or reflected.
+    fn turned_state(&self, state: u8, _symmetry: Symmetry) -> u8 {
+        state
+    }
+
+    /// Whether a turned pattern evolves as the original does, turned.
+    fn is_symmetric(&self, symmetry: Symmetry) -> bool;
+
+    fn colour(&self, state: u8) -> Ink;
+
+    /// An area seen from afar, at a `density` from 0 to 1: two colours, and the share of the second.
+    fn far_colour(&self, density: f32) -> (Ink, Ink, f32);
+
+    fn state_name(&self, _state: u8) -> Option<&str> {
+        None
+    }
+
+    /// The algorithm that Golly runs this spelling with.
+    fn golly_algorithm(&self) -> &'static str;
+
+    /// The rule as circuits, unless it cannot be put that way. Making them takes a while: see `Rule::logic`.
+    fn compile(&self) -> Option<Logic>;
+}

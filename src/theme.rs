@@ -1,0 +1,175 @@
+//! Colour themes, read from TOML, and the other choices that decide how cells look.
+
+use std::sync::{Arc, LazyLock};
+
+use serde::{Deserialize, Serialize};
+
+use crate::life::Ink;
+
+const BUILT_IN: [&str; 6] = [
+    include_str!("../assets/themes/abyss.toml"),
+    include_str!("../assets/themes/ember.toml"),
+    include_str!("../assets/themes/moss.toml"),
+    include_str!("../assets/themes/paper.toml"),
+    include_str!("../assets/themes/beacon.toml"),
+    include_str!("../assets/themes/classic.toml"),
+];
+
+const VERSION: u32 = 1;
+
+/// Red, green and blue in sRGB, written `#rrggbb`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Colour(pub [u8; 3]);
+
+impl TryFrom<String> for Colour {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let digits = text.strip_prefix('#').filter(|hex| hex.len() == 6 && hex.bytes().all(|b| b.is_ascii_hexdigit()));
+        let value = digits.and_then(|hex| u32::from_str_radix(hex, 16).ok());
+        let [_, red, green, blue] =
+            value.ok_or_else(|| format!("{text:?} is not a colour like #1a2b3c"))?.to_be_bytes();
+        Ok(Self([red, green, blue]))
+    }
+}
+
+impl Colour {
+    pub fn mixed(self, other: Self, share: f32) -> Self {
+        let mix = |from: u8, to: u8| (f32::from(from) + (f32::from(to) - f32::from(from)) * share).round() as u8;
+        Self(std::array::from_fn(|channel| mix(self.0[channel], other.0[channel])))
+    }
+}
+
+/// Evenly spaced colours, blended in between.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "Vec<Colour>")]
+pub struct Ramp(Vec<Colour>);
+
+impl TryFrom<Vec<Colour>> for Ramp {
+    type Error = &'static str;
+
+    fn try_from(stops: Vec<Colour>) -> Result<Self, Self::Error> {
+        if stops.is_empty() { Err("a ramp needs at least one colour") } else { Ok(Self(stops)) }
+    }
+}
+
+impl Ramp {
+    /// The colour at `place`, from 0 to 1.
+    pub fn at(&self, place: f32) -> Colour {
+        let last = self.0.len() - 1;
+        let scaled = place.clamp(0.0, 1.0) * last as f32;
+        self.0[scaled as usize].mixed(self.0[(scaled as usize + 1).min(last)], scaled.fract())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct Theme {
+    version: u32,
+    pub name: String,
+    /// Dead cells.
+    pub background: Colour,
+    /// Beyond the edge of a bounded grid.
+    pub outside: Colour,
+    pub grid: Colour,
+    /// The grid's edge, the selection and the controls.
+    pub accent: Colour,
+    pub live: Colour,
+    /// Zoomed out: from a lone cell to solid.
+    pub density: Ramp,
+    /// Activity mode: cells that have stopped changing.
+    pub settled: Colour,
+    /// Activity mode: from cooling down to changing now.
+    pub activity: Ramp,
+    /// Age mode: from newborn to old.
+    pub age: Ramp,
+    /// Age mode: from long dead to just dead.
+    pub trail: Ramp,
+    /// Generations rules: from the first dying state to the last.
+    pub dying: Ramp,
+}
+
+impl Theme {
+    /// The default theme comes first.
+    pub fn built_in() -> &'static [Arc<Self>] {
+        static THEMES: LazyLock<Vec<Arc<Theme>>> =
+            LazyLock::new(|| BUILT_IN.iter().filter_map(|text| Theme::parse(text).ok()).map(Arc::new).collect());
+        &THEMES
+    }
+
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let theme: Self = toml::from_str(text).map_err(|error| {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            format!("line {}: {}", before.matches('\n').count() + 1, error.message())
+        })?;
+        if theme.version > VERSION {
+            return Err(format!("theme version {} needs a newer lifescope", theme.version));
+        }
+        Ok(theme)
+    }
+
+    pub fn is_dark(&self) -> bool {
+        self.background.0.iter().map(|&channel| u32::from(channel)).sum::<u32>() < 384
+    }
+
+    pub fn colour(&self, ink: Ink) -> Colour {
+        match ink {
+            Ink::Background => self.background,
+            Ink::Live => self.live,
+            Ink::Dying(place) => self.dying.at(place),
+            Ink::Density(place) => self.density.at(place),
+            Ink::Fixed(colour) => Colour(colour),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum ColourMode {
+    /// Live cells in one colour; zoomed out, by density
+    #[default]
+    Plain,
+    /// What is changing glows against what has settled
+    Activity,
+    /// Cells by age, with fading trails
+    Age,
+}
+
+/// Everything but the camera that decides how a universe looks.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Style {
+    pub theme: Arc<Theme>,
+    pub mode: ColourMode,
+    pub grid_lines: bool,
+    /// Show a B0 rule's live background, even if it strobes.
+    pub true_colours: bool,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self { theme: Theme::built_in()[0].clone(), mode: ColourMode::Plain, grid_lines: true, true_colours: false }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_theme_parses_and_one_is_light() {
+        assert_eq!(Theme::built_in().len(), BUILT_IN.len());
+        assert!(Theme::built_in().iter().any(|theme| !theme.is_dark()));
+    }
+
+    #[test]
+    fn a_version_1_theme_opens() {
+        let theme = Theme::parse(include_str!("../tests/fixtures/theme-v1.toml")).unwrap();
+        assert_eq!((theme.background, theme.density.at(1.0)), (Colour([7, 11, 20]), Colour([242, 253, 255])));
+    }
+
+    #[test]
+    fn a_bad_colour_is_reported_with_its_line() {
+        let error = Theme::parse(&BUILT_IN[0].replace("#1b2436", "teal")).unwrap_err();
+        assert_eq!(error, "line 5: \"teal\" is not a colour like #1a2b3c");
+    }
+}

@@ -1,0 +1,77 @@
+//! One command: its label, tooltip, keys and icon, and what it asks for.
+
+use egui::{RichText, Ui};
+
+use crate::ui::icons::Icon;
+use crate::ui::intent::{Intent, Layout};
+use crate::ui::keys::Binding;
+use crate::ui::{look, widgets};
+use crate::viewer::Viewer;
+
+pub struct Command {
+    pub label: &'static str,
+    pub tooltip: &'static str,
+    /// The first is the one that menus show.
+    pub keys: &'static [Binding],
+    pub icon: Icon,
+    pub intent: fn(&Viewer) -> Intent,
+    /// Greys the command's controls. Its keys are always sent, as the viewer may be a step ahead of what it reports.
+    pub enabled: fn(&Viewer) -> bool,
+    on: Option<fn(&Viewer, Layout) -> bool>,
+}
+
+/// A menu, and a heading in the help view.
+pub struct Group {
+    pub title: &'static str,
+    pub sections: &'static [&'static [Command]],
+}
+
+impl Group {
+    pub fn commands(&self) -> impl Iterator<Item = &'static Command> + use<> {
+        self.sections.iter().copied().flatten()
+    }
+}
+
+impl Command {
+    pub(super) const fn new(label: &'static str, tooltip: &'static str, intent: fn(&Viewer) -> Intent) -> Self {
+        Self { label, tooltip, keys: &[], icon: &[], intent, enabled: |_| true, on: None }
+    }
+
+    pub(super) const fn keys(self, keys: &'static [Binding]) -> Self {
+        Self { keys, ..self }
+    }
+
+    pub(super) const fn icon(self, icon: Icon) -> Self {
+        Self { icon, ..self }
+    }
+
+    pub(super) const fn when(self, enabled: fn(&Viewer) -> bool) -> Self {
+        Self { enabled, ..self }
+    }
+
+    pub(super) const fn on(self, on: fn(&Viewer, Layout) -> bool) -> Self {
+        Self { on: Some(on), ..self }
+    }
+
+    /// `None` unless the command is a toggle or one of a set of choices.
+    pub fn is_on(&self, viewer: &Viewer, layout: Layout) -> Option<bool> {
+        self.on.map(|on| on(viewer, layout))
+    }
+
+    pub fn shortcut(&self) -> String {
+        self.keys.first().map(Binding::to_string).unwrap_or_default()
+    }
+
+    /// The tooltip's contents.
+    pub fn explain(&self, ui: &mut Ui) {
+        ui.spacing_mut().interact_size.y = 18.0;
+        ui.spacing_mut().item_spacing.y = 3.0;
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(self.label.trim_end_matches('…')).font(look::strong_font(13.0)));
+            if !self.keys.is_empty() {
+                widgets::keycap(ui, &self.shortcut());
+            }
+        });
+        ui.weak(self.tooltip);
+    }
+}

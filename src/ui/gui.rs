@@ -1,0 +1,75 @@
+//! What every part of the interface is handed in a frame: the state to read, and a list of intents to add to.
+
+use egui::{Response, Ui};
+
+use super::commands::Command;
+use super::intent::{Intent, Layout};
+use super::widgets::Flat;
+use crate::viewer::{Action, Setting, Viewer};
+
+pub struct Gui<'a> {
+    pub viewer: &'a Viewer,
+    pub layout: Layout,
+    intents: Vec<Intent>,
+}
+
+impl<'a> Gui<'a> {
+    pub fn new(viewer: &'a Viewer, layout: Layout) -> Self {
+        Self { viewer, layout, intents: Vec::new() }
+    }
+
+    pub fn into_intents(self) -> Vec<Intent> {
+        self.intents
+    }
+
+    pub fn ask(&mut self, intent: Intent) {
+        self.intents.push(intent);
+    }
+
+    pub fn act(&mut self, action: Action) {
+        self.ask(Intent::Act(action));
+    }
+
+    pub fn set(&mut self, setting: Setting) {
+        self.act(Action::Set(setting));
+    }
+
+    pub fn run(&mut self, command: &Command) {
+        self.ask((command.intent)(self.viewer));
+    }
+
+    /// Makes a widget stand for a command: it gets the tooltip, and a click runs it.
+    pub fn bind(&mut self, response: Response, command: &Command) {
+        let tooltip = |ui: &mut Ui| command.explain(ui);
+        if response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip).clicked() {
+            self.run(command);
+        }
+    }
+
+    /// A command as an icon.
+    pub fn icon(&mut self, ui: &mut Ui, command: &Command) {
+        self.flat(ui, command, None);
+    }
+
+    /// A command as an icon and, if given, a caption.
+    pub fn flat(&mut self, ui: &mut Ui, command: &Command, caption: Option<&str>) {
+        let button = Flat::new(command.icon, command.label)
+            .caption(caption)
+            .selected(command.is_on(self.viewer, self.layout) == Some(true));
+        self.bind(ui.add_enabled((command.enabled)(self.viewer), button), command);
+    }
+
+    /// A command as a push button.
+    pub fn button(&mut self, ui: &mut Ui, command: &Command) {
+        let button = egui::Button::new(command.label).selected(command.is_on(self.viewer, self.layout) == Some(true));
+        self.bind(ui.add_enabled((command.enabled)(self.viewer), button), command);
+    }
+
+    /// A command as an on-off switch.
+    pub fn switch(&mut self, ui: &mut Ui, command: &Command) {
+        self.bind(
+            super::widgets::switch(ui, command.label, command.is_on(self.viewer, self.layout) == Some(true)),
+            command,
+        );
+    }
+}

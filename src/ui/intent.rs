@@ -1,0 +1,83 @@
+//! What controls and keys ask for, and which parts of the interface show.
+
+use super::files::{FileRequest, Purpose};
+use crate::viewer::Action;
+
+/// What the interface asks of the window.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Output {
+    Act(Action),
+    ChooseFile(FileRequest),
+    ReadClipboard(ClipboardUse),
+    FullScreen(bool),
+}
+
+/// What the clipboard's text is wanted for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClipboardUse {
+    Open,
+    Stamp,
+    /// For the focused text field.
+    Type,
+}
+
+/// What a control or a key asks for. The last four toggle.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Intent {
+    Act(Action),
+    Choose(Purpose),
+    ReadClipboard(ClipboardUse),
+    Panel(Side),
+    Graph,
+    Help,
+    FullScreen,
+}
+
+/// Which parts of the interface are showing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Layout {
+    pub side: Option<Side>,
+    pub graph: bool,
+    pub help: bool,
+    pub full_screen: bool,
+}
+
+/// A side panel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Soup,
+    Rule,
+    Library,
+    Files,
+    Info,
+    Appearance,
+    Export,
+    GoTo,
+}
+
+impl Side {
+    pub const ALL: [Self; 8] =
+        [Self::Soup, Self::Rule, Self::Library, Self::Files, Self::Info, Self::Appearance, Self::Export, Self::GoTo];
+
+    /// As stored in the settings.
+    pub fn name(self) -> &'static str {
+        self.names().0
+    }
+
+    pub fn title(self) -> &'static str {
+        self.names().1
+    }
+
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Soup => ("soup", "New soup"),
+            Self::Rule => ("rule", "Rule"),
+            Self::Library => ("library", "Library"),
+            Self::Files => ("files", "Files"),
+            Self::Info => ("info", "Pattern"),
+            Self::Appearance => ("appearance", "Appearance"),
+            Self::Export => ("export", "Export"),
+            Self::GoTo => ("go-to", "Go to"),
+        }
+    }
+}

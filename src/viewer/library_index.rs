@@ -1,0 +1,174 @@
+//! The library: built-in patterns, the user's folders and Golly's, with thumbnails made as they are wanted.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::folders::{golly_patterns, pattern_files};
+use super::source::{Item, file_name};
+use crate::formats::ReadOptions;
+use crate::library;
+use crate::life::{Cells, Region};
+use crate::progress::Progress;
+use crate::text::printable;
+
+/// Larger files are not worth reading for a thumbnail.
+const LARGEST_FILE: u64 = 4 << 20;
+const MOST_THUMBNAILS: usize = 4000;
+/// Pixels a cell.
+const CLOSEST: usize = 8;
+
+/// A row of the library.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listing {
+    pub item: Item,
+    pub name: String,
+    /// A built-in category, or a folder's path from its library folder, such as "Golly/Life/Guns".
+    pub category: String,
+    /// Empty for files.
+    pub description: String,
+}
+
+/// A small picture of a pattern, to tint with the theme. A pattern that cannot be read has a blank one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Thumbnail {
+    /// `Thumbnail::SIDE` rows of as many bytes, from 0 for empty to 255.
+    pub coverage: Vec<u8>,
+}
+
+impl Thumbnail {
+    pub const SIDE: usize = 64;
+
+    pub(super) fn of_item(item: &Item, progress: &Progress) -> Self {
+        let large = item.path().is_some_and(|path| path.metadata().is_ok_and(|file| file.len() > LARGEST_FILE));
+        let loaded = (!large).then(|| item.read(&ReadOptions::default(), progress).ok()).flatten();
+        thumbnail_of(&loaded.map(|loaded| loaded.pattern.cells).unwrap_or_default())
+    }
+}
+
+/// Each with its text in lower case.
+pub type Listings = Vec<(Listing, String)>;
+
+pub struct LibraryIndex {
+    listings: Listings,
+    thumbnails: HashMap<Item, Arc<Thumbnail>>,
+    /// The next comes last.
+    wanted: Vec<Item>,
+    drawing: bool,
+    scans: u64,
+}
+
+impl Default for LibraryIndex {
+    fn default() -> Self {
+        let listings = built_in().map(searchable).collect();
+        Self { listings, thumbnails: HashMap::new(), wanted: Vec::new(), drawing: false, scans: 0 }
+    }
+}
+
+impl LibraryIndex {
+    /// The listings that hold every word of `search`: the built-in ones first, and grouped by category.
+    pub fn search(&self, search: &str) -> Vec<&Listing> {
+        let search = search.to_lowercase();
+        let found = self.listings.iter().filter(|(_, text)| search.split_whitespace().all(|word| text.contains(word)));
+        found.map(|(listing, _)| listing).collect()
+    }
+
+    /// Ask for a missing one with `Action::WantThumbnails`.
+    pub fn thumbnail(&self, item: &Item) -> Option<&Arc<Thumbnail>> {
+        self.thumbnails.get(item)
+    }
+
+    pub(super) fn next_scan(&mut self) -> u64 {
+        self.scans += 1;
+        self.scans
+    }
+
+    pub(super) fn scanned(&mut self, scan: u64, listings: Listings) {
+        if scan == self.scans {
+            self.listings = listings;
+        }
+    }
+
+    pub(super) fn want_thumbnails(&mut self, items: Vec<Item>) {
+        self.wanted = items.into_iter().rev().collect();
+    }
+
+    /// The item to draw next, unless one is being drawn.
+    pub(super) fn next_thumbnail(&mut self) -> Option<Item> {
+        self.wanted.retain(|item| !self.thumbnails.contains_key(item));
+        self.wanted.pop_if(|_| !std::mem::replace(&mut self.drawing, true))
+    }
+
+    pub(super) fn add_thumbnail(&mut self, item: Item, thumbnail: Thumbnail) {
+        if self.thumbnails.len() >= MOST_THUMBNAILS {
+            self.thumbnails.clear();
+        }
+        self.thumbnails.insert(item, Arc::new(thumbnail));
+        self.drawing = false;
+    }
+}
+
+fn searchable(listing: Listing) -> (Listing, String) {
+    let text = format!("{} {} {}", listing.name, listing.category, listing.description).to_lowercase();
+    (listing, text)
+}
+
+fn built_in() -> impl Iterator<Item = Listing> {
+    library::entries().iter().map(|entry| Listing {
+        item: Item::BuiltIn(entry.name),
+        name: entry.name.to_string(),
+        category: entry.category.to_string(),
+        description: entry.description.to_string(),
+    })
+}
+
+fn listings_in(title: &str, folder: &Path, progress: &Progress) -> Vec<Listing> {
+    let listing = |path: PathBuf| {
+        let inner = path.parent().and_then(|parent| parent.strip_prefix(folder).ok()).into_iter().flatten();
+        let category = inner.fold(title.to_owned(), |category, part| format!("{category}/{}", part.display()));
+        let (name, category) = (printable(&file_name(&path)), printable(&category));
+        Listing { item: Item::File(path), name, category, description: String::new() }
+    };
+    pattern_files(folder, progress).into_iter().map(listing).collect()
+}
+
+fn thumbnail_of(cells: &Cells) -> Thumbnail {
+    const SIDE: usize = Thumbnail::SIDE;
+    let mut coverage = vec![0; SIDE * SIDE];
+    let Some(bounds) = cells.bounds() else { return Thumbnail { coverage } };
+    let region = Region::covering(bounds, cells.anchor(), 0, SIDE as u32);
+    let (values, width, height) = (cells.samples(&region).values, region.width as usize, region.height as usize);
+    let zoom = (SIDE / width.max(height)).min(CLOSEST);
+    let (left, top) = ((SIDE - width * zoom) / 2, (SIDE - height * zoom) / 2);
+    let densest = values.iter().copied().fold(1.0, f32::max);
+    // Large cells get a gap, so that they can be counted.
+    let filled = if zoom >= 4 { zoom - 1 } else { zoom };
+    for (index, &value) in values.iter().enumerate().filter(|(_, value)| **value > 0.0) {
+        let shade = if region.level == 0 { 255 } else { (80.0 + 175.0 * (value / densest).sqrt()) as u8 };
+        for row in 0..filled {
+            let start = (top + index / width * zoom + row) * SIDE + left + index % width * zoom;
+            coverage[start..start + filled].fill(shade);
+        }
+    }
+    Thumbnail { coverage }
+}
+
+pub fn scan(folders: Vec<PathBuf>, progress: &Progress) -> Listings {
+    let own = folders.into_iter().map(|folder| (file_name(&folder), folder));
+    let folders = own.chain(golly_patterns().map(|folder| ("Golly".into(), folder)));
+    let files = folders.flat_map(|(title, folder)| listings_in(&title, &folder, progress));
+    built_in().chain(files).map(searchable).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::{Point, Rect};
+
+    #[test]
+    fn a_thumbnail_shows_small_cells_whole_and_lone_cells_at_any_distance() {
+        let lit = |cells: &Cells| thumbnail_of(cells).coverage.iter().filter(|&&shade| shade > 0).count();
+        assert_eq!(lit(&Cells::filled(Rect::centred(3, 1), 1)), 3 * 7 * 7);
+        assert_eq!(lit(&[(Rect::EVERYWHERE.top_left(), 1), (Point::new(1 << 62, 0), 1)].into_iter().collect()), 2);
+    }
+}

@@ -1,0 +1,46 @@
+//! What belongs to the app, and not to one universe.
+
+use std::path::PathBuf;
+
+use super::editing::Stamp;
+use super::follow::Found;
+use super::history::{Id, UnsavedWork};
+use super::library_index::{Listings, Thumbnail};
+use super::notices::Notices;
+use super::source::{Item, Opening, Playlist};
+use super::store::{Orphan, Store};
+use super::tasks::Tasks;
+use crate::formats::Loaded;
+use crate::life::Rect;
+
+pub struct Shared {
+    pub tasks: Tasks<Outcome>,
+    pub store: Store,
+    pub notices: Notices,
+}
+
+/// What a task comes back with.
+pub enum Outcome {
+    /// The first of the files that were chosen or dropped, and all of them if they make a list.
+    Listed(Opening, Option<Playlist>),
+    Loaded(Opening, Box<Loaded>),
+    /// The archive holds these entries.
+    NeedsEntry(Opening, Vec<String>),
+    /// With what is wrong with any other autosaves.
+    FoundOrphans(Vec<Orphan>, Vec<String>),
+    Recovered(Box<(UnsavedWork, Orphan)>),
+    /// A pattern file, its warnings, and the version that it holds if that is the whole universe.
+    Saved(PathBuf, Vec<String>, Option<(Id, Option<Id>)>),
+    Exported(PathBuf),
+    Copied(String),
+    Identified(String),
+    /// With any warnings.
+    PickedUp(Option<Box<Stamp>>, Vec<String>),
+    /// The cells of a selection that is being dragged.
+    Lifted(Rect, Option<Box<Stamp>>),
+    /// In this timeline.
+    Spaceship(Option<Id>, Option<Found>),
+    /// With the scan's number.
+    Scanned(u64, Listings),
+    Thumbnail(Item, Thumbnail),
+}

@@ -1,0 +1,103 @@
+//! Where universes come from.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::formats::{self, Loaded, ReadError, ReadOptions};
+use crate::library;
+use crate::life::{About, Rule, Start};
+use crate::progress::Progress;
+use crate::text::excerpt;
+
+pub const LONGEST_NAME: usize = 80;
+
+/// What the viewer opens on.
+#[derive(Clone, Default)]
+pub enum Source {
+    /// A soup that the adapter runs smoothly.
+    #[default]
+    DefaultSoup,
+    /// A file, or a folder to flip through.
+    Path(PathBuf, ReadOptions),
+    Start(Start),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Item {
+    /// A built-in pattern, by name.
+    BuiltIn(&'static str),
+    File(PathBuf),
+    /// The text of a pattern in any format, as from the clipboard.
+    Text(String),
+}
+
+impl Item {
+    pub fn read(&self, options: &ReadOptions, progress: &Progress) -> Result<Loaded, ReadError> {
+        match self {
+            Self::File(path) => formats::read_file(path, options, progress),
+            Self::Text(text) => formats::read_bytes(text.as_bytes(), "the clipboard", options, progress),
+            Self::BuiltIn(name) => {
+                let pattern = library::find(name).map(|entry| entry.pattern()).unwrap_or_default();
+                Ok(Loaded { pattern, format: "built-in", warnings: Vec::new() })
+            }
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+}
+
+/// A pattern that is to replace the universe.
+pub struct Opening {
+    pub item: Item,
+    pub options: ReadOptions,
+    pub occasion: Occasion,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Occasion {
+    /// From the command line.
+    Launch {
+        paused: bool,
+    },
+    Chosen,
+    Dropped,
+    Playlist,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Playlist {
+    pub files: Vec<PathBuf>,
+    pub current: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SoupRecipe {
+    pub size: [u32; 2],
+    pub density: f64,
+    /// `None` picks one at random.
+    pub seed: Option<u64>,
+    /// With its edges.
+    pub rule: Rule,
+}
+
+/// What the universe was opened from. Its text is as the file had it.
+#[derive(Clone, Default)]
+pub struct Document {
+    /// Never empty, and safe to print.
+    pub name: String,
+    pub about: About,
+    pub path: Option<PathBuf>,
+}
+
+impl Document {
+    pub fn new(about: About, fallback: &str, path: Option<PathBuf>) -> Arc<Self> {
+        let name = about.name.as_deref().map(str::trim).filter(|name| !name.is_empty()).unwrap_or(fallback);
+        Arc::new(Self { name: excerpt(name, LONGEST_NAME), about, path })
+    }
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}

@@ -1,0 +1,178 @@
+//! Where the view points: where the user put it, fitted to the pattern, or following a spaceship.
+
+use std::time::Instant;
+
+use super::navigator::Navigator;
+use crate::camera::{Camera, Pixel, Position};
+use crate::life::Rect;
+use crate::viewer::follow::{Drift, Found};
+use crate::viewer::history::Id;
+
+/// In points.
+const MINIMAP_SIZE: [f64; 2] = [200.0, 150.0];
+const MAGNIFIER_SIDE: f64 = 180.0;
+/// Points a cell in the magnifier. It shows while the view is at less than half of this.
+const MAGNIFIED: f64 = 4.0;
+/// How many replaced universes get their camera back on undo.
+const REMEMBERED_CAMERAS: usize = 64;
+
+#[derive(Default)]
+pub struct CameraControl {
+    navigator: Navigator,
+    visible: bool,
+    keep_fitting: bool,
+    drift: Option<Drift>,
+    /// That of the picture on screen.
+    generation: u64,
+    past: Vec<(Option<Id>, Camera)>,
+}
+
+impl CameraControl {
+    pub fn camera(&self) -> Camera {
+        self.drift.map_or(self.before_drift(), |drift| drift.carry(self.before_drift(), self.generation))
+    }
+
+    pub fn before_drift(&self) -> Camera {
+        self.navigator.camera()
+    }
+
+    pub fn drift(&self) -> Option<Drift> {
+        self.drift
+    }
+
+    pub fn is_following(&self) -> bool {
+        self.drift.is_some()
+    }
+
+    pub fn is_keeping_fit(&self) -> bool {
+        self.keep_fitting
+    }
+
+    pub fn is_visible(&self) -> bool {
+        self.visible
+    }
+
+    /// Pixels a point.
+    pub fn scale(&self) -> f64 {
+        self.navigator.scale()
+    }
+
+    /// The pointer if it is in the view, and otherwise the middle.
+    pub fn focus(&self, pointer: Option<Pixel>) -> Pixel {
+        pointer.unwrap_or_else(|| self.navigator.middle())
+    }
+
+    pub fn minimap_size(&self) -> [u32; 2] {
+        MINIMAP_SIZE.map(|side| (side * self.scale()) as u32)
+    }
+
+    /// Before any drift.
+    pub fn magnifier(&self, pointer: Pixel) -> Option<Camera> {
+        let (camera, scale) = (self.before_drift(), self.scale());
+        let (centre, size) = (camera.position_at(pointer).cell.into(), [(MAGNIFIER_SIDE * scale / 2.0) as u32 * 2; 2]);
+        (camera.zoom < MAGNIFIED * scale / 2.0).then(|| Camera {
+            centre,
+            zoom: (MAGNIFIED * scale).round(),
+            size,
+            ..camera
+        })
+    }
+
+    /// Returns whether a move is still under way.
+    pub fn update(&mut self, now: Instant) -> bool {
+        self.navigator.update(now);
+        self.navigator.is_moving()
+    }
+
+    pub fn arrive(&mut self) {
+        self.navigator.arrive();
+    }
+
+    pub fn resize(&mut self, size: [u32; 2], scale: f64) {
+        self.visible = !size.contains(&0);
+        if self.visible {
+            self.navigator.resize(size, scale);
+        }
+    }
+
+    pub fn show(&mut self, generation: u64, hexagonal: bool) {
+        self.generation = generation;
+        self.navigator.adjust(|camera| camera.hexagonal = hexagonal);
+    }
+
+    /// For a move by the user, which ends fitting but not following.
+    pub fn steer(&mut self) -> &mut Navigator {
+        self.keep_fitting = false;
+        &mut self.navigator
+    }
+
+    /// Gives the camera back to the user, where it now is.
+    pub fn stop_tracking(&mut self) {
+        self.keep_fitting = false;
+        if let Some(drift) = self.drift.take() {
+            self.navigator.adjust(|camera| *camera = drift.carry(*camera, self.generation));
+        }
+    }
+
+    pub fn set_zoom(&mut self, zoom: f64, pointer: Option<Pixel>) {
+        let focus = self.focus(pointer);
+        self.steer().zoom_about(focus, zoom);
+    }
+
+    pub fn zoom_by(&mut self, factor: f64, pointer: Option<Pixel>) {
+        self.set_zoom(self.navigator.target().zoom * factor, pointer);
+    }
+
+    pub fn look_at(&mut self, centre: Position) {
+        self.stop_tracking();
+        self.navigator.go_to(centre, self.navigator.target().zoom);
+    }
+
+    pub fn fit(&mut self, area: Rect) {
+        self.stop_tracking();
+        self.navigator.fit(area);
+    }
+
+    pub fn toggle_keep_fitting(&mut self, area: Rect) {
+        if !std::mem::take(&mut self.keep_fitting) {
+            self.fit(area);
+            self.keep_fitting = true;
+        }
+    }
+
+    /// Moves only when the pattern nears the view's edge or shrinks well inside it, so that the view does not shake.
+    pub fn keep_fit(&mut self, bounds: Option<Rect>) {
+        let Some(bounds) = bounds.filter(|_| self.keep_fitting) else { return };
+        let (target, tight) = (self.navigator.target(), self.navigator.fitting(bounds));
+        let inner = Camera { zoom: target.zoom / 0.92, ..target }.visible();
+        if inner.intersection(&bounds) != Some(bounds) || target.zoom < tight.zoom * 0.6 {
+            self.navigator.go_to(tight.centre, tight.zoom * 0.8);
+        }
+    }
+
+    pub fn follow(&mut self, (drift, ship): Found) {
+        self.stop_tracking();
+        // From here on the navigator works in the ship's frame, so subtract the distance that the ship has come.
+        let aimed = Camera { centre: ship, ..self.navigator.target() };
+        let come = ship.offset_from(drift.carry(aimed, self.generation).centre);
+        self.navigator.adjust(|camera| camera.centre = camera.centre.moved(come));
+        self.navigator.go_to(ship, aimed.zoom.max(2.0 * self.scale()));
+        self.drift = Some(drift);
+    }
+
+    /// Remembers the camera of a timeline that is being replaced.
+    pub fn leave(&mut self, timeline: Option<Id>) {
+        self.stop_tracking();
+        self.past.retain(|(past, _)| *past != timeline);
+        self.past.push((timeline, self.navigator.target()));
+        self.past.drain(..self.past.len().saturating_sub(REMEMBERED_CAMERAS));
+    }
+
+    pub fn enter(&mut self, timeline: Option<Id>, area: Rect) {
+        match self.past.iter().find(|(past, _)| *past == timeline) {
+            Some((_, camera)) => self.navigator.go_to(camera.centre, camera.zoom),
+            None => self.navigator.fit(area),
+        }
+        self.arrive();
+    }
+}

@@ -1,0 +1,53 @@
+//! Tasks that read cells: copying, identifying, finding a spaceship, and making a stamp.
+
+use crate::camera::Position;
+use crate::formats;
+use crate::life::{Pattern, Rect};
+use crate::progress::Progress;
+use crate::viewer::editing::Stamp;
+use crate::viewer::follow;
+use crate::viewer::shared::{Outcome, Shared};
+use crate::viewer::simulation::Simulation;
+use crate::viewer::tasks::Kind;
+
+/// How far from the pointer a spaceship is looked for, in cells.
+const SEARCH_RADIUS: f64 = 200.0;
+
+pub fn copy(selection: Option<Rect>, simulation: &mut Simulation, shared: &mut Shared) {
+    let (progress, read) = simulation.read_selection(selection);
+    shared.tasks.spawn_with(progress, Kind::Copy, "Copying".into(), |_| {
+        formats::to_rle(&read()?.pattern).map(Outcome::Copied).map_err(|error| format!("Cannot copy: {error}."))
+    });
+}
+
+pub fn identify(selection: Option<Rect>, simulation: &mut Simulation, shared: &mut Shared) {
+    let (progress, read) = simulation.read_selection(selection);
+    let subject = if selection.is_some() { "The selection" } else { "The pattern" };
+    shared.tasks.spawn_with(progress, Kind::Inspect, "Identifying".into(), move |progress| {
+        let identity = crate::identify::identify(&read()?.pattern, progress);
+        let identity = identity.map_err(|error| format!("Cannot identify it: {error}."))?;
+        let code = identity.apgcode.as_ref().map(|code| format!(" ({code})")).unwrap_or_default();
+        Ok(Outcome::Identified(format!("{subject}: {identity}{code}")))
+    });
+}
+
+pub fn find_spaceship(selection: Option<Rect>, focus: Position, simulation: &mut Simulation, shared: &mut Shared) {
+    let near = Rect::spanning(focus.moved([-SEARCH_RADIUS; 2]).cell, focus.moved([SEARCH_RADIUS; 2]).cell);
+    let whole = selection.or((simulation.status().population < 100_000_u32.into()).then_some(Rect::EVERYWHERE));
+    let (timeline, (progress, read)) = (simulation.timeline(), simulation.read(whole.unwrap_or(near)));
+    shared.tasks.spawn_with(progress, Kind::Inspect, "Looking for a spaceship".into(), move |progress| {
+        let pattern = read()?.pattern;
+        let nearest = follow::nearest(&pattern, focus.cell, progress);
+        Ok(Outcome::Spaceship(timeline, nearest.or_else(|| whole.and_then(|_| follow::whole(&pattern, progress)))))
+    });
+}
+
+/// `source` gives a pattern and any warnings.
+pub fn pick_up(
+    shared: &mut Shared,
+    source: impl FnOnce(&Progress) -> Result<(Pattern, Vec<String>), String> + Send + 'static,
+) {
+    shared.tasks.spawn(Kind::Stamp, "Reading the pattern".into(), |progress| {
+        source(progress).map(|(pattern, warnings)| Outcome::PickedUp(Stamp::new(pattern).map(Box::new), warnings))
+    });
+}

@@ -1,0 +1,270 @@
+//! Joins the viewer, the interface and the window, and decides when to draw.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::{Duration, Instant};
+
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
+use winit::window::{Fullscreen, WindowId};
+
+use super::clipboard::Clipboard;
+use super::dialogs::{self, Dialogs};
+use super::error::WindowError;
+use super::graphics::Drawn;
+use super::message::Message;
+use super::shell::{self, Shell};
+use crate::gpu::{AdapterChoice, Gpu};
+use crate::ui::{Interface, Output};
+use crate::universe::Options;
+use crate::viewer::{Action, Request, Setting, Setup, Source, Store, Viewer};
+
+/// A software driver has no vertical sync to pace it, and its frames take CPU from the simulation.
+const SOFTWARE_FRAME: Duration = Duration::from_millis(16);
+const RETRY: Duration = Duration::from_millis(50);
+/// How often a hidden window's viewer is updated while it has something to do.
+const HIDDEN_TICK: Duration = Duration::from_millis(100);
+/// A device that fails this many times within `FAILURE_WINDOW` is given up on.
+const MOST_FAILURES: usize = 5;
+const FAILURE_WINDOW: Duration = Duration::from_secs(20);
+
+/// What the window opens on, and how.
+#[derive(Clone, Default)]
+pub struct Launch {
+    pub source: Source,
+    pub paused: bool,
+    pub options: Options,
+    /// Use Wayland even where X11 is on offer. Dropping files does not work there.
+    pub native_wayland: bool,
+}
+
+pub struct App {
+    // Dropped first: it finishes saving, and its threads use the device.
+    pub viewer: Viewer,
+    pub shell: Shell,
+    interface: Interface,
+    clipboard: Clipboard,
+    dialogs: Dialogs,
+    adapter: AdapterChoice,
+    /// A wake-up is on its way, so another need not be sent.
+    woken: Arc<AtomicBool>,
+    /// When the next frame is wanted, if ever.
+    due: Option<Instant>,
+    last_frame: Instant,
+    title: String,
+    occluded: bool,
+    hidden: bool,
+    window_lost: bool,
+    failures: Vec<Instant>,
+    closing: bool,
+}
+
+impl App {
+    pub fn start(
+        event_loop: &ActiveEventLoop,
+        launch: Launch,
+        store: Store,
+        proxy: EventLoopProxy<Message>,
+    ) -> Result<Self, WindowError> {
+        let Launch { source, paused, options, .. } = launch;
+        let adapter = options.adapter.clone();
+        let instance = Gpu::instance(&adapter, Some(Box::new(event_loop.owned_display_handle())))?;
+        let shell = Shell::open(instance, &adapter, shell::create_window(event_loop, store.settings().window_size)?)?;
+        let woken = Arc::new(AtomicBool::new(false));
+        let wake = {
+            let (woken, proxy) = (woken.clone(), proxy.clone());
+            Arc::new(move || _ = !woken.swap(true, SeqCst) && proxy.send_event(Message::Wake).is_ok())
+        };
+        let hint = matches!(source, Source::DefaultSoup);
+        let viewer = Viewer::new(Setup { source, paused, options, gpu: shell.gpu.clone(), store, wake });
+        let mut interface = Interface::new(&viewer, hint);
+        interface.attach(shell.egui.egui_ctx());
+        Ok(Self {
+            viewer,
+            shell,
+            interface,
+            clipboard: Clipboard::new(proxy.clone()),
+            dialogs: Dialogs::new(proxy),
+            adapter,
+            woken,
+            due: Some(Instant::now()),
+            last_frame: Instant::now(),
+            title: String::new(),
+            occluded: false,
+            hidden: false,
+            window_lost: false,
+            failures: Vec::new(),
+            closing: false,
+        })
+    }
+
+    pub fn act(&mut self, action: Action) {
+        self.viewer.apply(action);
+        self.redraw();
+    }
+
+    pub fn redraw(&mut self) {
+        self.redraw_at(Some(Instant::now()));
+    }
+
+    fn redraw_at(&mut self, time: Option<Instant>) {
+        self.due = self.due.into_iter().chain(time).min();
+    }
+
+    pub fn close(&mut self) {
+        self.closing = true;
+    }
+
+    /// Returns whether a frame was shown.
+    pub fn window_event(&mut self, window: WindowId, event: &WindowEvent) -> bool {
+        if window != self.shell.window.id() || self.window_lost {
+            return false;
+        }
+        match *event {
+            WindowEvent::RedrawRequested => return self.frame(),
+            WindowEvent::CloseRequested => self.act(Action::Close),
+            WindowEvent::Destroyed => self.window_lost = true,
+            WindowEvent::Occluded(occluded) => self.occluded = occluded,
+            WindowEvent::Resized(size) => self.resized(size),
+            _ => {}
+        }
+        if self.shell.egui.on_window_event(&self.shell.window, event).repaint {
+            self.redraw();
+        }
+        false
+    }
+
+    fn resized(&mut self, size: winit::dpi::PhysicalSize<u32>) {
+        self.shell.size = size.into();
+        let window = &self.shell.window;
+        let points: [u32; 2] = size.to_logical::<u32>(window.scale_factor()).into();
+        let usable = points[0] >= shell::SMALLEST[0] && points[1] >= shell::SMALLEST[1];
+        self.interface.set_full_screen(window.fullscreen().is_some());
+        if usable && window.fullscreen().is_none() && points != self.viewer.settings().window_size {
+            self.act(Action::Set(Setting::WindowSize(points)));
+        }
+    }
+
+    pub fn receive(&mut self, message: Message) {
+        match message {
+            Message::Wake => self.woken.store(false, SeqCst),
+            Message::Clipboard(purpose, text) => self.interface.paste(purpose, text),
+            Message::Failed(problem) => self.act(Action::ShowError(problem)),
+            Message::Chosen(request, outcome) => match self.dialogs.finish(request, outcome) {
+                dialogs::Next::Act(action) => self.act(action),
+                dialogs::Next::AskInWindow(request) => self.interface.choose_file(request),
+                dialogs::Next::Nothing => {}
+            },
+        }
+        self.redraw();
+    }
+
+    /// Mends what is lost, and says how long to sleep; `None` to end.
+    pub fn schedule(&mut self, event_loop: &ActiveEventLoop) -> Result<Option<ControlFlow>, WindowError> {
+        self.recover(event_loop)?;
+        let rest = match self.hidden {
+            true => HIDDEN_TICK,
+            false if self.shell.gpu.is_software() => SOFTWARE_FRAME,
+            false => Duration::ZERO,
+        };
+        let next = self.due.map(|due| due.max(self.last_frame + rest));
+        let flow = match next {
+            Some(time) if time > Instant::now() => ControlFlow::WaitUntil(time),
+            Some(_) => {
+                // A hidden window may never be asked to draw, but its viewer must go on.
+                self.update();
+                self.due = None;
+                self.shell.window.request_redraw();
+                if self.shell.gpu.is_lost() { ControlFlow::Poll } else { ControlFlow::Wait }
+            }
+            None => ControlFlow::Wait,
+        };
+        Ok((!self.closing).then_some(flow))
+    }
+
+    fn recover(&mut self, event_loop: &ActiveEventLoop) -> Result<(), WindowError> {
+        let device_lost = self.shell.gpu.is_lost();
+        if !device_lost && !self.window_lost {
+            return Ok(());
+        }
+        self.failures.retain(|time| time.elapsed() < FAILURE_WINDOW);
+        self.failures.push(Instant::now());
+        if self.failures.len() >= MOST_FAILURES {
+            return Err(WindowError::KeepsFailing(self.shell.gpu.name()));
+        }
+        self.shell.release_surface();
+        let window = match std::mem::take(&mut self.window_lost) {
+            true => shell::create_window(event_loop, self.viewer.settings().window_size)?,
+            false => self.shell.window.clone(),
+        };
+        if device_lost {
+            self.shell = Shell::open(self.shell.gpu.instance.clone(), &self.adapter, window)?;
+            self.viewer.replace_gpu(self.shell.gpu.clone());
+        } else {
+            self.shell = Shell::on_device(self.shell.gpu.clone(), window)?;
+        }
+        self.interface.attach(self.shell.egui.egui_ctx());
+        self.title.clear();
+        self.occluded = false;
+        self.redraw();
+        Ok(())
+    }
+
+    /// Lets the viewer catch up, and does what it asks of the window.
+    fn update(&mut self) {
+        let again = self.viewer.update(Instant::now());
+        self.redraw_at(again);
+        for request in self.viewer.take_requests() {
+            match request {
+                Request::SetClipboard(text) => self.clipboard.write(text),
+                Request::Close => self.close(),
+                // `recover` asks the device itself, as the request may be about one that has been replaced since.
+                Request::NewGpu => {}
+            }
+        }
+        if self.title != self.viewer.title() {
+            self.title = self.viewer.title().to_owned();
+            self.shell.window.set_title(&self.title);
+        }
+    }
+
+    fn frame(&mut self) -> bool {
+        (self.due, self.last_frame) = (None, Instant::now());
+        let size = self.shell.visible_size().filter(|_| !self.occluded);
+        if size.is_none() && !self.hidden {
+            self.viewer.apply(Action::Resize { size: [0; 2], scale: self.shell.window.scale_factor() });
+            self.interface.hidden();
+        }
+        self.hidden = size.is_none();
+        self.update();
+        let Some(size) = size.filter(|_| !self.shell.gpu.is_lost()) else { return false };
+
+        let (context, input) = (self.shell.egui.egui_ctx().clone(), self.shell.take_input(size));
+        let output = context.run_ui(input, |ui| {
+            let outputs = self.interface.controls(ui, &self.viewer);
+            if !outputs.is_empty() {
+                outputs.into_iter().for_each(|output| self.carry_out(output));
+                self.update();
+            }
+            self.interface.picture(ui, &self.viewer);
+        });
+        for command in &output.platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                self.clipboard.write(text.clone());
+            }
+        }
+        let (drawn, again) = self.shell.present(output, size);
+        self.redraw_at(Instant::now().checked_add(if drawn == Drawn::Shown { again } else { RETRY }));
+        self.viewer.frame_took(self.last_frame.elapsed());
+        drawn == Drawn::Shown
+    }
+
+    fn carry_out(&mut self, output: Output) {
+        match output {
+            Output::Act(action) => self.act(action),
+            Output::ReadClipboard(purpose) => self.clipboard.read(purpose),
+            Output::ChooseFile(request) => self.dialogs.ask(request, &self.shell.window),
+            Output::FullScreen(on) => self.shell.window.set_fullscreen(on.then_some(Fullscreen::Borderless(None))),
+        }
+    }
+}

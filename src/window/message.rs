@@ -1,0 +1,19 @@
+//! What other threads tell the event loop.
+
+use std::path::PathBuf;
+
+use crate::ui::{ClipboardUse, FileRequest};
+
+pub enum Message {
+    Wake,
+    Clipboard(ClipboardUse, String),
+    Chosen(FileRequest, Outcome),
+    Failed(String),
+}
+
+/// What came of a file dialog.
+pub enum Outcome {
+    /// None if the user cancelled.
+    Paths(Vec<PathBuf>),
+    NoDialog,
+}
