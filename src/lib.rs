@@ -36,7 +36,9 @@ mod engine;
 /// Which tiles of a grid exist, and which touch.
 mod tiles;
 
-/// The CPU engine for long jumps.
+/// The native engine, on tiles.
+mod cpu;
+/// The engine for long jumps.
 mod hashlife;
 /// The built-in patterns.
 mod library;

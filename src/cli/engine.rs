@@ -44,7 +44,7 @@ impl EngineArguments {
 
     /// Whether the user left the engine and the adapter to us.
     pub fn is_automatic(&self) -> bool {
-        self.engine == EngineKind::Auto && self.adapter.adapter.is_none() && self.adapter.backend.is_none()
+        self.engine == EngineKind::Auto && !self.adapter.choice().is_named()
     }
 }
 

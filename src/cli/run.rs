@@ -61,15 +61,12 @@ pub fn execute(arguments: &Arguments) -> Outcome {
         arguments.generations == 0 && arguments.population_csv.is_none() && arguments.engine.is_automatic();
     let report = match start {
         Start::Pattern(_) if only_converts => convert(&start, arguments)?,
-        _ => match engine::start(&start, &arguments.engine.options()) {
-            Err(EngineError::NoAdapter(_)) if only_converts => convert(&start, arguments)?,
-            universe => advance(universe?, &start, arguments)?,
-        },
+        _ => advance(engine::start(&start, &arguments.engine.options())?, &start, arguments)?,
     };
     print(&report, &start, arguments.json)
 }
 
-/// No generation is run, so no adapter is needed. The cells stay in a tree on the CPU, as they do under HashLife.
+/// No generation is run, so no engine is needed. The cells stay in a tree on the CPU, as they do under HashLife.
 fn convert(start: &Start, arguments: &Arguments) -> Outcome<Report> {
     let pattern = source::pattern(start)?;
     if let Some(path) = &arguments.output {

@@ -1,13 +1,17 @@
 //! What every engine does.
 
+pub mod huge_pages;
+mod lookup;
+pub mod program;
 mod raster;
+pub mod stages;
 
 use std::time::Duration;
 
 use num_bigint::BigUint;
 
 pub use self::raster::{Raster, RasterSource};
-use crate::life::{Cells, Edit, EngineError, Point, Rect, Region, Rule, Start};
+use crate::life::{Cells, Edit, Effort, EngineError, Point, Rect, Region, Rule, Start};
 
 /// What advances a universe. Every engine gives the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -16,11 +20,13 @@ pub enum EngineKind {
     /// Whichever is measured to be faster as the run goes on
     #[default]
     Auto,
-    /// Tiles on the graphics adapter: best for chaos, and runs every rule and grid
+    /// Tiles on the graphics adapter: best for large areas of chaos, and runs every rule and grid
     Gpu,
     /// HashLife on the CPU: best for engineered patterns, on the unbounded plane
     #[value(name = "hashlife")]
     HashLife,
+    /// Tiles on the processor's cores: best for small or thin patterns, and runs every rule and grid
+    Cpu,
 }
 
 impl std::fmt::Display for EngineKind {
@@ -28,6 +34,7 @@ impl std::fmt::Display for EngineKind {
         formatter.write_str(match self {
             Self::Auto => "auto",
             Self::Gpu => "gpu",
+            Self::Cpu => "cpu",
             Self::HashLife => "hashlife",
         })
     }
@@ -39,8 +46,8 @@ pub struct Summary {
     pub generation: u64,
     pub population: BigUint,
     pub bounds: Option<Rect>,
-    /// Seen to repeat itself.
-    pub settled: bool,
+    /// After this many generations every cell is the same again, as far as is known yet.
+    pub period: Option<u64>,
 }
 
 /// Holds cells and advances them. A call that fails leaves them intact, at an exact generation, unless a graphics
@@ -51,7 +58,7 @@ pub trait Engine: Send + Sync {
     where
         Self: Sized,
     {
-        rule.logic().map(drop)
+        rule.logic(Effort::Quick).map(drop)
     }
 
     fn kind(&self) -> EngineKind;
@@ -72,6 +79,14 @@ pub trait Engine: Send + Sync {
     /// Limits the memory from now on. Cells are never given up for it.
     fn set_budget(&mut self, bytes: u64);
 
+    /// Limits the threads that it steps on.
+    fn set_threads(&mut self, _threads: usize) {}
+
+    /// How many threads its present work could keep busy.
+    fn useful_threads(&self) -> usize {
+        1
+    }
+
     /// Replaces the cells and the generation, under the same rule, keeping whatever speeds up a run.
     fn restore(&mut self, start: &Start) -> Result<(), EngineError>;
 
@@ -83,6 +98,9 @@ pub trait Engine: Send + Sync {
     /// Advances by at most `generations`, and returns soon after `slice` with how many it did, which may be none.
     /// Unfinished work is kept, so repeated calls always get there.
     fn work(&mut self, generations: u64, slice: Duration) -> Result<u64, EngineError>;
+
+    /// Adds generations after which the cells are known to be the same again.
+    fn skip(&mut self, generations: u64);
 
     /// How many generations the unfinished work will cover, when `generations` are wanted.
     fn generations_in_hand(&self, _generations: u64) -> u64 {
@@ -99,7 +117,11 @@ pub trait Engine: Send + Sync {
         1
     }
 
+    /// Without the period, which no engine knows.
     fn summary(&mut self) -> Result<Summary, EngineError>;
+
+    /// Almost never the same for different cells. For the same cells it stays the same for a long while.
+    fn fingerprint(&mut self) -> Result<u64, EngineError>;
 
     fn cells(&mut self, within: Rect) -> Result<Cells, EngineError>;
 

@@ -8,4 +8,4 @@ mod shader_tests;
 
 pub use device::{AdapterChoice, Dialect, Gpu, Tuning, adapter};
 pub use draw::{Canvas, Picture, Presenter, Subject};
-pub use engine::{GpuEngine, KernelSpec, Plan, TILE_LOG2, tune_once};
+pub use engine::{GpuEngine, KernelSpec, Plan, tune_once};

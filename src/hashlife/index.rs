@@ -1,5 +1,7 @@
 //! A hash index from content to id, for a store that holds the content itself.
 
+use crate::engine::huge_pages;
+
 /// Open addressing with linear probing. A slot keeps the hash, so a wrong candidate is rarely fetched, and
 /// hashes map to slots in order, so resizing walks both tables from end to end.
 pub struct Index {
@@ -56,6 +58,7 @@ impl Index {
     pub fn grow(&mut self, capacity: usize) -> Option<()> {
         let mut slots = Vec::new();
         slots.try_reserve_exact(slots_for(capacity)).ok()?;
+        huge_pages::advise(&slots);
         slots.resize(slots_for(capacity), Slot::default());
         for slot in std::mem::replace(&mut self.slots, slots) {
             if slot.id != 0 {

@@ -31,20 +31,23 @@ impl From<Full> for Interruption {
     }
 }
 
-/// Short names for the generation counts of partial results.
+/// Short names for the generation counts, and parities, of partial results.
 #[derive(Default)]
-pub struct Tags(FxHashMap<u64, u32>);
+pub struct Tags(FxHashMap<(u64, bool), u32>);
 
 impl Tags {
     /// The tag that a jump of `generations` uses at each level.
-    pub fn by_level(&mut self, generations: u64, top_level: u32, store: &mut Store) -> Vec<u32> {
+    pub fn by_level(&mut self, generations: u64, is_odd: bool, top_level: u32, store: &mut Store) -> Vec<u32> {
         if self.0.len() > MOST_TAGS {
             self.0.clear();
             store.forget_partial_results();
         }
         let tag = |level: u32| {
             let unused = self.0.len() as u32;
-            *self.0.entry(generations & 1u64.unbounded_shl(level.saturating_sub(2)).wrapping_sub(1)).or_insert(unused)
+            *self
+                .0
+                .entry((generations & 1u64.unbounded_shl(level.saturating_sub(2)).wrapping_sub(1), is_odd))
+                .or_insert(unused)
         };
         (0..=top_level).map(tag).collect()
     }
@@ -56,6 +59,8 @@ pub struct Jump<'a> {
     /// The nodes that unfinished results are waiting on, which garbage collection must spare.
     pub pending: &'a mut Vec<Id>,
     pub tags: Vec<u32>,
+    /// It is one generation, from an odd one, under a rule that cares.
+    pub is_odd: bool,
     pub deadline: Option<Instant>,
     /// How many results have been worked out.
     pub results: u64,
@@ -106,7 +111,7 @@ impl Jump<'_> {
         let quadrants = [self.store.planes(nw), self.store.planes(ne), self.store.planes(sw), self.store.planes(se)];
         let mut planes = [leaf::BLANK; 8];
         let planes = &mut planes[..self.store.plane_count()];
-        self.kernel.step(quadrants, generations as u32, planes);
+        self.kernel.step(quadrants, generations as u32, self.is_odd, planes);
         self.store.leaf(planes)
     }
 

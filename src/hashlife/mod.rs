@@ -12,9 +12,11 @@ mod store;
 mod tests;
 mod tree;
 
+use std::hash::BuildHasher;
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
+use rustc_hash::FxBuildHasher;
 
 use self::jump::{Interruption, Jump, Tags};
 use self::jump_length::JumpLength;
@@ -22,7 +24,7 @@ use self::kernel::Kernel;
 use self::store::{EMPTY, Full, Id, Keep, Store};
 use self::tree::Tree;
 use crate::engine::{Engine, EngineKind, Raster, Summary};
-use crate::life::{Cells, Edit, EngineError, GENERATION_LIMIT, Point, Rect, Region, Rule, Samples, Start};
+use crate::life::{Cells, Edit, Effort, EngineError, GENERATION_LIMIT, Point, Rect, Region, Rule, Samples, Start};
 
 /// Garbage is first collected at this size, however large the budget: most runs gain nothing from more.
 const FIRST_LIMIT: u64 = 320 << 20;
@@ -46,7 +48,7 @@ impl HashLife {
         Ok(Self {
             store: Store::new(rule.automaton().planes(), budget.min(FIRST_LIMIT)),
             tree: Tree::empty_at(Default::default()),
-            kernel: Kernel::new(rule.logic()?),
+            kernel: Kernel::new(&*rule.logic(Effort::Quick)?),
             tags: Tags::default(),
             pending: Vec::new(),
             budget,
@@ -57,8 +59,17 @@ impl HashLife {
 
     /// How many generations the jump in hand covers, when `generations` are wanted.
     fn next_jump(&self, generations: u64) -> u64 {
-        let longest = if self.tree.root == EMPTY { u64::MAX } else { self.jump_length.longest_jump() };
+        let longest = match self.tree.root {
+            EMPTY => u64::MAX,
+            _ if self.is_odd() => 1,
+            _ => self.jump_length.longest_jump(),
+        };
         generations.min(longest).min(GENERATION_LIMIT.saturating_sub(self.generation))
+    }
+
+    /// Results are stored for even generations, where that matters. An odd one takes a single step first.
+    fn is_odd(&self) -> bool {
+        self.kernel.stages.strobes && self.generation % 2 == 1
     }
 
     fn population(&mut self) -> BigUint {
@@ -129,9 +140,10 @@ impl HashLife {
         let Ok(padded) = self.tree.padded(&mut self.store, generations) else { return (Err(Interruption::Full), 0) };
         self.pending.clear();
         self.pending.push(padded.root);
-        let tags = self.tags.by_level(generations, padded.level, &mut self.store);
+        let is_odd = self.is_odd();
+        let tags = self.tags.by_level(generations, is_odd, padded.level, &mut self.store);
         let Self { store, kernel, pending, .. } = self;
-        let mut jump = Jump { store, kernel, pending, tags, deadline, results: 0 };
+        let mut jump = Jump { store, kernel, pending, tags, is_odd, deadline, results: 0 };
         let outcome = jump.result(padded.root, padded.level, generations).and_then(|root| {
             jump.pending.push(root);
             Ok(Tree { root, level: padded.level - 1, ..padded }.trimmed(jump.store)?)
@@ -173,14 +185,12 @@ impl HashLife {
 
 impl Engine for HashLife {
     fn supports(rule: &Rule) -> Result<(), EngineError> {
-        let reason = if !rule.topology().is_unbounded() {
-            "runs only the unbounded plane, not a bounded grid"
-        } else if rule.automaton().depends_on_parity() {
-            "does not run B0 rules whose background flashes"
-        } else {
-            return rule.logic().map(drop);
-        };
-        Err(EngineError::Unsupported(format!("HashLife {reason} ({rule}); use the GPU engine")))
+        if !rule.topology().is_unbounded() {
+            let reason =
+                format!("HashLife runs only the unbounded plane, not a bounded grid ({rule}); use another engine");
+            return Err(EngineError::Unsupported(reason));
+        }
+        rule.logic(Effort::Quick).map(drop)
     }
 
     fn kind(&self) -> EngineKind {
@@ -220,6 +230,10 @@ impl Engine for HashLife {
         Ok(self.generation - start)
     }
 
+    fn skip(&mut self, generations: u64) {
+        self.generation += generations;
+    }
+
     fn generations_in_hand(&self, generations: u64) -> u64 {
         self.next_jump(generations)
     }
@@ -236,13 +250,18 @@ impl Engine for HashLife {
             Some(area) => self.graft(Some(fresh), area, &cells)?,
             None => self.tree = fresh,
         }
-        self.generation = start.generation();
+        (self.generation, self.jump_length) = (start.generation(), JumpLength::default());
         Ok(())
     }
 
     fn summary(&mut self) -> Result<Summary, EngineError> {
         let (population, bounds) = (self.population(), self.bounds());
-        Ok(Summary { generation: self.generation, population, bounds, settled: false })
+        Ok(Summary { generation: self.generation, population, bounds, period: None })
+    }
+
+    fn fingerprint(&mut self) -> Result<u64, EngineError> {
+        // Equal cells have the same root, until a collection renames it.
+        Ok(FxBuildHasher.hash_one((self.tree.root, self.tree.level, self.store.collections)))
     }
 
     fn cells(&mut self, within: Rect) -> Result<Cells, EngineError> {

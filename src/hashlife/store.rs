@@ -2,6 +2,7 @@
 
 use super::index::{Index, mix};
 use super::leaf::{self, Plane};
+use crate::engine::huge_pages;
 
 /// A node or a leaf. Ids change when garbage is collected.
 pub type Id = u32;
@@ -53,11 +54,17 @@ pub struct Store {
     leaves: Arena<Plane>,
     /// The most bytes that the tables may take.
     pub limit: u64,
+    pub collections: u64,
 }
 
 impl Store {
     pub fn new(planes: usize, limit: u64) -> Self {
-        Self { nodes: Arena::new(Node::new([EMPTY; 4]), 1), leaves: Arena::new(leaf::BLANK, planes), limit }
+        Self {
+            nodes: Arena::new(Node::new([EMPTY; 4]), 1),
+            leaves: Arena::new(leaf::BLANK, planes),
+            limit,
+            collections: 0,
+        }
     }
 
     #[inline(always)]
@@ -167,6 +174,7 @@ impl Store {
 
     /// Drops what `roots` do not lead to, closes the gaps, and gives `roots` their new ids.
     pub fn collect(&mut self, roots: &mut [Id], keep: Keep) {
+        self.collections += 1;
         let mut kept = [LiveSet::new(self.nodes.len), LiveSet::new(self.leaves.len)];
         for &root in roots.iter() {
             self.mark(root, keep, &mut kept);
@@ -262,6 +270,7 @@ impl<T: Copy> Arena<T> {
             return None;
         }
         self.items.try_reserve_exact(extra * self.width).ok()?;
+        huge_pages::advise(&self.items);
         self.index.grow(self.capacity + extra)?;
         self.capacity += extra;
         Some(())

@@ -48,10 +48,9 @@ fn area_near(rng: &mut Rng, centre: Point, radius: i64) -> Rect {
 
 #[test]
 fn every_family_matches_the_reference_through_steps_and_edits() {
-    for seed in 0..60 {
+    for seed in 0..120 {
         let rng = &mut Rng::with_seed(seed);
-        let rule =
-            std::iter::repeat_with(|| random_rule(rng)).find(|rule| !rule.automaton().depends_on_parity()).unwrap();
+        let rule = random_rule(rng);
         let centre = Point::new(rng.i64(-(1 << 61)..1 << 61), rng.i64(-99..99));
         let patch = |rng: &mut Rng| {
             let area = area_near(rng, centre, 25);
@@ -62,7 +61,10 @@ fn every_family_matches_the_reference_through_steps_and_edits() {
         for _ in 0..5 {
             let generations = [1, 2, 8, rng.u64(..24)][rng.usize(..4)];
             let grid: CellMap = expected.iter().collect();
-            expected = (0..generations).fold(grid, |grid, _| reference::step(&grid, &rule, 0)).into_iter().collect();
+            expected = (engine.generation()..engine.generation() + generations)
+                .fold(grid, |grid, generation| reference::step(&grid, &rule, generation))
+                .into_iter()
+                .collect();
             advance(&mut engine, generations, Duration::ZERO).unwrap();
             assert_eq!(everything(&engine), expected, "{rule}, seed {seed}");
             assert_eq!((engine.population(), engine.bounds()), (expected.population(), expected.bounds()));
@@ -181,8 +183,8 @@ fn samples_match_those_of_the_cells() {
 }
 
 #[test]
-fn bounded_grids_and_flashing_rules_are_refused() {
-    for rule in ["B3/S23:T10,10", "B3/S23:P0,10", "B01245/S01245"] {
+fn bounded_grids_are_refused() {
+    for rule in ["B3/S23:T10,10", "B3/S23:P0,10"] {
         assert!(matches!(HashLife::supports(&rule.parse().unwrap()), Err(EngineError::Unsupported(_))), "{rule}");
     }
 }

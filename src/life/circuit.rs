@@ -46,6 +46,15 @@ impl Operation {
     }
 }
 
+/// How hard to look for a small circuit.
+#[derive(Clone, Copy)]
+pub enum Effort {
+    /// Milliseconds, for about a tenth more gates.
+    Quick,
+    /// Hundredths of a second, which is little beside compiling a shader.
+    Thorough,
+}
+
 /// Signals are numbered: constant 0, constant 1, the inputs, then each gate's result.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Circuit {
@@ -60,7 +69,7 @@ impl Circuit {
 
     /// Bit i of `function`'s argument is input i, and bit j of its result is output j. None is a case that cannot
     /// arise.
-    pub fn new(inputs: usize, outputs: usize, function: impl Fn(usize) -> Option<u32>) -> Self {
+    pub fn new(effort: Effort, inputs: usize, outputs: usize, function: impl Fn(usize) -> Option<u32>) -> Self {
         assert!(inputs <= MAX_INPUTS);
         let results: Vec<_> = (0..1 << MAX_INPUTS).map(|case| function(case % (1 << inputs))).collect();
         let care = Truth::from_fn(|case| results[case].is_some());
@@ -82,12 +91,23 @@ impl Circuit {
             let outputs = wanted.iter().map(|&wanted| search.build(wanted, care, &order)).collect();
             Self { inputs, gates: search.gates, outputs }.pruned()
         };
-        // A try costs about the square of its gates; this budget is a few hundredths of a second.
+        // A try costs about the square of its gates.
+        let budget = [40_000, 1_000_000][effort as usize];
         let mut best = attempt(0);
-        for seed in 1..(1_000_000 / (best.gates.len().pow(2) + 500)) as u64 {
+        for seed in 1..(budget / (best.gates.len().pow(2) + 500)).max(2) as u64 {
             best = std::cmp::min_by_key(best, attempt(seed), |circuit| circuit.gates.len());
         }
         best
+    }
+
+    /// Adds another circuit's gates, fed by these signals, and returns the signals of its outputs.
+    pub fn append(&mut self, other: &Self, inputs: &[usize]) -> Vec<usize> {
+        let mut signals = [&[0, 1], &inputs[..other.inputs]].concat();
+        for &(operation, a, b) in &other.gates {
+            signals.push(Self::FIRST_INPUT + self.inputs + self.gates.len());
+            self.gates.push((operation, signals[a], signals[b]));
+        }
+        other.outputs.iter().map(|&output| signals[output]).collect()
     }
 
     /// Drops the gates that no output depends on.
@@ -232,7 +252,8 @@ mod tests {
         for inputs in (1..=MAX_INPUTS).chain(3..=6) {
             let outputs = rng.usize(1..=2);
             let table: Vec<_> = (0..1 << inputs).map(|_| (rng.u8(..8) > 0).then(|| rng.u32(..1 << outputs))).collect();
-            let circuit = Circuit::new(inputs, outputs, |case| table[case]);
+            let circuit =
+                Circuit::new([Effort::Quick, Effort::Thorough][inputs % 2], inputs, outputs, |case| table[case]);
             for (case, wanted) in table.iter().enumerate() {
                 assert!(wanted.is_none_or(|wanted| wanted == evaluate(&circuit, case)), "{inputs} inputs, case {case}");
             }

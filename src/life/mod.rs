@@ -14,6 +14,7 @@ mod start;
 mod topology;
 
 pub use cells::{BLOCK_LEVEL, Block, Cells, CellsBuilder, MacroNode, Symmetry, tree};
+pub use circuit::Effort;
 pub use edit::Edit;
 pub use engine_error::EngineError;
 pub use geometry::{COORDINATE_LIMIT, GENERATION_LIMIT, Point, Rect};

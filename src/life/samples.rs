@@ -91,6 +91,7 @@ impl Sampler {
     }
 
     /// Adds a leaf that is larger than a sample, given the rows of its bit planes.
+    #[inline(always)]
     pub fn add_rows<const SIDE: usize>(&mut self, square: Square, planes: &[[u64; SIDE]]) {
         let (column, row) = self.place(square);
         let level = self.level();

@@ -2,7 +2,7 @@
 //!
 //! People store seeds, so what a seed gives must never change.
 
-use super::{Cells, CellsBuilder, EngineError, Rect};
+use super::{Block, Cells, CellsBuilder, EngineError, Point, Rect};
 
 /// The most cells that are made on the CPU: 512 MiB of bits.
 const MAX_CPU_CELLS: u64 = 1 << 32;
@@ -41,39 +41,53 @@ impl Soup {
                 "a {width}x{height} soup is too large to make without the GPU; the largest that fits is 65536x65536"
             )));
         }
-        let recipe = self.recipe();
         let mut builder = CellsBuilder::new(self.area.top_left());
-        for row in 0..height.div_ceil(64) {
-            for column in 0..width.div_ceil(64) {
-                let inside = u64::MAX >> (64 - (width - column * 64).min(64));
-                let mut block = [0; 64];
-                for (y, line) in (row * 64..height).zip(&mut block) {
-                    let [west, east] = [0, 1].map(|half| u64::from(recipe.word(column as u32 * 2 + half, y as u32)));
-                    *line = (west | east << 32) & inside;
-                }
-                builder.add_block(column as i64, row as i64, &[block]);
+        for row in 0..height.div_ceil(64) as i64 {
+            for column in 0..width.div_ceil(64) as i64 {
+                let block = self.block(Point::new(self.area.left + column * 64, self.area.top + row * 64));
+                builder.add_block(column, row, &[block]);
             }
         }
         Ok(builder.finish())
     }
+
+    /// The 64×64 cells that start at `corner`, which must be within 64 of the soup.
+    #[inline(always)]
+    pub fn block(&self, corner: Point) -> Block {
+        let (recipe, x, y) = (self.recipe(), corner.x - self.area.left, corner.y - self.area.top);
+        let below = |count: i64| !u64::MAX.unbounded_shl(count.clamp(0, 64) as u32);
+        let inside = |first: i64, length: u64| below(length as i64 - first) & !below(-first);
+        let (columns, rows, shift) = (inside(x, self.area.width()), inside(y, self.area.height()), (x & 31) as u32);
+        let mut block = [0; 64];
+        for word in 0..2 + u32::from(shift > 0) {
+            let words = recipe.words(((x >> 5) + i64::from(word)) as u32, y as u32);
+            let (left, right) = ((word * 32).saturating_sub(shift), if word == 0 { shift } else { 0 });
+            (0..64).for_each(|row| block[row] |= u64::from(words[row]) >> right << left);
+        }
+        (0..64).for_each(|row| block[row] &= columns * (rows >> row & 1));
+        block
+    }
 }
 
 impl Recipe {
-    /// 32 cells of row `y`. Each binary digit of the density, lowest first, halves the chance of life or of death.
-    fn word(&self, column: u32, y: u32) -> u32 {
-        if self.share > 0xffff {
-            return u32::MAX;
-        }
-        let row_key = scramble(y ^ self.keys[0]);
+    /// 32 cells of each of 64 rows. Each binary digit of the density, lowest first, halves the chance of life or of death.
+    #[inline(always)]
+    fn words(&self, column: u32, first_row: u32) -> [u32; 64] {
+        let mut cells = [if self.share > 0xffff { u32::MAX } else { 0 }; 64];
         let word_key = scramble(column.wrapping_add(self.keys[1]));
-        (self.share.trailing_zeros()..16).fold(0, |cells, digit| {
-            let coins = scramble(scramble(row_key.wrapping_add(digit.wrapping_mul(0x9e37_79b9))) ^ word_key);
-            if self.share >> digit & 1 == 1 { cells | coins } else { cells & coins }
-        })
+        for digit in self.share.trailing_zeros()..16 {
+            for (row, cells) in (0..).zip(&mut cells) {
+                let row_key = scramble(first_row.wrapping_add(row) ^ self.keys[0]);
+                let coins = scramble(scramble(row_key.wrapping_add(digit.wrapping_mul(0x9e37_79b9))) ^ word_key);
+                *cells = if self.share >> digit & 1 == 1 { *cells | coins } else { *cells & coins };
+            }
+        }
+        cells
     }
 }
 
 /// A one-to-one mix of 32 bits, with the constants of Chris Wellons's `lowbias32`.
+#[inline(always)]
 fn scramble(mut bits: u32) -> u32 {
     bits = (bits ^ bits >> 16).wrapping_mul(0x7feb_352d);
     bits = (bits ^ bits >> 15).wrapping_mul(0x846c_a68b);

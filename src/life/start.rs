@@ -20,6 +20,11 @@ impl Start {
         if let Self::Pattern(pattern) = self { pattern.generation } else { 0 }
     }
 
+    /// The memory held.
+    pub fn bytes(&self) -> u64 {
+        if let Self::Pattern(pattern) = self { pattern.cells.bytes() } else { 0 }
+    }
+
     /// A soup's are made on the CPU.
     pub fn cells(&self) -> Result<Cells, EngineError> {
         match self {

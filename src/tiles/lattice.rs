@@ -108,6 +108,10 @@ impl Lattice {
         is_twisted(self.topology)
     }
 
+    pub fn is_glued(&self) -> bool {
+        self.axes.iter().any(|axis| matches!(axis, Axis::Glued(_)))
+    }
+
     pub fn edges(&self) -> Edges {
         match self.axes {
             [Axis::Walled(_), _] | [_, Axis::Walled(_)] => Edges::Walled,
@@ -201,7 +205,8 @@ impl Lattice {
         }
     }
 
-    fn across_the_edge(&self, tile: TileId) -> Vec<TileId> {
+    /// The tiles that hold the cells around this one's.
+    pub(super) fn across_the_edge(&self, tile: TileId) -> Vec<TileId> {
         let Some(Rect { left, top, right, bottom }) = self.area_of(tile).intersection(&self.topology.area()) else {
             return Vec::new();
         };

@@ -37,4 +37,26 @@ impl Lattice {
         }
         runs
     }
+
+    /// The tiles that may hold copies of this one's cells. Those lie beside the cells that are its neighbours.
+    pub fn tiles_facing(&self, tile: TileId) -> Vec<TileId> {
+        let neighbours = self.across_the_edge(tile).into_iter().chain([tile]);
+        let mut tiles: Vec<_> =
+            neighbours.flat_map(|other| (0..9).map(move |place| self.neighbour(other, place))).collect();
+        tiles.retain(|&other| self.is_near_glue(other, 0));
+        tiles.sort_unstable();
+        tiles.dedup();
+        tiles
+    }
+
+    /// The runs that come from a tile, by the tile that they land in.
+    pub fn runs_out_of(&self, tile: TileId, word: i64) -> Vec<(TileId, Vec<CopiedRun>)> {
+        let mut targets: Vec<_> =
+            self.tiles_facing(tile).into_iter().map(|to| (to, self.runs_into(to, word))).collect();
+        targets.retain_mut(|(_, runs)| {
+            runs.retain(|run| run.from.is_some_and(|from| self.tile_of(from) == tile));
+            !runs.is_empty()
+        });
+        targets
+    }
 }

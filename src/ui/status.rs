@@ -12,8 +12,12 @@ use crate::life::Point;
 use crate::text::grouped;
 use crate::viewer::{Action, Status};
 
-const ENGINES: [(EngineKind, &str); 3] =
-    [(EngineKind::Auto, "Automatic"), (EngineKind::Gpu, "GPU"), (EngineKind::HashLife, "HashLife")];
+const ENGINES: [(EngineKind, &str); 4] = [
+    (EngineKind::Auto, "Automatic"),
+    (EngineKind::Gpu, "GPU"),
+    (EngineKind::Cpu, "CPU"),
+    (EngineKind::HashLife, "HashLife"),
+];
 
 pub fn show(ui: &mut Ui, gui: &mut Gui) {
     Panel::bottom("status").frame(look::dock(ui.visuals(), 14, 3)).show(ui, |ui| {
@@ -86,8 +90,11 @@ fn remarks(ui: &mut Ui, gui: &Gui) {
 fn remark(status: &Status) -> Option<(String, &'static str)> {
     if status.engine.is_some() && status.bounds.is_none() && status.generation > status.timeline[0] {
         Some(("Died out".into(), "no cell is alive"))
-    } else if status.settled && status.bounds.is_some() {
-        Some(("Settled".into(), "only still lifes and period 2 remain"))
+    } else if let Some(period) = status.period.filter(|_| status.bounds.is_some()) {
+        Some(match period {
+            1 => ("Settled".into(), "nothing changes any more"),
+            _ => (format!("Period {}", count(&period)), "the whole universe repeats"),
+        })
     } else {
         let skipping = status.skipping.filter(|_| status.is_moving())?;
         Some((format!("1 in {} shown", count(&skipping)), "oscillators may look still"))

@@ -1,18 +1,24 @@
 //! One face over the engines.
 
 mod auto;
+mod engines;
 mod options;
+mod repeats;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use num_traits::ToPrimitive;
 
+use self::auto::Race;
+pub use self::engines::supports;
 pub use self::options::Options;
+use self::repeats::Repeats;
 use crate::camera::Camera;
-use crate::engine::{Engine, EngineKind, Summary};
-use crate::gpu::{Canvas, Gpu, GpuEngine, Picture, Subject};
-use crate::hashlife::HashLife;
+use crate::engine::{EngineKind, Summary};
+use crate::gpu::{Canvas, Gpu, Picture, Subject};
 use crate::life::{Cells, Edit, EngineError, GENERATION_LIMIT, Pattern, Rect, Rule, Start};
 use crate::progress::Progress;
 use crate::text::grouped;
@@ -21,24 +27,11 @@ use crate::theme::Style;
 /// How long a blocking run goes between looks at its progress handle.
 const WATCHED_SLICE: Duration = Duration::from_millis(50);
 
-type Backend = Box<dyn Engine>;
-
 /// A pattern that is being run. A call that fails leaves it intact, at an exact generation.
 pub struct Universe {
-    backend: Backend,
-    rule: Rule,
-    options: Options,
+    race: Race,
+    repeats: Repeats,
     notices: Vec<String>,
-    race: auto::Race,
-}
-
-/// The cells of `start` must fit its rule.
-fn build(kind: EngineKind, start: &Start, options: &mut Options) -> Result<Backend, EngineError> {
-    let mut engine: Backend = match kind {
-        EngineKind::HashLife => Box::new(HashLife::new(start.rule(), options.budget(kind))?),
-        _ => Box::new(GpuEngine::new(&options.open_gpu()?, start.rule(), options.budget(kind))?),
-    };
-    engine.restore(start).map(|()| engine)
 }
 
 /// Drops cells outside the rule's grid, and turns states that it lacks into state 1.
@@ -50,21 +43,13 @@ fn fitted(cells: &Cells, rule: &Rule) -> Cells {
     inside.map_states(|state| if u16::from(state) < states { state } else { 1 })
 }
 
-fn open(pattern: &Pattern, options: &mut Options, notices: &mut Vec<String>) -> Result<Backend, EngineError> {
+/// With a notice if any cells were dropped.
+fn fitted_start(start: &Start) -> (Start, Option<String>) {
+    let Start::Pattern(pattern) = start else { return (start.clone(), None) };
     let cells = fitted(&pattern.cells, &pattern.rule);
     let dropped = pattern.cells.population() - cells.population();
-    let backend = open_fitted(&Start::Pattern(Pattern { cells, ..pattern.clone() }), options, notices)?;
-    if dropped.bits() > 0 {
-        notices.push(format!("{} cells outside the grid were dropped", grouped(&dropped)));
-    }
-    Ok(backend)
-}
-
-fn open_fitted(start: &Start, options: &mut Options, notices: &mut Vec<String>) -> Result<Backend, EngineError> {
-    match options.engine {
-        EngineKind::Auto => auto::first_backend(start, options, notices),
-        engine => build(engine, start, options),
-    }
+    let notice = (dropped.bits() > 0).then(|| format!("{} cells outside the grid were dropped", grouped(&dropped)));
+    (Start::Pattern(Pattern { cells, ..pattern.clone() }), notice)
 }
 
 impl Universe {
@@ -74,12 +59,13 @@ impl Universe {
     }
 
     pub(crate) fn start(start: &Start, options: &Options) -> Result<Self, EngineError> {
-        let (mut options, mut notices) = (options.clone(), Vec::new());
-        let backend = match start {
-            Start::Pattern(pattern) => open(pattern, &mut options, &mut notices)?,
-            Start::Soup { .. } => open_fitted(start, &mut options, &mut notices)?,
-        };
-        Ok(Self { backend, rule: start.rule().clone(), options, notices, race: Default::default() })
+        let ((start, dropped), mut options) = (fitted_start(start), options.clone());
+        // An adapter that was asked for by name is opened at once, so that a slip in the name is not overlooked.
+        let is_named = options.engine == EngineKind::Auto && options.adapter.is_named();
+        let missing =
+            is_named.then(|| options.open_gpu().err()).flatten().map(|error| format!("using the CPU, because {error}"));
+        let (race, notices) = (Race::start(&start, options)?, dropped.into_iter().chain(missing).collect());
+        Ok(Self { race, repeats: Repeats::default(), notices })
     }
 
     /// Advances by exactly this many generations. After an error, [`generation`](Self::generation) tells how far it
@@ -97,58 +83,69 @@ impl Universe {
             done += self.work(generations - done, WATCHED_SLICE)?;
             progress.report(done, generations);
         }
-        self.backend.finish()
+        self.race.leader.finish()
     }
 
     /// Advances by at most `generations`, and returns soon after `slice` with how many it did, which may be none.
     /// Unfinished work is kept, so repeated calls always get there.
     pub(crate) fn work(&mut self, generations: u64, slice: Duration) -> Result<u64, EngineError> {
-        if generations > GENERATION_LIMIT.saturating_sub(self.generation()) {
-            return Err(EngineError::GenerationLimit);
+        let (start, engine) = (self.generation(), self.engine());
+        let goal = start.checked_add(generations).filter(|&goal| goal <= GENERATION_LIMIT);
+        let goal = goal.ok_or(EngineError::GenerationLimit)?;
+        if let Some(period) = self.repeats.period() {
+            self.race.leader.skip(generations - generations % period);
+            self.race.leader.work(generations % period, slice)?;
+        } else if generations > 0 {
+            let stop = self.repeats.next_stop().map_or(goal, |stop| stop.min(goal));
+            self.race.work(goal, stop, slice.min(self.repeats.patience()))?;
+            if self.engine() != engine {
+                self.repeats.on_new_engine();
+            } else if self.generation() > start {
+                self.repeats.look(&mut *self.race.leader, self.race.rule.automaton().depends_on_parity())?;
+            }
+            if self.repeats.period().is_some() {
+                self.race.forget();
+            }
         }
-        match self.options.engine {
-            EngineKind::Auto => self.work_on_either(generations, slice),
-            _ => self.backend.work(generations, slice),
-        }
+        Ok(self.generation() - start)
     }
 
     /// Counts that are a multiple of this run fastest, and let tiles sleep. So does a steady count below it.
     pub(crate) fn stride(&self) -> u64 {
-        self.backend.stride()
+        self.race.leader.stride()
     }
 
     /// The generation that has been reached.
     pub fn generation(&self) -> u64 {
-        self.backend.generation()
+        self.race.leader.generation()
     }
 
     /// The rule, with its grid.
     pub fn rule(&self) -> &Rule {
-        &self.rule
+        &self.race.rule
     }
 
     /// The engine that is running now; never [`EngineKind::Auto`].
     pub fn engine(&self) -> EngineKind {
-        self.backend.kind()
+        self.race.leader.kind()
     }
 
     /// The present generation, to inspect or save. It has no name or comments.
     pub fn snapshot(&mut self) -> Result<Pattern, EngineError> {
-        let cells = self.cells(Rect::EVERYWHERE)?;
-        Ok(Pattern { cells, rule: self.rule.clone(), generation: self.generation(), about: Default::default() })
+        self.race.snapshot()
     }
 
     pub(crate) fn options(&self) -> &Options {
-        &self.options
+        &self.race.options
     }
 
     /// For engines that are started from now on.
     pub(crate) fn set_gpu(&mut self, gpu: Arc<Gpu>) {
-        self.options.gpu = Some(gpu);
+        self.race.options.gpu = Some(gpu);
     }
 
     pub(crate) fn adapter(&self) -> Option<String> {
-        self.backend.adapter()
+        self.race.leader.adapter()
     }
 
     pub(crate) fn take_notices(&mut self) -> Vec<String> {
@@ -156,12 +153,12 @@ impl Universe {
     }
 
     pub(crate) fn bytes(&self) -> u64 {
-        self.backend.bytes()
+        self.race.leader.bytes()
     }
 
     /// About the memory that a snapshot would take, or None if it would share what repeats.
     pub(crate) fn snapshot_bytes(&self) -> Option<u64> {
-        self.backend.snapshot_bytes()
+        self.race.leader.snapshot_bytes()
     }
 
     /// The canvas must be on the same device as the universe.
@@ -171,75 +168,59 @@ impl Universe {
         camera: &Camera,
         style: &Style,
     ) -> Result<Picture, EngineError> {
-        let raster = self.backend.raster(&canvas.region(camera, self.backend.anchor()))?;
-        let population = self.backend.summary()?.population.to_f64().unwrap_or(f64::MAX);
-        canvas.paint(&raster, &Subject { rule: &self.rule, generation: self.generation(), population }, style)
+        let raster = self.race.leader.raster(&canvas.region(camera, self.race.leader.anchor()))?;
+        let population = self.race.leader.summary()?.population.to_f64().unwrap_or(f64::MAX);
+        canvas.paint(&raster, &Subject { rule: &self.race.rule, generation: self.generation(), population }, style)
     }
 
     pub(crate) fn busiest(&mut self) -> Result<Option<Rect>, EngineError> {
-        self.backend.busiest()
+        self.race.leader.busiest()
     }
 
     /// Goes to another state in place, keeping what the engine has learnt if the rule is the same.
     pub(crate) fn restore(&mut self, start: &Start) -> Result<(), EngineError> {
-        self.forget_race();
-        let start = match start {
-            Start::Pattern(pattern) => {
-                &Start::Pattern(Pattern { cells: fitted(&pattern.cells, &pattern.rule), ..pattern.clone() })
-            }
-            soup => soup,
-        };
-        if *start.rule() != self.rule || self.backend.restore(start).is_err() {
-            self.backend = open_fitted(start, &mut self.options, &mut Vec::new())?;
-            self.rule = start.rule().clone();
+        let (start, _) = fitted_start(start);
+        if start.rule() == self.rule() {
+            self.race.restore(&start)?;
+        } else {
+            self.race = Race::start(&start, self.options().clone())?;
         }
+        self.repeats = Repeats::default();
         Ok(())
     }
 
     pub(crate) fn summary(&mut self) -> Result<Summary, EngineError> {
-        self.backend.summary()
+        Ok(Summary { period: self.repeats.period(), ..self.race.leader.summary()? })
     }
 
     pub(crate) fn cells(&mut self, within: Rect) -> Result<Cells, EngineError> {
-        self.backend.cells(within)
+        self.race.leader.cells(within)
     }
 
     /// New cells outside the grid are dropped, and states that the rule lacks become state 1.
     pub(crate) fn edit(&mut self, edit: &Edit) -> Result<(), EngineError> {
-        self.forget_race();
-        self.backend.edit(&match edit {
-            Edit::Over(cells) => Edit::Over(fitted(cells, &self.rule)),
-            Edit::Xor(cells) => Edit::Xor(fitted(cells, &self.rule)),
+        self.race.forget();
+        self.repeats = Repeats::default();
+        self.race.leader.edit(&match edit {
+            Edit::Over(cells) => Edit::Over(fitted(cells, &self.race.rule)),
+            Edit::Xor(cells) => Edit::Xor(fitted(cells, &self.race.rule)),
             Edit::Clear(_) | Edit::Crop(_) | Edit::Erase(_) => edit.clone(),
         })
     }
 
     /// Cells outside the new grid are dropped, and states that the rule lacks become state 1.
     pub(crate) fn set_rule(&mut self, rule: &Rule) -> Result<(), EngineError> {
-        self.forget_race();
-        let keeps_its_tiles = (rule.states(), rule.topology()) == (self.rule.states(), self.rule.topology());
-        if !(keeps_its_tiles && self.backend.set_rule(rule)) {
-            let pattern = Pattern { rule: rule.clone(), ..self.snapshot()? };
-            self.backend = open(&pattern, &mut self.options, &mut self.notices)?;
+        let keeps_its_tiles = (rule.states(), rule.topology()) == (self.rule().states(), self.rule().topology());
+        if keeps_its_tiles && self.race.set_rule(rule) {
+            self.repeats = Repeats::default();
+            return Ok(());
         }
-        self.rule = rule.clone();
-        Ok(())
+        let (start, notice) = fitted_start(&Start::Pattern(Pattern { rule: rule.clone(), ..self.snapshot()? }));
+        self.restore(&start).map(|()| self.notices.extend(notice))
     }
 
     /// Keeps to one engine from now on, or with [`EngineKind::Auto`] frees the choice again.
     pub(crate) fn pin(&mut self, engine: EngineKind) -> Result<(), EngineError> {
-        self.forget_race();
-        if engine != EngineKind::Auto {
-            self.move_to(engine)?;
-        }
-        self.options.engine = engine;
-        Ok(())
-    }
-
-    fn move_to(&mut self, engine: EngineKind) -> Result<(), EngineError> {
-        if engine != self.engine() {
-            self.backend = build(engine, &Start::Pattern(self.snapshot()?), &mut self.options)?;
-        }
-        Ok(())
+        self.race.pin(engine).map(|()| self.repeats.on_new_engine())
     }
 }

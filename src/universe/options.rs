@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Engine, EngineKind};
+use crate::engine::EngineKind;
 use crate::gpu::{AdapterChoice, Gpu};
-use crate::hashlife::HashLife;
-use crate::life::{EngineError, Rule};
+use crate::life::EngineError;
 
-/// HashLife's budget when none is given.
+/// The budget of the processor's engines when none is given.
 const DEFAULT_CPU_MEMORY: u64 = 2 << 30;
 
 /// How a [`Universe`](super::Universe) is run.
@@ -31,11 +30,6 @@ impl Options {
     #[must_use]
     pub fn with_memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
-    }
-
-    /// Whether the chosen engine runs this rule.
-    pub(crate) fn supports(&self, rule: &Rule) -> bool {
-        self.engine != EngineKind::HashLife || HashLife::supports(rule).is_ok()
     }
 
     pub(crate) fn open_gpu(&mut self) -> Result<Arc<Gpu>, EngineError> {

@@ -111,17 +111,17 @@ fn control_characters_do_not_reach_the_terminal() {
 }
 
 #[test]
-fn with_no_driver_the_cpu_does_what_it_can() {
+fn with_no_driver_every_rule_and_grid_runs_on_the_cpu() {
     let folder = Folder::new();
-    let fallback = Finished::from(folder.without_driver("run glider.rle -g 4 --json"));
-    assert!(fallback.stderr.starts_with("warning: ") && fallback.stderr.contains("HashLife"), "{fallback:?}");
-    assert_eq!(fallback.json()["engine"], "hashlife");
-    for arguments in ["run --soup 9x9 -g 0 -o soup.mc", "run soup.mc -g 0 -o soup.rle", "identify glider.rle"] {
+    for (rule, engine) in [("Life", "hashlife"), ("B3/S23:K20*,20", "cpu")] {
+        let run = Finished::from(folder.without_driver(&format!("run glider.rle -g 4 --json --rule {rule}")));
+        assert_eq!(run.stderr, "");
+        assert_eq!(run.json()["engine"], engine);
+    }
+    for arguments in ["run --soup 9x9 -g 0 -o soup.mc", "run soup.mc -g 1 -o soup.rle", "identify glider.rle"] {
         Finished::from(folder.without_driver(arguments)).succeeded();
     }
-    for arguments in ["run glider.rle -g 0 --engine gpu", "run soup.rle -g 1"] {
-        Finished::from(folder.without_driver(arguments)).assert_failed_with("mesa-vulkan-drivers");
-    }
+    Finished::from(folder.without_driver("run glider.rle -g 0 --engine gpu")).assert_failed_with("mesa-vulkan-drivers");
 }
 
 #[test]
@@ -129,6 +129,8 @@ fn an_unknown_adapter_is_refused() {
     let folder = Folder::new();
     let run = folder.command("run glider.rle -g 1 --engine gpu --adapter Voodoo");
     Finished::from(run).assert_failed_with("no usable adapter matches \"Voodoo\"");
+    let warned = Finished::from(folder.command("run glider.rle -g 1 --adapter Voodoo")).succeeded().stderr;
+    assert!(warned.starts_with("warning: using the CPU, because no usable adapter"), "{warned}");
 }
 
 #[test]

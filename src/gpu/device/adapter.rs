@@ -12,6 +12,12 @@ pub struct AdapterChoice {
     pub backend: Option<String>,
 }
 
+impl AdapterChoice {
+    pub fn is_named(&self) -> bool {
+        self.adapter.is_some() || self.backend.is_some()
+    }
+}
+
 const INSTALL_HINT: &str = if cfg!(target_os = "linux") {
     "install a Vulkan or OpenGL driver (on Debian or Ubuntu: apt install libvulkan1 mesa-vulkan-drivers)"
 } else {

@@ -7,7 +7,6 @@ mod kernel;
 mod passes;
 mod planner;
 mod raster;
-mod recurrence;
 mod shape_race;
 mod stats;
 mod stepping;
@@ -19,17 +18,15 @@ mod transfer;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use self::atlas::TILE_LOG2;
-use self::atlas::{Atlas, lattice};
+use self::atlas::{Atlas, TILE_LOG2, lattice};
 pub use self::kernel::KernelSpec;
 pub use self::planner::Plan;
-use self::recurrence::Recurrence;
 pub use self::shape_race::tune_once;
 use self::stats::{PendingStats, Stats};
 use self::stepping::Stepper;
 use super::device::Gpu;
 use crate::engine::{Engine, EngineKind, Raster, Summary};
-use crate::life::{Cells, Edit, EngineError, Point, Rect, Region, Rule, Soup, Start};
+use crate::life::{Cells, Edit, Effort, EngineError, Point, Rect, Region, Rule, Soup, Start};
 use crate::tiles::{Slots, TileId};
 
 pub struct GpuEngine {
@@ -46,14 +43,13 @@ pub struct GpuEngine {
     stats: Stats,
     /// No cell has been edited since `stats` was taken.
     stats_hold: bool,
-    recurrence: Recurrence,
     stepper: Stepper,
 }
 
 impl GpuEngine {
     /// With no cells.
     pub fn new(gpu: &Arc<Gpu>, rule: &Rule, budget: u64) -> Result<Self, EngineError> {
-        let (logic, lattice) = (rule.logic()?, lattice(rule.topology()));
+        let (logic, lattice) = (rule.logic(Effort::Thorough)?, lattice(rule.topology()));
         Ok(Self {
             atlas: Atlas::new(gpu, logic.planes() as u32)?,
             stepper: Stepper::new(gpu, logic),
@@ -65,7 +61,6 @@ impl GpuEngine {
             pending: None,
             stats: Stats::default(),
             stats_hold: false,
-            recurrence: Recurrence::default(),
         })
     }
 
@@ -83,7 +78,7 @@ impl GpuEngine {
         self.stepper.wake_all();
         (self.generation, self.stepper.last_count) = (generation, generation);
         (self.safe_until, self.complete) = (u64::MAX, false);
-        (self.pending, self.stats_hold, self.recurrence) = Default::default();
+        (self.pending, self.stats_hold) = Default::default();
         Ok(())
     }
 
@@ -146,13 +141,7 @@ impl GpuEngine {
     fn finish_count(&mut self, pending: PendingStats) -> Result<(), EngineError> {
         self.stats = pending.finish(&self.atlas, &self.slots)?;
         self.stats_hold = true;
-        self.recurrence.note(&self.stats);
         Ok(())
-    }
-
-    /// Whether the universe has been seen to repeat itself. That rests on fingerprints, so nothing is skipped for it.
-    pub fn repeats(&self) -> bool {
-        self.recurrence.is_found || self.is_settled()
     }
 
     /// Whether the universe is proved to repeat with period 1 or 2 from now on.
@@ -214,12 +203,24 @@ impl Engine for GpuEngine {
     }
 
     fn set_rule(&mut self, rule: &Rule) -> bool {
-        (self.pending, self.recurrence) = Default::default();
-        rule.logic().map(|logic| self.stepper.set_logic(logic)).is_ok()
+        self.pending = None;
+        rule.logic(Effort::Thorough).map(|logic| self.stepper.set_logic(logic)).is_ok()
     }
 
     fn work(&mut self, generations: u64, slice: Duration) -> Result<u64, EngineError> {
         self.step(generations, slice)
+    }
+
+    fn skip(&mut self, generations: u64) {
+        self.pending = None;
+        self.generation += generations;
+        self.stats.generation = self.stats.generation.saturating_add(generations);
+        self.safe_until = self.safe_until.saturating_add(generations);
+        self.stepper.skip(generations);
+    }
+
+    fn useful_threads(&self) -> usize {
+        if self.gpu().is_software() { usize::MAX } else { 1 }
     }
 
     fn finish(&mut self) -> Result<(), EngineError> {
@@ -232,7 +233,11 @@ impl Engine for GpuEngine {
 
     fn summary(&mut self) -> Result<Summary, EngineError> {
         let &Stats { generation, population, bounds, .. } = self.stats()?;
-        Ok(Summary { generation, population: population.into(), bounds, settled: self.repeats() })
+        Ok(Summary { generation, population: population.into(), bounds, period: None })
+    }
+
+    fn fingerprint(&mut self) -> Result<u64, EngineError> {
+        Ok(self.stats()?.fingerprint)
     }
 
     fn cells(&mut self, within: Rect) -> Result<Cells, EngineError> {
@@ -264,7 +269,7 @@ impl Engine for GpuEngine {
         let cells = self.atlas.download(lattice, &changed)?.edited(edit);
         self.atlas.upload(lattice, &changed, &cells)?;
         self.atlas.upload(lattice, &emptied, &Cells::default())?;
-        (self.pending, self.stats_hold, self.recurrence) = (None, false, Recurrence::default());
+        (self.pending, self.stats_hold) = (None, false);
         self.stepper.abandon_pass();
         Ok(())
     }

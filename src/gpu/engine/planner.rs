@@ -7,7 +7,7 @@ use super::kernel::{Kernel, KernelSpec};
 use super::passes::{Pass, Passes, Slice, step_layout};
 use super::shape_race::tune_once;
 use crate::gpu::device::{Gpu, Shape, Tuning};
-use crate::life::{EngineError, Logic, Rule};
+use crate::life::{Effort, EngineError, Logic, Rule};
 use crate::tiles::{Edges, Lattice, Slots};
 
 /// From this many tiles (a 16,384² grid), wide strips still give a large card enough invocations.
@@ -42,7 +42,7 @@ pub struct Plan {
 impl Plan {
     /// `life` is the shape that plain Life would get.
     pub fn for_rule(rule: &Rule, is_software: bool, life: Shape) -> Result<Self, EngineError> {
-        Ok(Self::new(is_software, life, &*rule.logic()?, &lattice(rule.topology())))
+        Ok(Self::new(is_software, life, &*rule.logic(Effort::Thorough)?, &lattice(rule.topology())))
     }
 
     fn on(self, lattice: &Lattice) -> Self {

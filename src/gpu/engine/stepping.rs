@@ -8,6 +8,7 @@ use super::glue::Glue;
 use super::passes::{MAX_SLICES, Pass, Passes, Slice};
 use super::planner::Planner;
 use super::throttle::Throttle;
+use crate::engine::Engine;
 use crate::gpu::device::{Gpu, Shape, Tuning};
 use crate::life::{EngineError, GENERATION_LIMIT, Logic};
 
@@ -68,6 +69,11 @@ impl Stepper {
         self.wake_all();
     }
 
+    pub fn skip(&mut self, generations: u64) {
+        self.last_count += generations;
+        self.changes.iter_mut().for_each(|(_, since)| *since += generations);
+    }
+
     pub fn changes_hold_at(&self, generation: u64) -> bool {
         self.changes.is_some_and(|(_, since)| since <= generation)
     }
@@ -108,6 +114,7 @@ impl GpuEngine {
             if self.stepper.unfinished.is_none() {
                 self.look_ahead()?;
                 if self.is_settled() {
+                    // An even number of generations changes nothing.
                     self.skip((goal - self.generation) & !1);
                 }
             }
@@ -117,15 +124,6 @@ impl GpuEngine {
             }
         }
         Ok(self.generation - start)
-    }
-
-    /// An even number of generations changes nothing in a settled universe.
-    fn skip(&mut self, generations: u64) {
-        self.pending = None;
-        self.generation += generations;
-        self.stats.generation += generations;
-        self.stepper.last_count += generations;
-        self.safe_until = self.safe_until.saturating_add(generations);
     }
 
     fn room(&self) -> u64 {

@@ -9,6 +9,7 @@ use super::GpuEngine;
 use crate::engine::Engine;
 use crate::gpu::device::{Shape, Tuning};
 use crate::gpu::{AdapterChoice, Gpu};
+use crate::life::reference::{awkward_side, clumps};
 use crate::life::{
     COORDINATE_LIMIT, Cells, Edit, EngineError, Pattern, Point, Rect, Rule, Soup, Start, Topology, reference,
 };
@@ -88,32 +89,6 @@ impl Pair {
         let (expected, stats) = (found.into_iter().collect::<Cells>(), self.engine.stats().unwrap());
         assert_eq!((stats.population, stats.bounds), (self.model.len() as u64, expected.bounds()), "{rule}");
     }
-}
-
-/// Small clumps of random states, where tiles and grids end.
-fn clumps(rng: &mut Rng, rule: &Rule, count: usize) -> Cells {
-    let area = rule.topology().area();
-    let mut cells = Vec::new();
-    for _ in 0..count {
-        let mut spot = |first: i64, last: i64| match (first == -COORDINATE_LIMIT, rng.u8(..4)) {
-            (true, _) => rng.i64(-1..=1) * 256,
-            (false, 0) => first,
-            (false, 1) => last,
-            (false, 2) => (first + 128 * rng.i64(1..=2)).min(last),
-            (false, _) => rng.i64(first..=last),
-        };
-        let (x, y) = (spot(area.left, area.right), spot(area.top, area.bottom));
-        for _ in 0..150 {
-            let state = if rng.bool() { 1 } else { rng.u16(1..rule.states()) as u8 };
-            cells.push((Point::new(x + rng.i64(-9..=9), y + rng.i64(-9..=9)), state));
-        }
-    }
-    cells.into_iter().filter(|&(cell, _)| area.contains(cell)).collect()
-}
-
-fn awkward_side(rng: &mut Rng) -> u32 {
-    let sides = [1, 2, 3, 15, 17, 31, 32, 33, 127, 128, 129, 255, 256, 257, 260, 272, 289, 500, 512, 515, 2309];
-    sides[rng.usize(..sides.len())]
 }
 
 #[test]
@@ -313,25 +288,6 @@ fn too_large_a_soup_is_refused_with_the_largest_that_fits() {
     let largest = gpu.largest_soup(&torus(256), budget) as u32;
     assert!(open(2_000_000_000).unwrap_err().to_string().ends_with(&format!("is {largest}x{largest}")));
     assert!(open(largest).is_ok() && open(largest + 256).is_err());
-}
-
-#[test]
-fn a_repeat_of_any_short_period_is_noticed_until_an_edit() {
-    let row: Vec<_> = (0..10).map(|x| (x, 0)).collect();
-    let watch = |engine: &mut GpuEngine, generations| {
-        for _ in 0..generations {
-            advance(engine, 1).unwrap();
-            engine.stats().unwrap();
-        }
-        engine.repeats()
-    };
-    for text in ["B3/S23:T300,300", "B3/S23:K300*,300", "LifeHistory:P300,300"] {
-        // The row becomes a pentadecathlon, of period 15.
-        let mut engine = of_cells(&Gpu::for_tests(), &placed(&row, 0, 0), &rule(text), BUDGET).unwrap();
-        assert!(!watch(&mut engine, 14) && watch(&mut engine, 60), "{text}");
-        engine.edit(&Edit::Over(placed(&GLIDER, 30, 30))).unwrap();
-        assert!(!watch(&mut engine, 100), "{text}");
-    }
 }
 
 #[test]

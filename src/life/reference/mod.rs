@@ -10,7 +10,7 @@ mod tests;
 use std::collections::BTreeMap;
 
 #[cfg(test)]
-pub use random::{random_grid, random_rule, random_topology};
+pub use random::{awkward_side, clumps, random_grid, random_rule, random_topology};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::geometry::Point;

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::CellMap;
 use crate::life::rule::{Neighbourhood, hensel_classes};
 use crate::life::topology::Twist;
-use crate::life::{Point, Rect, Rule, Topology};
+use crate::life::{COORDINATE_LIMIT, Cells, Point, Rect, Rule, Topology};
 
 /// A rule of any family and notation, on the unbounded plane.
 pub fn random_rule(rng: &mut Rng) -> Rule {
@@ -74,4 +74,30 @@ pub fn random_grid(rng: &mut Rng, rule: &Rule, area: Rect) -> CellMap {
         }
     }
     grid
+}
+
+/// Small clumps of random states, where tiles and grids end.
+pub fn clumps(rng: &mut Rng, rule: &Rule, count: usize) -> Cells {
+    let area = rule.topology().area();
+    let mut cells = Vec::new();
+    for _ in 0..count {
+        let mut spot = |first: i64, last: i64| match (first == -COORDINATE_LIMIT, rng.u8(..4)) {
+            (true, _) => rng.i64(-1..=1) * 256,
+            (false, 0) => first,
+            (false, 1) => last,
+            (false, 2) => (first + 128 * rng.i64(1..=2)).min(last),
+            (false, _) => rng.i64(first..=last),
+        };
+        let (x, y) = (spot(area.left, area.right), spot(area.top, area.bottom));
+        for _ in 0..150 {
+            let state = if rng.bool() { 1 } else { rng.u16(1..rule.states()) as u8 };
+            cells.push((Point::new(x + rng.i64(-9..=9), y + rng.i64(-9..=9)), state));
+        }
+    }
+    cells.into_iter().filter(|&(cell, _)| area.contains(cell)).collect()
+}
+
+pub fn awkward_side(rng: &mut Rng) -> u32 {
+    let sides = [1, 2, 3, 15, 17, 31, 32, 33, 127, 128, 129, 255, 256, 257, 260, 272, 289, 500, 512, 515, 2309];
+    sides[rng.usize(..sides.len())]
 }

@@ -2,6 +2,7 @@
 
 use super::logic::Logic;
 use crate::life::Symmetry;
+use crate::life::circuit::Effort;
 
 /// A colour, in terms that any theme can fill in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,5 +79,5 @@ pub trait Automaton: std::fmt::Display {
     fn golly_algorithm(&self) -> &'static str;
 
     /// The rule as circuits, unless it cannot be put that way. Making them takes a while: see `Rule::logic`.
-    fn compile(&self) -> Option<Logic>;
+    fn compile(&self, effort: Effort) -> Option<Logic>;
 }

@@ -6,7 +6,7 @@ use super::automaton::{Automaton, Ink};
 use super::logic::{Logic, States};
 use super::two_state::TwoState;
 use crate::life::Symmetry;
-use crate::life::circuit::Circuit;
+use crate::life::circuit::{Circuit, Effort};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Generations {
@@ -50,16 +50,16 @@ impl Automaton for Generations {
         "Generations"
     }
 
-    fn compile(&self) -> Option<Logic> {
+    fn compile(&self, effort: Effort) -> Option<Logic> {
         let (planes, states) = (self.planes(), usize::from(self.states));
-        let classify = Circuit::new(planes, 1, |state| (state < states).then_some((state == 1).into()));
-        let next = Circuit::new(planes + 1, planes, |case| match (case % (1 << planes), case >> planes == 1) {
+        let classify = Circuit::new(effort, planes, 1, |state| (state < states).then_some((state == 1).into()));
+        let next = Circuit::new(effort, planes + 1, planes, |case| match (case % (1 << planes), case >> planes == 1) {
             (state, _) if state >= states => None,
             (0 | 1, true) => Some(1),
             (0, false) => Some(0),
             (state, _) => Some(((state + 1) % states) as u32),
         });
         // With a dying state, nothing can have period 2.
-        Some(Logic { states: Some(States { classify, next }), sleep_period: 1, ..Logic::new(self.base.table) })
+        Some(Logic { states: Some(States { classify, next }), sleep_period: 1, ..Logic::new(effort, self.base.table) })
     }
 }

@@ -6,7 +6,7 @@ use super::automaton::{Automaton, Ink};
 use super::logic::{Logic, States};
 use super::two_state::TwoState;
 use crate::life::Symmetry;
-use crate::life::circuit::Circuit;
+use crate::life::circuit::{Circuit, Effort};
 
 /// The state that never changes and kills its neighbours.
 const BOUNDARY: u8 = 6;
@@ -70,16 +70,16 @@ impl Automaton for History {
         "RuleLoader"
     }
 
-    fn compile(&self) -> Option<Logic> {
-        let classify = Circuit::new(3, 2, |state| {
+    fn compile(&self, effort: Effort) -> Option<Logic> {
+        let classify = Circuit::new(effort, 3, 2, |state| {
             (state <= usize::from(BOUNDARY))
                 .then_some(state as u32 & 1 | u32::from(state == usize::from(BOUNDARY)) << 1)
         });
-        let next = Circuit::new(5, 3, |case| {
+        let next = Circuit::new(effort, 5, 3, |case| {
             let (state, lives, beside_boundary) = (case % 8, case & 8 != 0, case & 16 != 0);
             let lives = lives && !(beside_boundary && state % 2 == 1);
             (if lives { [1, 1, 1, 3, 3, 5, 6] } else { [0, 2, 2, 4, 4, 4, 6] }).get(state).copied()
         });
-        Some(Logic { states: Some(States { classify, next }), ..Logic::new(self.base.table) })
+        Some(Logic { states: Some(States { classify, next }), ..Logic::new(effort, self.base.table) })
     }
 }

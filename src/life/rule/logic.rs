@@ -1,15 +1,18 @@
 //! A rule as boolean circuits over bit planes. Every engine's kernel is made from these.
 
-use super::truth_table::{Neighbourhood, TruthTable};
-use crate::life::circuit::Circuit;
+use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+use super::truth_table::{Neighbourhood, TruthTable};
+use crate::life::circuit::{Circuit, Effort};
+
 pub struct Logic {
-    /// Whether a cell would live next, by the cells that count. If `is_totalistic`, the inputs are the number of
-    /// neighbours as digits worth 1, 2, 2 and 4, and then the cell. Otherwise they are a [`TruthTable`]'s index.
-    pub lives: Circuit,
+    /// Whether a cell would live next, by the cells that count.
+    pub table: TruthTable,
+    pub(super) lives: OnceLock<Circuit>,
+    pub(super) effort: Effort,
     pub is_totalistic: bool,
-    /// `lives` is that of Conway's Life, for which a kernel may have code of its own.
+    /// `table` is that of Conway's Life, for which a kernel may have code of its own.
     pub is_life: bool,
     /// The result is inverted at even generations, and the input at odd ones.
     pub strobes: bool,
@@ -28,17 +31,31 @@ pub struct States {
 }
 
 impl Logic {
-    pub fn new(table: TruthTable) -> Self {
+    pub fn new(effort: Effort, table: TruthTable) -> Self {
         let counts = table.counts(Neighbourhood::Moore);
-        let lives = match counts {
-            None => Circuit::new(9, 1, |index| Some(table.get(index).into())),
-            Some(counts) => Circuit::new(5, 1, |case| {
+        let (is_totalistic, is_life) = (counts.is_some(), counts == Some([0b1000, 0b1100]));
+        Self {
+            table,
+            lives: OnceLock::new(),
+            effort,
+            is_totalistic,
+            is_life,
+            strobes: false,
+            states: None,
+            sleep_period: 2,
+        }
+    }
+
+    /// `table` as a circuit. If `is_totalistic`, the inputs are the number of neighbours as digits worth 1, 2, 2 and 4,
+    /// and then the cell. Otherwise they are the table's index.
+    pub fn lives(&self) -> &Circuit {
+        self.lives.get_or_init(|| match self.table.counts(Neighbourhood::Moore) {
+            None => Circuit::new(self.effort, 9, 1, |index| Some(self.table.get(index).into())),
+            Some(counts) => Circuit::new(self.effort, 5, 1, |case| {
                 let count: usize = [1, 2, 2, 4].iter().enumerate().map(|(bit, worth)| (case >> bit & 1) * worth).sum();
                 (count <= 8).then(|| u32::from(counts[case >> 4] >> count & 1))
             }),
-        };
-        let (is_totalistic, is_life) = (counts.is_some(), counts == Some([0b1000, 0b1100]));
-        Self { lives, is_totalistic, is_life, strobes: false, states: None, sleep_period: 2 }
+        })
     }
 
     pub fn planes(&self) -> usize {
@@ -53,6 +70,20 @@ impl Logic {
     pub fn weight(&self) -> u32 {
         let states = self.states.as_ref().map_or(0, |states| states.classify.gates.len() + states.next.gates.len());
         let gathering = if self.is_totalistic { 20 } else { 12 };
-        (self.lives.gates.len() + states) as u32 + gathering + if self.has_boundaries() { 10 } else { 0 }
+        (self.lives().gates.len() + states) as u32 + gathering + if self.has_boundaries() { 10 } else { 0 }
+    }
+}
+
+impl PartialEq for Logic {
+    fn eq(&self, other: &Self) -> bool {
+        (self.table, self.strobes, &self.states) == (other.table, other.strobes, &other.states)
+    }
+}
+
+impl Eq for Logic {}
+
+impl Hash for Logic {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.table.hash(state);
     }
 }

@@ -29,6 +29,7 @@ use self::two_state::TwoState;
 #[cfg(test)]
 pub(super) use self::{counts::classes as hensel_classes, truth_table::Neighbourhood};
 use super::{EngineError, Topology};
+use crate::life::circuit::Effort;
 use crate::text::{excerpt, printable};
 
 /// In bytes. The longest real rules, with every one of Hensel's letters, have about 130.
@@ -42,8 +43,8 @@ const MAX_RULE_LENGTH: usize = 1000;
 pub struct Rule {
     family: Family,
     topology: Topology,
-    /// Shared by clones, so that undo and other engines do not compile it again.
-    logic: Arc<OnceLock<Option<Arc<Logic>>>>,
+    /// For each [`Effort`]. Shared by clones, so that undo and other engines do not compile it again.
+    logic: Arc<[OnceLock<Option<Arc<Logic>>>; 2]>,
 }
 
 /// Why a text is not a rule that lifescope runs. The message quotes the rule and says which part is wrong.
@@ -84,8 +85,8 @@ impl Rule {
         &self.family
     }
 
-    pub(crate) fn logic(&self) -> Result<Arc<Logic>, EngineError> {
-        let logic = self.logic.get_or_init(|| self.automaton().compile().map(Arc::new)).clone();
+    pub(crate) fn logic(&self, effort: Effort) -> Result<Arc<Logic>, EngineError> {
+        let logic = self.logic[effort as usize].get_or_init(|| self.automaton().compile(effort).map(Arc::new)).clone();
         logic.ok_or_else(|| EngineError::Unsupported(format!("this engine has no kernel for {self}")))
     }
 

@@ -6,6 +6,7 @@ use super::automaton::{Automaton, Ink};
 use super::logic::Logic;
 use super::notation::{self, Spelling};
 use super::truth_table::{Neighbourhood, TruthTable};
+use crate::life::circuit::Effort;
 use crate::life::{Point, Symmetry};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -92,8 +93,8 @@ impl Automaton for TwoState {
         if self.shows_states { "Generations" } else { "QuickLife" }
     }
 
-    fn compile(&self) -> Option<Logic> {
+    fn compile(&self, effort: Effort) -> Option<Logic> {
         let strobes = self.depends_on_parity();
-        Some(Logic { strobes, ..Logic::new(if strobes { self.table } else { self.stored_table(0) }) })
+        Some(Logic { strobes, ..Logic::new(effort, if strobes { self.table } else { self.stored_table(0) }) })
     }
 }

@@ -22,7 +22,7 @@ pub const GROUPS: [Group; 7] = [
             &[QUIT],
         ],
     },
-    Group { title: "Run", sections: &[&[RUN, STEP, STEP_BACK, RESET, GO_TO], &[FASTER, SLOWER]] },
+    Group { title: "Run", sections: &[&[RUN, STEP, STEP_BACK, RESET, GO_TO], &[FASTER, SLOWER, PAUSE_WHEN_SETTLED]] },
     Group { title: "Universe", sections: &[&[RULE, REVERSE_RULE], &[INFO, IDENTIFY, GRAPH]] },
     Group {
         title: "Edit",
@@ -131,6 +131,12 @@ pub const FASTER: Command =
 pub const SLOWER: Command = Command::new("Slower", "Down to one generation a second", |_| Act(Action::Slower))
     .keys(&[Typed('-'), Typed('_')])
     .icon(icons::MINUS);
+pub const PAUSE_WHEN_SETTLED: Command =
+    Command::new("Pause when settled", "Pause once the universe has died out, or only repeats itself", |viewer| {
+        set(Setting::PauseWhenSettled(!viewer.settings().pause_when_settled))
+    })
+    .keys(&[shift(Key::P)])
+    .on(|viewer, _| viewer.settings().pause_when_settled);
 pub const GO_TO: Command = Command::new("Go to…", "Jump to a generation, or to a cell", |_| Panel(Side::GoTo))
     .keys(&[ctrl(Key::G)])
     .on(|_, layout| layout.side == Some(Side::GoTo));

@@ -52,6 +52,7 @@ impl GoToForm {
         if let Some(target) = target.filter(|_| pressed || widgets::entered(&field)) {
             gui.act(Action::GoToGeneration(target));
         }
+        gui.switch(ui, &commands::PAUSE_WHEN_SETTLED);
     }
 
     fn place(&mut self, ui: &mut Ui, gui: &mut Gui) {

@@ -1,255 +1,401 @@
-//! Chooses between the engines by racing them. See `docs/hashlife.md`.
+//! The engine that holds the universe, and under `auto` its rivals. See `docs/engines.md`.
 //!
-//! The engine that holds the universe is the leader. From time to time the other one gets a copy of the cells and a
-//! small share of the time, as a rival, and takes over if it proves faster.
+//! The leader works on the caller's thread. A rival gets a copy of its cells, runs towards the same generation on
+//! another thread, and takes over if it proves faster. `selector` makes the decisions, and this file carries them out.
 
 mod pace;
+mod selector;
 #[cfg(test)]
 mod tests;
+mod turn;
 
+use std::mem;
+use std::num::NonZero;
+use std::sync::{Arc, LazyLock};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use num_traits::ToPrimitive;
-
-use self::pace::Pace;
-use super::{Backend, Options, Universe, build};
+use self::selector::{Adapter, CATCH_UP_SECONDS, Order, Presence, Selector, Situation};
+use self::turn::{Course, SLICE, Turn, timed_work};
+use super::engines;
+use super::options::Options;
 use crate::engine::{Engine, EngineKind};
-use crate::gpu::TILE_LOG2;
-use crate::hashlife::HashLife;
-use crate::life::{Cells, EngineError, Pattern, Start};
+use crate::gpu::Gpu;
+use crate::life::{EngineError, Pattern, Rect, Rule, Start};
 
-/// The leader's time before the first race. Each later one waits until that time has doubled.
-const FIRST_RACE_SECONDS: f64 = 0.12;
-/// The time that races may waste, as a share of the leader's.
-const RIVAL_SHARE: f64 = 0.1;
-/// The time that a faster rival gets to catch up, likewise. The leader goes on, so that the view does not freeze.
-const WINNER_SHARE: f64 = 4.0;
-/// A rival must be this many times as fast, or the universe would move to and fro on noise.
-const WINNING_MARGIN: f64 = 1.3;
-/// When this many times more generations are asked for at once, what was measured no longer holds.
-const DEMAND_JUMP: u64 = 16;
-/// Roughly how fast tiles are read from the GPU into HashLife.
-const TRANSFER_BYTES_PER_SECOND: f64 = 500e6;
-/// HashLife runs a soup of fewer cells down to ash in about the time that the GPU takes to start.
-const SMALL_POPULATION: f64 = 1e6;
-/// Roughly how long the GPU's kernels take to compile.
-const GPU_START_SECONDS: f64 = 0.4;
+/// When this many times more or fewer generations are asked for at once, what was measured no longer holds.
+const STEP_JUMP: u64 = 16;
+/// The leader's time between decisions.
+const DECISION_SECONDS: f64 = 0.001;
+/// Roughly how fast a tile engine's cells are copied out.
+const SNAPSHOT_BYTES_A_SECOND: f64 = 600e6;
+/// What a tile engine may grow by, to be restored in place rather than give way to HashLife.
+const SPARE_BYTES: u64 = 16 << 20;
 
-/// HashLife has this long to show that it can stand in for a GPU that ran out of memory, at this share of its speed.
-/// Chaos that fills the GPU would fill HashLife soon after, but at a crawl, so it is better to say so.
+/// HashLife has this long to show that it can stand in for an engine that ran out of memory, at this share of its speed.
+/// Chaos that fills the tiles would fill HashLife soon after, but at a crawl, so it is better to say so.
 const PROBATION_SECONDS: f64 = 2.0;
 const PROBATION_SPEED: f64 = 0.25;
 
-#[derive(Default)]
+static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
+
 pub struct Race {
-    leader: Pace,
-    /// The leader's time when a rival was last considered.
-    last_start: f64,
-    /// The most generations asked for in one call.
-    demand: u64,
-    rival: Option<Rival>,
-    /// The generation at which neither engine could go on.
-    stuck_at: Option<u64>,
-    /// The error that made the GPU hand over, and the generations a second that HashLife must reach in its place.
+    pub leader: Box<dyn Engine>,
+    pub rule: Rule,
+    pub options: Options,
+    rivals: Vec<Rival>,
+    selector: Selector,
+    /// Where the caller is heading, and how many generations it asked for to get there.
+    goal: u64,
+    step: u64,
+    decided_at: f64,
+    /// What the last copy of HashLife's cells took.
+    transfer_seconds: f64,
+    opening: Opening,
+    /// The generation at which engines could not go on, and which.
+    stuck: (u64, Vec<EngineKind>),
+    /// The error that made another engine hand over, and the generations a second that HashLife must do in its place.
     probation: Option<(EngineError, f64)>,
 }
 
 struct Rival {
-    backend: Backend,
-    pace: Pace,
-    /// The leader's seconds that are yet to be matched by the rival's share.
-    credit: f64,
+    kind: EngineKind,
+    /// While it is not taking a turn.
+    engine: Option<Box<dyn Engine>>,
+    turn: Option<Turn>,
+    /// It holds this universe's cells, at some generation.
+    is_current: bool,
+    /// Its part of the memory budget.
+    bytes: u64,
 }
 
-/// The engine that is likelier to suit `start`, or the other if that one cannot take it.
-pub fn first_backend(start: &Start, options: &mut Options, notices: &mut Vec<String>) -> Result<Backend, EngineError> {
-    if HashLife::supports(start.rule()).is_err() {
-        return build(EngineKind::Gpu, start, options);
+enum Opening {
+    NotTried,
+    UnderWay(JoinHandle<Option<Arc<Gpu>>>),
+    Done,
+}
+
+impl Rival {
+    fn presence(&self) -> Presence {
+        match (self.is_current, &self.turn) {
+            (false, _) => Presence::Absent,
+            (true, None) => Presence::Resting,
+            (true, Some(_)) => Presence::Running,
+        }
     }
-    if let Err(error) = options.open_gpu() {
-        let backend = build(EngineKind::HashLife, start, options)?;
-        notices.push(format!("using HashLife on the CPU, because {error}"));
-        return Ok(backend);
+
+    /// Only HashLife's store is worth keeping for other cells.
+    fn retire(&mut self) {
+        self.turn.iter().for_each(Turn::stop);
+        self.is_current = false;
+        self.engine.take_if(|_| self.kind != EngineKind::HashLife);
+        if self.turn.is_none() {
+            self.bytes = self.engine.as_ref().map_or(0, |engine| engine.bytes());
+        }
     }
-    let first = if looks_chaotic(start) { EngineKind::Gpu } else { EngineKind::HashLife };
-    build(first, start, options).or_else(|error| build(other(first), start, options).map_err(|_| error))
 }
 
-/// Whether there are many cells, close together, and not in the shared form that a macrocell file gives.
-fn looks_chaotic(start: &Start) -> bool {
-    let (population, room) = match start {
-        Start::Soup { soup, .. } => {
-            let area = soup.area.width() as f64 * soup.area.height() as f64;
-            (area * soup.density, area)
-        }
-        Start::Pattern(Pattern { cells, rule, .. }) => {
-            let planes = rule.automaton().planes() as u32;
-            (cells.population().to_f64().unwrap_or(f64::MAX), cells.bytes() as f64 * 8.0 / f64::from(planes))
-        }
-    };
-    population >= SMALL_POPULATION && (0.06..=1.0).contains(&(population / room))
-}
+impl Race {
+    pub fn start(start: &Start, mut options: Options) -> Result<Self, EngineError> {
+        let (began, rule) = (Instant::now(), start.rule().clone());
+        let leader = first_success(engines::ranked(start, &mut options), |kind| {
+            let mut engine = engines::build(kind, &rule, &mut options)?;
+            engine.restore(start).map(|()| engine)
+        })?;
+        let rival = |kind| Rival { kind, engine: None, turn: None, is_current: false, bytes: 0 };
+        Ok(Self {
+            selector: Selector::new(leader.kind()),
+            rivals: engines::ALL
+                .into_iter()
+                .filter(|&kind| engines::supports(kind, &rule).is_ok())
+                .map(rival)
+                .collect(),
+            leader,
+            rule,
+            options,
+            goal: 0,
+            step: 0,
+            decided_at: 0.0,
+            transfer_seconds: began.elapsed().as_secs_f64().min(start.bytes() as f64 / SNAPSHOT_BYTES_A_SECOND * 4.0),
+            opening: Opening::NotTried,
+            stuck: Default::default(),
+            probation: None,
+        })
+    }
 
-fn other(engine: EngineKind) -> EngineKind {
-    if engine == EngineKind::Gpu { EngineKind::HashLife } else { EngineKind::Gpu }
-}
+    /// For when the leader's cells or generation have changed under the race.
+    pub fn forget(&mut self) {
+        self.rivals.iter_mut().for_each(Rival::retire);
+        (self.selector, self.decided_at, self.probation) = (Selector::new(self.leader.kind()), 0.0, None);
+        self.stuck.1.clear();
+        self.leader.set_threads(*CORES);
+        self.share_budget();
+    }
 
-fn timed_work(backend: &mut Backend, pace: &mut Pace, generations: u64, slice: Duration) -> Result<f64, EngineError> {
-    let began = Instant::now();
-    let done = backend.work(generations, slice)?;
-    let seconds = began.elapsed().as_secs_f64();
-    pace.record(done, seconds);
-    Ok(seconds)
-}
+    /// Goes to another state under the same rule, on the leader if that suits it.
+    pub fn restore(&mut self, start: &Start) -> Result<(), EngineError> {
+        self.forget();
+        let (kinds, leader) = (engines::ranked(start, &mut self.options), self.leader.kind());
+        // Tiles that hold the universe now can take another of its size, unless a card is waiting for it.
+        if leader != EngineKind::HashLife
+            && kinds.first().is_some_and(|&first| first != leader && first != EngineKind::Gpu)
+        {
+            self.leader.set_budget(self.options.budget(leader).min(self.leader.bytes() + SPARE_BYTES));
+            let restored = self.leader.restore(start);
+            self.share_budget();
+            if restored.is_ok() {
+                return Ok(());
+            }
+        }
+        first_success(kinds, |kind| if kind == leader { self.leader.restore(start) } else { self.move_to(kind, start) })
+    }
 
-impl Universe {
-    pub(super) fn work_on_either(&mut self, generations: u64, slice: Duration) -> Result<u64, EngineError> {
-        if generations == 0 || HashLife::supports(&self.rule).is_err() {
-            return self.backend.work(generations, slice);
+    /// Changes to a rule with the same states and grid, and says whether the leader could.
+    pub fn set_rule(&mut self, rule: &Rule) -> bool {
+        if !self.leader.set_rule(rule) {
+            return false;
         }
-        if generations / DEMAND_JUMP > self.race.demand {
-            self.forget_race();
+        self.rule = rule.clone();
+        self.drop_rivals();
+        self.forget();
+        true
+    }
+
+    /// Keeps to one engine from now on, or with [`EngineKind::Auto`] frees the choice again.
+    pub fn pin(&mut self, kind: EngineKind) -> Result<(), EngineError> {
+        if kind != EngineKind::Auto && kind != self.leader.kind() {
+            engines::supports(kind, &self.rule)?;
+            let start = self.snapshot()?;
+            self.move_to(kind, &Start::Pattern(start))?;
         }
-        self.race.demand = self.race.demand.max(generations);
-        if let Some((error, least_rate)) =
-            self.race.probation.take_if(|_| self.race.leader.seconds() > PROBATION_SECONDS)
-            && self.race.leader.rate(0).is_some_and(|rate| rate < least_rate)
+        self.options.engine = kind;
+        if kind != EngineKind::Auto {
+            self.drop_rivals();
+        }
+        self.forget();
+        Ok(())
+    }
+
+    pub fn snapshot(&mut self) -> Result<Pattern, EngineError> {
+        let (cells, generation) = (self.leader.cells(Rect::EVERYWHERE)?, self.leader.generation());
+        Ok(Pattern { cells, rule: self.rule.clone(), generation, about: Default::default() })
+    }
+
+    /// Works towards `goal` for about `slice`. The leader stops at `stop`, but a rival may take over from beyond it.
+    pub fn work(&mut self, goal: u64, stop: u64, slice: Duration) -> Result<(), EngineError> {
+        let generation = self.leader.generation();
+        if self.options.engine != EngineKind::Auto {
+            return self.leader.work(stop - generation, slice).map(drop);
+        }
+        if mem::replace(&mut self.goal, goal) != goal {
+            let (old, new) = (mem::replace(&mut self.step, goal - generation), goal - generation);
+            if old.max(new) / old.min(new).max(1) >= STEP_JUMP {
+                self.forget();
+            }
+        }
+        if let Some((error, least_rate)) = self.probation.take_if(|_| self.selector.seconds() > PROBATION_SECONDS)
+            && self.selector.rate(self.leader.kind()).is_some_and(|rate| rate < least_rate)
         {
             return Err(error);
         }
-        if self.race.leader.seconds() >= FIRST_RACE_SECONDS.max(2.0 * self.race.last_start) {
-            self.race.last_start = self.race.leader.seconds();
-            self.start_race(generations);
+        let running = self.rivals.iter().filter(|rival| rival.turn.is_some()).count();
+        let course = Course { goal: stop, step: u64::MAX, threads: CORES.saturating_sub(running).max(1) };
+        // Early on, and while racing, a decision is due often.
+        let patience =
+            if running > 0 { SLICE } else { Duration::from_secs_f64(self.selector.seconds() / 8.0).max(SLICE / 3) };
+        match timed_work(&mut *self.leader, course, slice.min(patience)) {
+            Ok(timing) => self.selector.record(self.leader.kind(), timing, *CORES),
+            Err(error) => return self.hand_over(error),
         }
-
-        let start = self.generation();
-        let is_winning = self.rival_is_winning(generations);
-        if self.race.rival.as_ref().is_some_and(|rival| rival.credit >= 0.0) {
-            self.run_rival(generations, slice, if is_winning { WINNER_SHARE } else { RIVAL_SHARE });
-        } else {
-            self.run_leader(generations, slice)?;
-        }
-        Ok(self.generation() - start)
-    }
-
-    /// For when the cells, the rule or the choice of engine have changed under the race.
-    pub(super) fn forget_race(&mut self) {
-        self.drop_rival();
-        self.race = Race::default();
-    }
-
-    /// Both engines share the budget while they race.
-    fn start_race(&mut self, generations: u64) {
-        self.drop_rival();
-        let (began, engine) = (Instant::now(), other(self.engine()));
-        let Some(pattern) = self.pattern_worth_racing(generations) else { return };
-        let mut options = Options { memory: Some(self.options.budget(engine) / 2), ..self.options.clone() };
-        if let Ok(backend) = build(engine, &Start::Pattern(pattern), &mut options) {
-            self.backend.set_budget(self.options.budget(self.engine()) / 2);
-            let credit = if engine == EngineKind::Gpu { 0.0 } else { -began.elapsed().as_secs_f64() / RIVAL_SHARE };
-            self.race.rival = Some(Rival { backend, pace: Pace::default(), credit });
-        }
-    }
-
-    fn pattern_worth_racing(&mut self, generations: u64) -> Option<Pattern> {
-        if self.engine() == EngineKind::Gpu {
-            let grid = &self.backend;
-            let affordable = self.race.leader.seconds() * RIVAL_SHARE / 2.0 * TRANSFER_BYTES_PER_SECOND;
-            let fits = grid.bytes() as f64 <= affordable && grid.bytes() <= self.options.budget(EngineKind::Gpu) / 2;
-            return if fits { self.snapshot().ok() } else { None };
-        }
-        // Starting the GPU cannot pay if HashLife is nearly done, unless this is one of many short calls.
-        let seconds_left = generations as f64 / self.race.leader.rate(0)?;
-        if seconds_left < GPU_START_SECONDS && self.race.leader.seconds() < 3.0 * GPU_START_SECONDS {
-            return None;
-        }
-        let (needed, pattern) = (self.rate_to_beat(generations)?, self.snapshot().ok()?);
-        gpu_might_reach(needed, &pattern.cells, self.options.gpu.as_ref()?.is_software()).then_some(pattern)
-    }
-
-    /// The generations a second that a rival needs in order to take over.
-    fn rate_to_beat(&self, generations: u64) -> Option<f64> {
-        if self.engine() != EngineKind::HashLife {
-            return Some(self.race.leader.rate(0)? * WINNING_MARGIN);
-        };
-        // While HashLife gathers speed it may do so without bound, so it keeps the run until it has used a share of
-        // what the GPU would need to finish.
-        let pace = &self.race.leader;
-        let finishing = if pace.is_slowing() { 0.0 } else { generations as f64 * RIVAL_SHARE / pace.seconds() };
-        Some((pace.rate(self.backend.generations_in_hand(generations))? * WINNING_MARGIN).max(finishing))
-    }
-
-    fn rival_is_winning(&self, generations: u64) -> bool {
-        let rate = self.race.rival.as_ref().and_then(|rival| rival.pace.rate(0));
-        rate.zip(self.rate_to_beat(generations)).is_some_and(|(rate, needed)| rate > needed)
-    }
-
-    fn run_leader(&mut self, generations: u64, slice: Duration) -> Result<(), EngineError> {
-        match timed_work(&mut self.backend, &mut self.race.leader, generations, slice) {
-            Ok(seconds) => self.race.rival.iter_mut().for_each(|rival| rival.credit += seconds),
-            // It may have been only the rival's half of the budget that was missing.
-            Err(EngineError::MemoryBudget { .. }) if self.race.rival.is_some() => self.drop_rival(),
-            Err(error @ (EngineError::MemoryBudget { .. } | EngineError::TooLarge(_))) => {
-                self.drop_rival();
-                let stuck_at = Some(self.generation());
-                let has_tried_both = std::mem::replace(&mut self.race.stuck_at, stuck_at) == stuck_at;
-                let least_rate = self.race.leader.rate(0).filter(|_| self.engine() == EngineKind::Gpu);
-                if has_tried_both || self.move_to(other(self.engine())).is_err() {
-                    return Err(error);
-                }
-                let probation = least_rate.map(|rate| (error, rate * PROBATION_SPEED));
-                self.race = Race { stuck_at, probation, demand: self.race.demand, ..Race::default() };
-            }
-            Err(error) => return Err(error),
+        if self.selector.seconds() >= self.decided_at + DECISION_SECONDS {
+            self.decided_at = self.selector.seconds();
+            (0..self.rivals.len()).for_each(|rival| self.direct(rival));
+            self.share_budget();
         }
         Ok(())
     }
 
-    fn run_rival(&mut self, generations: u64, slice: Duration, share: f64) {
-        let (start, goal) = (self.generation(), self.generation() + generations);
-        let Some(rival) = &mut self.race.rival else { return };
-        // Past the goal it runs on only to be measured.
-        let short_by = goal.saturating_sub(rival.backend.generation());
-        let step = if short_by == 0 { self.race.demand } else { short_by.min(self.race.demand) };
-        let Ok(seconds) = timed_work(&mut rival.backend, &mut rival.pace, step, slice) else {
-            return self.drop_rival();
-        };
-        let (engine, reached) = (rival.backend.kind(), rival.backend.generation());
-        // The GPU's pace is steady, so one short measurement, taken at once, settles its race.
-        let is_settled = engine == EngineKind::Gpu && rival.pace.rate(0).is_some();
-        if engine == EngineKind::HashLife || is_settled {
-            rival.credit -= seconds / share;
+    fn adapter(&mut self) -> Adapter {
+        if matches!(&self.opening, Opening::UnderWay(thread) if thread.is_finished())
+            && let Opening::UnderWay(thread) = mem::replace(&mut self.opening, Opening::Done)
+        {
+            self.options.gpu = thread.join().ok().flatten();
         }
-
-        let spares_a_wait = reached == goal
-            && self.race.leader.rate(0).is_some_and(|rate| generations as f64 > rate * FIRST_RACE_SECONDS);
-        if !spares_a_wait && !self.rival_is_winning(generations) {
-            if is_settled {
-                self.drop_rival();
-            }
-        } else if reached > goal {
-            self.drop_rival();
-            if self.move_to(engine).is_ok() {
-                self.forget_race();
-            }
-        } else if let Some(rival) = self.race.rival.take_if(|_| reached >= start) {
-            self.backend = rival.backend;
-            self.backend.set_budget(self.options.budget(engine));
-            self.race = Race { demand: self.race.demand, ..Race::default() };
+        match (&self.options.gpu, &self.opening) {
+            (Some(gpu), _) if gpu.is_software() => Adapter::Software,
+            (Some(_), _) => Adapter::Card,
+            (None, Opening::NotTried) => Adapter::Unopened,
+            (None, _) => Adapter::Missing,
         }
     }
 
-    fn drop_rival(&mut self) {
-        if self.race.rival.take().is_some() {
-            self.backend.set_budget(self.options.budget(self.engine()));
+    /// Takes in what a rival has done, and carries out the selector's order for it.
+    fn direct(&mut self, index: usize) {
+        let rival = &mut self.rivals[index];
+        let (kind, has_ended) = (rival.kind, rival.turn.as_ref().is_some_and(Turn::has_ended));
+        for timing in rival.turn.iter().flat_map(Turn::take_timings).filter(|_| rival.is_current) {
+            self.selector.record(kind, timing, *CORES);
+        }
+        if let Some(turn) = rival.turn.take_if(|_| has_ended) {
+            rival.engine = turn.join();
+            if rival.engine.is_none() || !rival.is_current {
+                rival.retire();
+            }
+        }
+        let presence = rival.presence();
+        if kind == self.leader.kind() || (presence == Presence::Absent && rival.turn.is_some()) {
+            return;
+        }
+        let copying = self.leader.snapshot_bytes().map(|bytes| bytes as f64 / SNAPSHOT_BYTES_A_SECOND);
+        let transfer_seconds = copying.unwrap_or(self.transfer_seconds);
+        let situation = Situation { goal: self.goal, cores: *CORES, adapter: self.adapter(), transfer_seconds };
+        match self.selector.order(kind, presence, &situation) {
+            None => {}
+            Some(Order::Start(most_bytes)) => {
+                let began = Instant::now();
+                let Ok(pattern) = self.snapshot() else { return };
+                self.transfer_seconds = began.elapsed().as_secs_f64();
+                self.start_turn(index, Some((Start::Pattern(pattern), most_bytes)));
+            }
+            Some(Order::Resume) => self.start_turn(index, None),
+            Some(Order::Rest) => self.rivals[index].turn.iter().for_each(Turn::stop),
+            Some(Order::Drop) => self.rivals[index].retire(),
+            Some(Order::Lead) => self.catch_up(index),
+            Some(Order::OpenGpu) => {
+                let mut options = self.options.clone();
+                let thread = thread::Builder::new().name("rival".into()).spawn(move || options.open_gpu().ok());
+                self.opening = thread.map_or(Opening::Done, Opening::UnderWay);
+            }
+        }
+    }
+
+    /// `fresh` are new cells, and the most bytes that they may take.
+    fn start_turn(&mut self, index: usize, fresh: Option<(Start, u64)>) {
+        let held = self.leader.bytes() + self.rivals.iter().map(|rival| rival.bytes).sum::<u64>();
+        let (rival, rule, mut options) = (&mut self.rivals[index], self.rule.clone(), self.options.clone());
+        let (kind, engine, budget) = (rival.kind, rival.engine.take(), options.budget(rival.kind));
+        // Half of what nobody holds, so that the leader can grow too.
+        let own = engine.as_ref().map_or(0, |engine| engine.bytes());
+        let bytes = (budget.saturating_sub(held - rival.bytes) / 2).max(own);
+        let threads = CORES.saturating_sub(self.leader.useful_threads()).max(1);
+        let prepare = move || {
+            let mut engine = engine.map_or_else(|| engines::build(kind, &rule, &mut options), Ok)?;
+            if let Some((start, most_bytes)) = fresh {
+                engine.set_threads(threads);
+                engine.set_budget(bytes.min(most_bytes));
+                engine.restore(&start)?;
+            }
+            engine.set_budget(bytes);
+            Ok(engine)
+        };
+        rival.turn = Turn::start(prepare, Course { goal: self.goal, step: self.step, threads });
+        (rival.is_current, rival.bytes) = (rival.turn.is_some(), bytes);
+    }
+
+    /// Makes a resting rival the leader, once it has come at least as far.
+    fn catch_up(&mut self, index: usize) {
+        let (goal, rival) = (self.leader.generation(), &mut self.rivals[index]);
+        let Some(mut engine) = rival.engine.take() else { return };
+        if engine.generation() < goal {
+            let (course, slice) =
+                (Course { goal, step: self.step, threads: *CORES }, Duration::from_secs_f64(CATCH_UP_SECONDS));
+            let Ok(timing) = timed_work(&mut *engine, course, slice) else { return rival.retire() };
+            self.selector.record(rival.kind, timing, *CORES);
+        }
+        if (goal..=self.goal).contains(&engine.generation()) {
+            self.promote(engine, true);
+        } else {
+            rival.engine = Some(engine);
+        }
+    }
+
+    /// The old leader becomes a rival, which `is_current` if it holds the same universe.
+    fn promote(&mut self, engine: Box<dyn Engine>, is_current: bool) {
+        let mut old = Some(mem::replace(&mut self.leader, engine));
+        for rival in &mut self.rivals {
+            if let Some(old) = old.take_if(|old| old.kind() == rival.kind) {
+                (rival.bytes, rival.engine, rival.is_current) = (old.bytes(), Some(old), is_current);
+            } else if rival.kind == self.leader.kind() {
+                (rival.bytes, rival.is_current) = (0, false);
+            }
+        }
+        self.selector.set_leader(self.leader.kind());
+    }
+
+    fn move_to(&mut self, kind: EngineKind, start: &Start) -> Result<(), EngineError> {
+        let rival = self.rivals.iter_mut().find(|rival| rival.kind == kind);
+        let kept = rival.and_then(|rival| {
+            rival.is_current = false;
+            rival.turn.take().map_or(rival.engine.take(), Turn::join)
+        });
+        let mut engine = kept.map_or_else(|| engines::build(kind, &self.rule, &mut self.options), Ok)?;
+        engine.set_budget(self.options.budget(kind));
+        engine.restore(start)?;
+        self.promote(engine, false);
+        self.forget();
+        Ok(())
+    }
+
+    /// The leader cannot go on. Frees its rivals' memory if they hold any, and otherwise tries another engine.
+    fn hand_over(&mut self, error: EngineError) -> Result<(), EngineError> {
+        let (failed, generation) = (self.leader.kind(), self.leader.generation());
+        let is_full = matches!(error, EngineError::MemoryBudget { .. } | EngineError::TooLarge(_));
+        if is_full && self.rivals.iter().any(|rival| rival.bytes > 0) {
+            self.drop_rivals();
+            return Ok(());
+        }
+        let mut stuck = mem::take(&mut self.stuck.1);
+        stuck.retain(|_| self.stuck.0 == generation);
+        stuck.push(failed);
+        // Only HashLife goes right up to the coordinate limit.
+        let helps =
+            |kind: &EngineKind| is_full || (error == EngineError::CoordinateLimit && *kind == EngineKind::HashLife);
+        let others: Vec<_> =
+            self.rivals.iter().map(|rival| rival.kind).filter(|kind| !stuck.contains(kind)).filter(helps).collect();
+        let rate = self.selector.rate(failed).filter(|_| is_full && failed != EngineKind::HashLife);
+        let start = (!others.is_empty()).then(|| self.snapshot().ok()).flatten().map(Start::Pattern);
+        if start.is_none_or(|start| !others.into_iter().any(|kind| self.move_to(kind, &start).is_ok())) {
+            return Err(error);
+        }
+        self.drop_rivals();
+        (self.stuck, self.probation) = ((generation, stuck), rate.map(|rate| (error, rate * PROBATION_SPEED)));
+        Ok(())
+    }
+
+    fn drop_rivals(&mut self) {
+        for rival in &mut self.rivals {
+            rival.turn.take().map(Turn::join);
+            (rival.engine, rival.is_current, rival.bytes) = (None, false, 0);
+        }
+        self.share_budget();
+    }
+
+    fn share_budget(&mut self) {
+        let others = self.rivals.iter().map(|rival| rival.bytes).sum();
+        let budget = self.options.budget(self.leader.kind());
+        self.leader.set_budget(budget.saturating_sub(others).max(self.leader.bytes().min(budget)));
+    }
+}
+
+impl Drop for Race {
+    /// A thread must not be inside a graphics driver when the process ends. The others end by themselves.
+    fn drop(&mut self) {
+        self.rivals.iter_mut().for_each(Rival::retire);
+        let gpu = self.rivals.iter_mut().find(|rival| rival.kind == EngineKind::Gpu);
+        gpu.and_then(|rival| rival.turn.take()).map(Turn::join);
+        if let Opening::UnderWay(thread) = mem::replace(&mut self.opening, Opening::Done) {
+            thread.join().ok();
         }
     }
 }
 
-/// Whether the GPU could do this many generations a second, at the best that its kind of adapter has to give.
-/// Sleeping tiles are ignored: what sleeps costs HashLife nothing either.
-fn gpu_might_reach(rate: f64, cells: &Cells, is_software: bool) -> bool {
-    let (most_generations, most_tile_generations) = if is_software { (2e5, 2e6) } else { (2e6, 2e8) };
-    let tiles = (most_tile_generations / rate).min(1e6) as usize;
-    rate < most_generations && cells.occupied_squares(cells.anchor(), TILE_LOG2, tiles).is_some()
+/// If all fail, the error is that of the first.
+fn first_success<T>(
+    kinds: Vec<EngineKind>,
+    mut attempt: impl FnMut(EngineKind) -> Result<T, EngineError>,
+) -> Result<T, EngineError> {
+    let mut first_error = None;
+    let found =
+        kinds.into_iter().find_map(|kind| attempt(kind).map_err(|error| _ = first_error.get_or_insert(error)).ok());
+    found.ok_or_else(|| first_error.unwrap_or_else(|| EngineError::Unsupported("no engine runs this rule".into())))
 }

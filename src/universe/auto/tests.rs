@@ -1,143 +1,153 @@
-use fastrand::Rng;
+//! The selector, fed made-up timings.
 
+use super::selector::*;
 use super::*;
-use crate::gpu::Gpu;
-use crate::life::reference::{random_grid, random_rule};
-use crate::life::{Edit, Point, Rect, Rule, Soup};
+use crate::engine::EngineKind::{Cpu, Gpu, HashLife};
 
-fn options(engine: EngineKind) -> Options {
-    Options { engine, gpu: Some(Gpu::for_tests()), ..Options::default() }
+const TICK: f64 = 0.002;
+
+/// An engine's generations a second on one thread, by the seconds that it has run and the generation that it is at.
+type Speed = fn(f64, f64) -> f64;
+
+struct Machine {
+    cores: usize,
+    /// How many the CPU engine can keep busy.
+    cpu_threads: usize,
+    adapter: Adapter,
+    /// In the order of `engines::ALL`.
+    speeds: [Speed; 3],
 }
 
-fn soup(side: u32, rule: &str) -> Start {
-    Start::Soup { soup: Soup::new(side, side, 0.5, 1), rule: rule.parse().unwrap() }
+#[derive(Debug)]
+struct Outcome {
+    seconds: f64,
+    leader: EngineKind,
+    orders: Vec<(EngineKind, Order)>,
 }
 
-fn life(cells: Cells) -> Start {
-    Start::Pattern(Pattern { cells, ..Pattern::default() })
+impl Machine {
+    /// Runs to `goal`, with only the first leader unless it `races`.
+    fn run(&self, mut leader: EngineKind, goal: f64, races: bool) -> Outcome {
+        let index = |kind| engines::ALL.iter().position(|&other| other == kind).unwrap();
+        let (mut selector, mut orders, mut adapter) = (Selector::new(leader), Vec::new(), Adapter::Unopened);
+        let (mut reached, mut ran, mut presence, mut seconds) = ([0.0; 3], [0.0; 3], [Presence::Absent; 3], 0.0);
+        while reached[index(leader)] < goal && seconds < 1000.0 {
+            seconds += TICK;
+            let rivals = presence.iter().filter(|&&presence| presence == Presence::Running).count();
+            for (at, kind) in engines::ALL.into_iter().enumerate() {
+                if kind != leader && presence[at] != Presence::Running {
+                    continue;
+                }
+                let useful_threads = if kind == Cpu { self.cpu_threads } else { 1 };
+                let threads = self.cores.saturating_sub(rivals).max(1);
+                let crowding = (self.cores as f64 / (rivals + 1) as f64).min(1.0);
+                let rate = self.speeds[at](ran[at], reached[at]) * threads.min(useful_threads) as f64 * crowding;
+                let before = reached[at] as u64;
+                (reached[at], ran[at]) = (f64::min(reached[at] + rate * TICK, goal), ran[at] + TICK * crowding);
+                let (generations, reached) = (reached[at] as u64 - before, reached[at] as u64);
+                selector.record(
+                    kind,
+                    Timing { seconds: TICK, generations, reached, in_hand: 0, threads, useful_threads },
+                    self.cores,
+                );
+            }
+            for (at, kind) in engines::ALL.into_iter().enumerate().filter(|_| races) {
+                let situation = Situation { goal: goal as u64, cores: self.cores, adapter, transfer_seconds: 0.001 };
+                let Some(order) = (kind != leader).then(|| selector.order(kind, presence[at], &situation)).flatten()
+                else {
+                    continue;
+                };
+                orders.push((kind, order));
+                match order {
+                    Order::Start(_) => (reached[at], presence[at]) = (reached[index(leader)], Presence::Running),
+                    Order::Resume => presence[at] = Presence::Running,
+                    Order::Rest => presence[at] = Presence::Resting,
+                    Order::Drop => presence[at] = Presence::Absent,
+                    Order::OpenGpu => adapter = self.adapter,
+                    Order::Lead => {
+                        (presence[index(leader)], presence[at]) = (Presence::Resting, Presence::Absent);
+                        (reached[at], leader) = (reached[at].max(reached[index(leader)]), kind);
+                        selector.set_leader(kind);
+                    }
+                }
+            }
+        }
+        Outcome { seconds, leader, orders }
+    }
+
+    /// Races from each first leader, and holds the time to that of the best engine alone.
+    fn assert_loses_little(&self, goal: f64, winner: EngineKind) {
+        let best = self.run(winner, goal, false).seconds;
+        for first in [HashLife, Cpu] {
+            let Outcome { seconds, leader, orders } = self.run(first, goal, true);
+            assert!(seconds <= 1.3 * best + 0.1, "{seconds} s from {first} for {best} s, on {} cores", self.cores);
+            assert!(leader == winner && !orders.contains(&(HashLife, Order::Drop)), "{leader} from {first}");
+        }
+    }
 }
 
-fn cells(universe: &mut Universe) -> Cells {
-    universe.cells(Rect::EVERYWHERE).unwrap()
-}
+const SLOW: Speed = |_, _| 100.0;
 
-/// Checks the universe against one that ran from `start` on one engine alone.
-fn assert_same_as_on(engine: EngineKind, universe: &mut Universe, start: &Start) {
-    let mut alone = Universe::start(start, &options(engine)).unwrap();
-    alone.advance(universe.generation()).unwrap();
-    assert_eq!(cells(universe), cells(&mut alone));
+fn machines(speeds: [Speed; 3], adapter: Adapter) -> impl Iterator<Item = Machine> {
+    [(2, 1), (2, 64), (16, 1), (16, 64)].into_iter().map(move |(cores, cpu_threads)| Machine {
+        cores,
+        cpu_threads,
+        adapter,
+        speeds,
+    })
 }
 
 #[test]
-fn hashlife_equals_the_gpu_across_switches_edits_and_a_tiny_budget() {
-    for seed in 0..8 {
-        let rng = &mut Rng::with_seed(seed);
-        let rule =
-            std::iter::repeat_with(|| random_rule(rng)).find(|rule| !rule.automaton().depends_on_parity()).unwrap();
-        let (left, top) = (rng.i64(-(1 << 50)..1 << 50), rng.i64(-300..300));
-        let patch = |rng: &mut Rng| -> Cells {
-            random_grid(rng, &rule, Rect { left, top, right: left + 40, bottom: top + 30 }).into_iter().collect()
-        };
-        let pattern = Pattern { cells: patch(rng), rule: rule.clone(), generation: seed, ..Pattern::default() };
-        let mut gpu = Universe::new(&pattern, &options(EngineKind::Gpu)).unwrap();
-        let cramped = Universe::new(&pattern, &options(EngineKind::HashLife).with_memory(500_000)).unwrap();
-        let mut others = [Universe::new(&pattern, &options(EngineKind::Auto)).unwrap(), cramped];
-        for _ in 0..5 {
-            let (generations, edit) = (rng.u64(1..40), Edit::Xor(patch(rng)));
-            others[0].pin([EngineKind::Auto, EngineKind::Gpu, EngineKind::HashLife][rng.usize(..3)]).unwrap();
-            for universe in others.iter_mut().chain([&mut gpu]) {
-                universe.edit(&edit).unwrap();
-                universe.advance(generations).unwrap();
-            }
-            for universe in &mut others {
-                assert_eq!(universe.generation(), gpu.generation());
-                assert_eq!(cells(universe), cells(&mut gpu), "{rule}, seed {seed}");
-            }
+fn chaos_goes_to_the_cpu_however_close_hashlife_comes() {
+    for hashlife in [SLOW, |_, _| 3e3, |_, _| 6e3] {
+        for machine in machines([hashlife, |_, _| 1e4, SLOW], Adapter::Software) {
+            [1e4, 1e5, 1e6].into_iter().for_each(|goal| machine.assert_loses_little(goal, Cpu));
         }
     }
 }
 
 #[test]
-fn large_soups_and_bounded_grids_start_on_the_gpu_and_the_rest_on_hashlife() {
-    let line = Cells::filled(Rect::spanning(Point::new(0, 0), Point::new(1 << 31, 0)), 1);
-    for (start, engine) in [
-        (soup(2048, "Life"), EngineKind::Gpu),
-        (life(Soup::new(2048, 2048, 0.3, 1).cells().unwrap()), EngineKind::Gpu),
-        (soup(16, "B3/S23:T16,16"), EngineKind::Gpu),
-        (soup(16, "B01245/S01245"), EngineKind::Gpu),
-        (soup(16, "Life"), EngineKind::HashLife),
-        (life(line), EngineKind::HashLife),
-    ] {
-        assert_eq!(Universe::start(&start, &options(EngineKind::Auto)).unwrap().engine(), engine);
+fn hashlife_wins_a_long_run_though_it_loses_the_first_seconds() {
+    let learning: Speed = |seconds, _| if seconds < 3.0 { 500.0 } else { 1e9 };
+    machines([learning, |_, _| 1e4, SLOW], Adapter::Software)
+        .for_each(|machine| machine.assert_loses_little(1e9, HashLife));
+}
+
+#[test]
+fn hashlife_takes_over_a_soup_once_it_has_settled_and_beats_either_alone() {
+    let ash: Speed = |_, generation| if generation < 1e4 { 300.0 } else { 1e7 };
+    for machine in machines([ash, |_, _| 1e4, SLOW], Adapter::Software) {
+        let (raced, alone) = (machine.run(Cpu, 1e7, true), machine.run(HashLife, 1e7, false));
+        assert!(raced.leader == HashLife && raced.seconds < alone.seconds / 4.0, "{} s", raced.seconds);
     }
 }
 
 #[test]
-fn a_run_that_the_gpu_could_never_finish_moves_to_hashlife() {
-    let start =
-        life([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)].map(|(x, y)| (Point::new(x, y), 1)).into_iter().collect());
-    let mut universe = Universe::start(&start, &options(EngineKind::Gpu)).unwrap();
-    universe.pin(EngineKind::Auto).unwrap();
-    universe.advance(1 << 40).unwrap();
-    assert_eq!((universe.engine(), universe.generation()), (EngineKind::HashLife, 1 << 40));
-    assert_same_as_on(EngineKind::HashLife, &mut universe, &start);
+fn a_card_takes_a_long_run_of_chaos() {
+    machines([|_, _| 5.0, SLOW, |_, _| 1e4], Adapter::Card).for_each(|machine| machine.assert_loses_little(1e5, Gpu));
 }
 
 #[test]
-fn spreading_chaos_moves_to_the_gpu() {
-    let start = soup(300, "B34/S34");
-    let mut universe = Universe::start(&start, &options(EngineKind::Auto)).unwrap();
-    assert_eq!(universe.engine(), EngineKind::HashLife);
-    while universe.engine() == EngineKind::HashLife {
-        assert!(universe.generation() < 20_000);
-        let before = universe.generation();
-        let done = universe.work(64, Duration::from_millis(10)).unwrap();
-        assert!(done <= 64 && universe.generation() == before + done);
-    }
-    assert_same_as_on(EngineKind::Gpu, &mut universe, &start);
+fn the_gpu_is_not_opened_for_a_short_run_or_a_small_pattern_nor_a_software_one_started() {
+    let gpu_orders = |speed: Speed, goal: f64| {
+        let machine = Machine { cores: 2, cpu_threads: 1, adapter: Adapter::Software, speeds: [SLOW, speed, SLOW] };
+        let orders = machine.run(Cpu, goal, true).orders.into_iter().filter(|(kind, _)| *kind == Gpu);
+        orders.map(|(_, order)| order).collect::<Vec<_>>()
+    };
+    assert_eq!(gpu_orders(|_, _| 1e4, 1e4), []);
+    assert_eq!(gpu_orders(|_, _| 1e6, 1e8), []);
+    assert_eq!(gpu_orders(|_, _| 1e4, 1e5), [Order::OpenGpu]);
 }
 
 #[test]
-fn an_edit_ends_a_race() {
-    let mut universe = Universe::start(&soup(20, "Life"), &options(EngineKind::Gpu)).unwrap();
-    universe.pin(EngineKind::Auto).unwrap();
-    universe.race.leader.record(1, 1000.0);
-    universe.start_race(1);
-    assert!(universe.race.rival.is_some());
-    universe.edit(&Edit::Clear(Rect::EVERYWHERE)).unwrap();
-    assert!(universe.race.rival.is_none());
-}
-
-#[test]
-fn a_universe_that_outgrows_the_gpu_goes_on_in_hashlife() {
-    let start = Start::Pattern(Pattern {
-        cells: [(Point::new(0, 0), 1)].into_iter().collect(),
-        rule: "B12345678/S012345678".parse::<Rule>().unwrap(),
-        ..Pattern::default()
-    });
-    let mut universe = Universe::start(&start, &options(EngineKind::Gpu).with_memory(1 << 20)).unwrap();
-    assert_eq!(universe.advance(1 << 20), Err(EngineError::MemoryBudget { budget: 1 << 20 }));
-    universe.pin(EngineKind::Auto).unwrap();
-    universe.advance((1 << 20) - universe.generation()).unwrap();
-    assert_eq!(universe.summary().unwrap().population, ((2u64 << 20) + 1).pow(2).into());
-}
-
-#[test]
-fn a_universe_that_outgrows_both_engines_stops_intact() {
-    let start = soup(30, "B2/S");
-    let mut universe = Universe::start(&start, &options(EngineKind::Auto).with_memory(600_000)).unwrap();
-    assert_eq!(universe.advance(1 << 20), Err(EngineError::MemoryBudget { budget: 600_000 }));
-    assert!(universe.generation() > 100);
-    assert_same_as_on(EngineKind::Gpu, &mut universe, &start);
-}
-
-#[test]
-fn hashlife_does_not_crawl_on_in_place_of_a_full_gpu() {
-    let full = EngineError::MemoryBudget { budget: 1 };
-    for (generations_done, expected) in [(10, Err(full.clone())), (10_000, Ok(1))] {
-        let mut universe = Universe::start(&soup(20, "Life"), &options(EngineKind::Auto)).unwrap();
-        universe.race = Race { probation: Some((full.clone(), 100.0)), last_start: f64::MAX, ..Race::default() };
-        (0..2).for_each(|_| universe.race.leader.record(generations_done, PROBATION_SECONDS));
-        assert_eq!(universe.work(1, Duration::MAX), expected);
+fn hashlife_does_not_crawl_on_in_place_of_full_tiles() {
+    let (full, start) = (EngineError::MemoryBudget { budget: 1 }, Start::Pattern(Pattern::default()));
+    for (generations, expected) in [(10, Err(full.clone())), (10_000, Ok(()))] {
+        let mut race = Race::start(&start, Options::default()).unwrap();
+        race.probation = Some((full.clone(), 100.0));
+        (0..2).for_each(|_| {
+            race.selector.record(HashLife, Timing { seconds: PROBATION_SECONDS, generations, ..Timing::default() }, 2)
+        });
+        assert_eq!(race.work(1, 1, Duration::MAX), expected);
     }
 }

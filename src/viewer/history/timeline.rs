@@ -67,7 +67,7 @@ impl Base {
     }
 
     pub fn bytes(&self) -> u64 {
-        if let Start::Pattern(pattern) = &self.start { pattern.cells.bytes() } else { 0 }
+        self.start.bytes()
     }
 }
 

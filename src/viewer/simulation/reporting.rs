@@ -109,7 +109,7 @@ impl Reporter {
             population: summary.map(|summary| summary.population.clone()).unwrap_or_default(),
             bounds,
             state,
-            settled: summary.is_some_and(|summary| summary.settled),
+            period: summary.and_then(|summary| summary.period),
             rate: self.speedometer.rate(),
             skipping: self.speedometer.skipping(),
             engine: Some(player.universe.engine()),

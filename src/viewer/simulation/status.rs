@@ -30,8 +30,8 @@ pub struct Status {
     pub population: BigUint,
     pub bounds: Option<Rect>,
     pub state: RunState,
-    /// Known to repeat with period 1 or 2.
-    pub settled: bool,
+    /// That of the whole universe, once it is known to repeat.
+    pub period: Option<u64>,
     /// Generations a second, as achieved; 0 while paused.
     pub rate: f64,
     /// About how many generations pass between pictures, if more than one: oscillators may then look frozen.

@@ -21,6 +21,7 @@ pub struct Settings {
     pub true_colours: bool,
     pub minimap: bool,
     pub magnifier: bool,
+    pub pause_when_settled: bool,
     pub stamp_mode: StampMode,
     /// In points.
     pub window_size: [u32; 2],
@@ -42,6 +43,7 @@ pub enum Setting {
     TrueColours(bool),
     Minimap(bool),
     Magnifier(bool),
+    PauseWhenSettled(bool),
     WindowSize([u32; 2]),
     /// A panel's name, and whether it is open.
     Panel(String, bool),
@@ -58,6 +60,7 @@ impl Default for Settings {
             true_colours: false,
             minimap: true,
             magnifier: false,
+            pause_when_settled: false,
             stamp_mode: StampMode::default(),
             window_size: [1280, 800],
             panels: BTreeSet::new(),
@@ -90,6 +93,7 @@ impl Settings {
             Setting::TrueColours(on) => self.true_colours = on,
             Setting::Minimap(on) => self.minimap = on,
             Setting::Magnifier(on) => self.magnifier = on,
+            Setting::PauseWhenSettled(on) => self.pause_when_settled = on,
             // A window that is too small to use, or larger than any screen, must not come back.
             Setting::WindowSize(size) => self.window_size = size.map(|side| side.clamp(320, 7680)),
             Setting::Panel(name, true) => drop(self.panels.insert(name)),

@@ -140,6 +140,7 @@ impl Tab {
         let generation = self.simulation.pictures().map_or(status.generation, |pictures| pictures.main.generation());
         self.camera.show(generation, status.rule.automaton().is_hexagonal());
         self.editor.select(self.editor.selection().and_then(|area| area.intersection(&status.grid())));
+        self.told_settled &= status.period.is_some();
         if status.tip != old.tip {
             self.file.withdraw_offer(shared);
             self.told_settled = false;
@@ -150,7 +151,7 @@ impl Tab {
         } else if status.rule != old.rule {
             self.camera.stop_tracking();
         } else if status.tip == old.tip && status.generation > old.generation {
-            self.ending(&old, status).iter().for_each(|text| shared.notices.info(text));
+            self.watch_for_the_end(&old, status, shared);
         }
         self.graph.note(status.generation, &status.population);
         self.camera.keep_fit(status.bounds);
@@ -159,15 +160,30 @@ impl Tab {
         }
     }
 
-    /// What to say if the universe has just died or settled.
-    fn ending(&mut self, old: &Status, status: &Status) -> Option<String> {
-        let generation = grouped(&status.generation);
-        if status.bounds.is_none() && old.bounds.is_some() && !status.rule.automaton().background_is_live(1) {
-            return Some(format!("Everything has died out by generation {generation}."));
+    /// Says so, once, when the universe has died or settled, and pauses if that is wanted.
+    fn watch_for_the_end(&mut self, old: &Status, status: &Status, shared: &mut Shared) {
+        let is_empty = status.bounds.is_none();
+        let has_died = is_empty && old.bounds.is_some() && !status.rule.automaton().background_is_live(1);
+        let has_ended =
+            has_died || (status.period.is_some() && (!is_empty || status.rule.automaton().background_is_live(1)));
+        if !has_ended || mem::replace(&mut self.told_settled, !has_died) {
+            return;
         }
-        let has_settled = status.settled && status.bounds.is_some() && status.rule.topology().finite_area().is_some();
-        (has_settled && !mem::replace(&mut self.told_settled, true))
-            .then(|| format!("The universe has settled by generation {generation}: it only repeats itself."))
+        let pauses = shared.store.settings().pause_when_settled && self.simulation.is_running();
+        if pauses {
+            self.simulation.pause();
+        }
+        let generation = grouped(&status.generation);
+        let how = match status.period {
+            Some(1) | None => "nothing changes any more".into(),
+            Some(period) => format!("it repeats every {} generations", grouped(&period)),
+        };
+        // On the plane, whatever repeats was most likely opened as an oscillator.
+        if has_died {
+            shared.notices.info(&format!("Everything has died out by generation {generation}."));
+        } else if pauses || status.rule.topology().finite_area().is_some() {
+            shared.notices.info(&format!("The universe has settled by generation {generation}: {how}."));
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::camera::Position;
 use crate::formats::{self, Loaded, ReadOptions, ViewHints};
 use crate::life::{About, Pattern, Rule, Soup, Start, Topology};
 use crate::text::{excerpt, grouped};
-use crate::universe::Options;
+use crate::universe::{Options, supports};
 use crate::viewer::folders::pattern_files;
 use crate::viewer::history::{Id, Timeline};
 use crate::viewer::notices::{Offer, Severity};
@@ -44,7 +44,8 @@ struct Arrival {
 
 pub fn default_soup(side: u32, options: &Options) -> SoupRecipe {
     let torus = Rule::default().with_topology(Topology::torus(side, side));
-    let (side, rule) = if options.supports(&torus) { (side, torus) } else { (SMALL_SOUP_SIDE, Rule::default()) };
+    let (side, rule) =
+        if supports(options.engine, &torus).is_ok() { (side, torus) } else { (SMALL_SOUP_SIDE, Rule::default()) };
     SoupRecipe { size: [side; 2], density: SOUP_DENSITY, seed: None, rule }
 }
 

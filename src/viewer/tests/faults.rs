@@ -87,7 +87,7 @@ fn an_engine_that_cannot_run_the_grid_is_refused() {
     let mut viewer = showing("x = 3, y = 1, rule = B3/S23:T20,20\n3o!");
     viewer.act([Action::PinEngine(EngineKind::HashLife)]);
     assert!(viewer.said().contains("Cannot switch to the hashlife engine"), "{}", viewer.said());
-    assert_eq!((viewer.status().engine, viewer.status().pinned), (Some(EngineKind::Gpu), EngineKind::Auto));
+    assert_eq!((viewer.status().engine, viewer.status().pinned), (Some(EngineKind::Cpu), EngineKind::Auto));
 }
 
 #[test]

@@ -227,3 +227,9 @@ fn edits_rewinds_and_undos_on_the_gpu_match_a_naive_model() {
 fn edits_rewinds_and_undos_on_hashlife_match_a_naive_model() {
     agree(EngineKind::HashLife, &[RULES[0], RULES[1], RULES[3]], 10..20);
 }
+
+#[test]
+fn edits_rewinds_and_undos_on_the_cpu_and_under_auto_match_a_naive_model() {
+    agree(EngineKind::Cpu, &RULES, 20..26);
+    agree(EngineKind::Auto, &RULES, 30..33);
+}

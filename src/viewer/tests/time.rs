@@ -68,8 +68,8 @@ fn an_edit_made_while_running_is_replayed_at_its_generation() {
 
 #[test]
 fn a_jump_shows_progress_and_can_be_cancelled() {
-    // On a torus a glider never settles, and HashLife cannot take it.
-    let mut viewer = showing("x = 3, y = 3, rule = B3/S23:T20,20\nbo$2bo$3o!");
+    // On this torus a glider takes too long to come round, and HashLife cannot take it.
+    let mut viewer = showing("x = 3, y = 3, rule = B3/S23:T1000003,1000033\nbo$2bo$3o!");
     viewer.apply(Action::GoToGeneration(1 << 50));
     viewer.wait_until(|viewer| viewer.tasks().any(|task| task.progress.fraction() > 0.0));
     assert_eq!(viewer.tasks().next().unwrap().label, "Going to generation 1,125,899,906,842,624");
@@ -137,4 +137,25 @@ fn reversing_the_rule_is_undone_like_any_change() {
     assert_eq!(viewer.status().rule.to_string(), "B0123478/S01234678");
     viewer.act([Action::Undo]);
     assert_eq!((&viewer.status().rule, viewer.status().redo), (&Rule::default(), Some("rule change")));
+}
+
+#[test]
+fn the_switch_pauses_once_when_the_universe_settles_or_dies() {
+    let mut viewer = Viewer::for_tests();
+    viewer.act([Action::Set(crate::viewer::Setting::PauseWhenSettled(true)), Action::Open(Item::BuiltIn("Pulsar"))]);
+    viewer.apply(Action::ToggleRun);
+    viewer.wait_until(|viewer| !viewer.is_running());
+    assert!(
+        viewer.status().period == Some(3) && viewer.said().contains("repeats every 3 generations"),
+        "{}",
+        viewer.said()
+    );
+    let paused_at = viewer.status().generation;
+    viewer.apply(Action::ToggleRun);
+    viewer.wait_until(|viewer| viewer.status().generation > paused_at + 20);
+
+    viewer.act([Action::ToggleRun, Action::Open(Item::Text("o$bo$2bo!".into()))]);
+    viewer.apply(Action::ToggleRun);
+    viewer.wait_until(|viewer| !viewer.is_running());
+    assert!(viewer.said().contains("Everything has died out"), "{}", viewer.said());
 }

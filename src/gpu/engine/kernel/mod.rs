@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::atlas::lattice;
 use crate::gpu::device::{Dialect, Shape};
-use crate::life::{EngineError, Logic, Rule};
+use crate::life::{Effort, EngineError, Logic, Rule};
 use crate::tiles::Edges;
 
 #[derive(Clone)]
@@ -25,7 +25,7 @@ pub struct Kernel {
 
 impl KernelSpec {
     pub fn new(rule: &Rule, shape: Shape) -> Result<Self, EngineError> {
-        Ok(Self { logic: rule.logic()?, edges: lattice(rule.topology()).edges(), shape })
+        Ok(Self { logic: rule.logic(Effort::Thorough)?, edges: lattice(rule.topology()).edges(), shape })
     }
 
     /// Even a single step computes a whole period, since that is how it tells what may sleep.

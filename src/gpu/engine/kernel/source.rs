@@ -43,7 +43,7 @@ pub fn wgsl(spec: &KernelSpec) -> String {
         format!("const TRIMMED = {};\n", *edges == Edges::Trimmed),
         STEP.into(),
         if logic.is_totalistic { TOTALISTIC } else { ARRANGEMENT }.into(),
-        circuit("rule", &logic.lives),
+        circuit("rule", logic.lives()),
     ];
     parts.extend(derived.map(|derived| circuit("derive", derived)));
     parts.extend(logic.states.as_ref().map(|states| circuit("next_state", &states.next)));

@@ -1,0 +1,59 @@
+//! Keeps a copy of the cells along each glued edge just outside the opposite edge, on both sides of the tiles.
+
+use rustc_hash::FxHashMap;
+
+use super::tiles::{Changes, Tiles};
+use crate::life::{EngineError, Point};
+
+/// Cells that lie side by side. Places are a column and a row.
+struct Run {
+    from: [u8; 2],
+    to: [u8; 2],
+    /// A bit for each cell, from bit 0.
+    cells: u64,
+}
+
+/// For a tile's slot: each slot that holds copies of its cells, with the runs that go there.
+#[derive(Default)]
+pub struct Glue(FxHashMap<u32, Vec<(u32, Vec<Run>)>>);
+
+impl Glue {
+    /// Adds the tiles that this one is copied to. It holds until any tile is removed.
+    pub fn prepare(&mut self, tiles: &mut Tiles, slot: u32) -> Result<(), EngineError> {
+        let lattice = &tiles.slots.lattice;
+        let Some(tile) = tiles.slots.tile(slot).filter(|&tile| lattice.is_near_glue(tile, 1)) else { return Ok(()) };
+        if self.0.contains_key(&slot) {
+            return Ok(());
+        }
+        let anchor = lattice.anchor;
+        let place = |cell: Point| [cell.x - anchor.x, cell.y - anchor.y].map(|place| place as u8 % 64);
+        let targets = lattice.runs_out_of(tile, 64).into_iter().map(|(target, runs)| {
+            let runs = runs.into_iter().filter_map(|run| {
+                Some(Run { from: place(run.from?), to: place(run.to), cells: u64::MAX >> (64 - run.length) })
+            });
+            Ok((tiles.slot_for(target)?, runs.collect()))
+        });
+        self.0.insert(slot, targets.collect::<Result<_, EngineError>>()?);
+        Ok(())
+    }
+
+    /// Copies `rows` of a tile in the present generation, and lists what that changes.
+    pub fn copy(&self, tiles: &mut Tiles, slot: u32, rows: u16, changed: &mut Vec<(u32, Changes)>) {
+        let (stride, side) = (tiles.stride, &mut tiles.sides[tiles.now]);
+        for (target, runs) in self.0.get(&slot).into_iter().flatten() {
+            let mut changes = Changes::default();
+            for plane in 0..stride {
+                let (from, to) = (slot as usize * stride + plane, *target as usize * stride + plane);
+                for run in runs.iter().filter(|run| rows >> (run.from[1] / 4) & 1 == 1) {
+                    let cells = side[from].row(run.from[1].into()) >> run.from[0];
+                    let word = side[to].row_mut(run.to[1].into());
+                    let difference = ((cells ^ *word >> run.to[0]) & run.cells) << run.to[0];
+                    *word ^= difference;
+                    changes.rows |= u16::from(difference != 0) << (run.to[1] / 4);
+                    changes.columns |= difference;
+                }
+            }
+            changed.extend((changes.rows != 0).then_some((*target, changes)));
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The list of engines, and which is likeliest to suit a pattern.
+
+use num_traits::ToPrimitive;
+
+use super::options::Options;
+use crate::cpu::CpuEngine;
+use crate::engine::{Engine, EngineKind};
+use crate::gpu::GpuEngine;
+use crate::hashlife::HashLife;
+use crate::life::{EngineError, Rule, Start};
+
+pub const ALL: [EngineKind; 3] = [EngineKind::HashLife, EngineKind::Cpu, EngineKind::Gpu];
+
+/// Fewer cells than this cost little on any engine.
+const MANY_CELLS: f64 = 1e5;
+/// A card takes this many cells from the start if it is open, and `CELLS_WORTH_OPENING` if not.
+const CELLS_FOR_A_CARD: f64 = 1e6;
+const CELLS_WORTH_OPENING: f64 = 3e7;
+
+pub fn supports(kind: EngineKind, rule: &Rule) -> Result<(), EngineError> {
+    match kind {
+        EngineKind::Auto => Ok(()),
+        EngineKind::HashLife => HashLife::supports(rule),
+        EngineKind::Cpu => CpuEngine::supports(rule),
+        EngineKind::Gpu => GpuEngine::supports(rule),
+    }
+}
+
+/// With no cells.
+pub fn build(kind: EngineKind, rule: &Rule, options: &mut Options) -> Result<Box<dyn Engine>, EngineError> {
+    Ok(match kind {
+        EngineKind::HashLife => Box::new(HashLife::new(rule, options.budget(kind))?),
+        EngineKind::Cpu | EngineKind::Auto => Box::new(CpuEngine::new(rule, options.budget(kind))?),
+        EngineKind::Gpu => Box::new(GpuEngine::new(&options.open_gpu()?, rule, options.budget(kind))?),
+    })
+}
+
+/// The engines that may run `start`, the likeliest first. It opens the GPU if that may be the one.
+pub fn ranked(start: &Start, options: &mut Options) -> Vec<EngineKind> {
+    if options.engine != EngineKind::Auto {
+        return vec![options.engine];
+    }
+    let (mut kinds, chaos) = (ALL.to_vec(), chaotic_cells(start));
+    if chaos >= MANY_CELLS {
+        kinds.rotate_left(1);
+    }
+    let is_large = chaos >= if options.gpu.is_some() { CELLS_FOR_A_CARD } else { CELLS_WORTH_OPENING };
+    if is_large && options.open_gpu().is_ok_and(|gpu| !gpu.is_software()) {
+        kinds.swap(0, 1);
+    }
+    kinds.retain(|&kind| supports(kind, start.rule()).is_ok());
+    kinds
+}
+
+/// The population, if the cells are close together and not in the shared form that a macrocell file gives; or else 0.
+fn chaotic_cells(start: &Start) -> f64 {
+    let (population, room) = match start {
+        Start::Soup { soup, .. } => {
+            let area = soup.area.width() as f64 * soup.area.height() as f64;
+            (area * soup.density, area)
+        }
+        Start::Pattern(pattern) => {
+            let bits = pattern.cells.bytes() as f64 * 8.0 / pattern.rule.automaton().planes() as f64;
+            (pattern.population().to_f64().unwrap_or(f64::MAX), bits)
+        }
+    };
+    // On a bounded grid there is no HashLife to make light of ash.
+    let least = if start.rule().topology().is_unbounded() { 0.06 } else { 0.0 };
+    if (least..=1.0).contains(&(population / room)) { population } else { 0.0 }
+}

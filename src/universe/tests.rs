@@ -1,0 +1,206 @@
+use fastrand::Rng;
+
+use super::*;
+use crate::life::reference::{random_grid, random_rule};
+use crate::life::{Point, Soup};
+
+fn options(engine: EngineKind) -> Options {
+    Options { engine, gpu: Some(Gpu::for_tests()), ..Options::default() }
+}
+
+fn soup(side: u32, rule: &str) -> Start {
+    Start::Soup { soup: Soup::new(side, side, 0.5, 1), rule: rule.parse().unwrap() }
+}
+
+fn life(cells: Cells) -> Start {
+    Start::Pattern(Pattern { cells, ..Pattern::default() })
+}
+
+fn cells(universe: &mut Universe) -> Cells {
+    universe.cells(Rect::EVERYWHERE).unwrap()
+}
+
+/// Checks the universe against one that ran from `start` on one engine alone.
+fn assert_same_as_on(engine: EngineKind, universe: &mut Universe, start: &Start) {
+    let mut alone = Universe::start(start, &options(engine)).unwrap();
+    alone.advance(universe.generation()).unwrap();
+    assert_eq!(cells(universe), cells(&mut alone));
+}
+
+#[test]
+fn every_engine_equals_the_gpu_across_switches_edits_and_a_tiny_budget() {
+    for seed in 0..8 {
+        let rng = &mut Rng::with_seed(seed);
+        let rule = random_rule(rng);
+        let (left, top) = (rng.i64(-(1 << 50)..1 << 50), rng.i64(-300..300));
+        let patch = |rng: &mut Rng| -> Cells {
+            random_grid(rng, &rule, Rect { left, top, right: left + 40, bottom: top + 30 }).into_iter().collect()
+        };
+        let pattern = Pattern { cells: patch(rng), rule: rule.clone(), generation: seed, ..Pattern::default() };
+        let mut gpu = Universe::new(&pattern, &options(EngineKind::Gpu)).unwrap();
+        let cramped = Universe::new(&pattern, &options(EngineKind::HashLife).with_memory(500_000)).unwrap();
+        let mut others = [Universe::new(&pattern, &options(EngineKind::Auto)).unwrap(), cramped];
+        for _ in 0..5 {
+            let (generations, edit) = (rng.u64(1..40), Edit::Xor(patch(rng)));
+            others[0]
+                .pin([EngineKind::Auto, EngineKind::Gpu, EngineKind::HashLife, EngineKind::Cpu][rng.usize(..4)])
+                .unwrap();
+            for universe in others.iter_mut().chain([&mut gpu]) {
+                universe.edit(&edit).unwrap();
+                universe.advance(generations).unwrap();
+            }
+            for universe in &mut others {
+                assert_eq!(universe.generation(), gpu.generation());
+                assert_eq!(cells(universe), cells(&mut gpu), "{rule}, seed {seed}");
+            }
+        }
+    }
+}
+
+#[test]
+fn chaos_and_bounded_grids_start_on_tiles_and_the_rest_on_hashlife_with_no_gpu_opened() {
+    let line = Cells::filled(Rect::spanning(Point::new(0, 0), Point::new(1 << 31, 0)), 1);
+    for (start, engine) in [
+        (soup(2048, "Life"), EngineKind::Cpu),
+        (life(Soup::new(2048, 2048, 0.3, 1).cells().unwrap()), EngineKind::Cpu),
+        (soup(16, "B3/S23:T16,16"), EngineKind::Cpu),
+        (soup(16, "B01245/S01245"), EngineKind::HashLife),
+        (soup(16, "Life"), EngineKind::HashLife),
+        (life(line), EngineKind::HashLife),
+    ] {
+        let mut universe = Universe::start(&start, &Options::default()).unwrap();
+        assert_eq!(universe.engine(), engine);
+        universe.advance(1).unwrap();
+        assert!(universe.options().gpu.is_none());
+    }
+}
+
+#[test]
+fn a_run_that_tiles_could_never_finish_moves_to_hashlife() {
+    let start =
+        life([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)].map(|(x, y)| (Point::new(x, y), 1)).into_iter().collect());
+    for engine in [EngineKind::Gpu, EngineKind::Cpu] {
+        let mut universe = Universe::start(&start, &options(engine)).unwrap();
+        universe.pin(EngineKind::Auto).unwrap();
+        universe.advance(1 << 40).unwrap();
+        assert_eq!((universe.engine(), universe.generation()), (EngineKind::HashLife, 1 << 40));
+        assert_same_as_on(EngineKind::HashLife, &mut universe, &start);
+    }
+}
+
+#[test]
+fn spreading_chaos_leaves_hashlife() {
+    let start = soup(300, "B34/S34");
+    let mut universe = Universe::start(&start, &options(EngineKind::Auto)).unwrap();
+    assert_eq!(universe.engine(), EngineKind::HashLife);
+    while universe.engine() == EngineKind::HashLife {
+        assert!(universe.generation() < 20_000);
+        let before = universe.generation();
+        let done = universe.work(64 - before % 64, Duration::from_millis(10)).unwrap();
+        assert!(done <= 64 && universe.generation() == before + done);
+    }
+    assert_same_as_on(EngineKind::Gpu, &mut universe, &start);
+}
+
+#[test]
+fn edits_and_restores_in_the_middle_of_a_race_are_never_lost() {
+    let (mut rng, start) = (Rng::with_seed(1), soup(200, "B34/S34"));
+    let mut pair = [EngineKind::Auto, EngineKind::Cpu].map(|engine| Universe::start(&start, &options(engine)).unwrap());
+    for _ in 0..12 {
+        // Stopped far short of its goal, with a rival most likely under way.
+        (0..rng.u8(1..40)).for_each(|_| _ = pair[0].work(1 << 30, Duration::from_millis(1)).unwrap());
+        let (behind, restores) = (pair[0].generation() - pair[1].generation(), rng.u8(..4) == 0);
+        pair[1].advance(behind).unwrap();
+        assert!(cells(&mut pair[0]) == cells(&mut pair[1]));
+        let edit = Edit::Xor(Soup::new(50, 50, 0.5, rng.u64(..)).cells().unwrap());
+        pair.iter_mut()
+            .for_each(|universe| if restores { universe.restore(&start) } else { universe.edit(&edit) }.unwrap());
+    }
+}
+
+#[test]
+fn every_engine_is_restored_in_place_and_hashlife_keeps_its_store() {
+    let (first, mut rng) = (soup(100, "Life"), Rng::with_seed(2));
+    for engine in engines::ALL {
+        let mut universe = Universe::start(&first, &options(engine)).unwrap();
+        universe.advance(300).unwrap();
+        let (later, bytes) = (Start::Pattern(universe.snapshot().unwrap()), universe.bytes());
+        for start in [&first, &later, &first, &life(Cells::default()), &later] {
+            universe.restore(start).unwrap();
+            assert!(universe.bytes() >= bytes && universe.generation() == start.generation(), "{engine}");
+            let generations = rng.u64(..40);
+            universe.advance(generations).unwrap();
+            let mut fresh = Universe::start(start, &options(EngineKind::Cpu)).unwrap();
+            fresh.advance(generations).unwrap();
+            assert!(cells(&mut universe) == cells(&mut fresh), "{engine}");
+        }
+    }
+}
+
+#[test]
+fn a_universe_that_outgrows_its_tiles_goes_on_in_hashlife() {
+    let rule = "B12345678/S012345678".parse::<Rule>().unwrap();
+    let start =
+        Start::Pattern(Pattern { cells: [(Point::new(0, 0), 1)].into_iter().collect(), rule, ..Pattern::default() });
+    for engine in [EngineKind::Gpu, EngineKind::Cpu] {
+        let mut universe = Universe::start(&start, &options(engine).with_memory(1 << 20)).unwrap();
+        assert_eq!(universe.advance(1 << 20), Err(EngineError::MemoryBudget { budget: 1 << 20 }));
+        universe.pin(EngineKind::Auto).unwrap();
+        universe.advance((1 << 20) - universe.generation()).unwrap();
+        assert_eq!(universe.summary().unwrap().population, ((2u64 << 20) + 1).pow(2).into());
+    }
+}
+
+#[test]
+fn a_universe_that_outgrows_every_engine_stops_intact() {
+    let start = soup(30, "B2/S");
+    let mut universe = Universe::start(&start, &options(EngineKind::Auto).with_memory(600_000)).unwrap();
+    assert_eq!(universe.advance(1 << 20), Err(EngineError::MemoryBudget { budget: 600_000 }));
+    assert!(universe.generation() > 100);
+    assert_same_as_on(EngineKind::Gpu, &mut universe, &start);
+}
+
+fn named(name: &str, rule: &str) -> Pattern {
+    Pattern { rule: rule.parse().unwrap(), ..crate::library::find(name).unwrap().pattern() }
+}
+
+#[test]
+fn every_engine_finds_the_true_period_and_skips_by_it_until_an_edit() {
+    for (name, rule, period) in [
+        ("block", "Life", 1),
+        ("pulsar", "Life", 3),
+        ("pulsar", "B3/S23:T300,200", 3),
+        ("pentadecathlon", "B3/S23:K300*,300", 15),
+        ("pentadecathlon", "LifeHistory:P300,300", 15),
+        ("glider", "B3/S23:T31,20", 2480),
+        // Here the cells die out, but the background flashes.
+        ("block", "B0/S:T8,8", 2),
+    ] {
+        let pattern = named(name, rule);
+        for engine in engines::ALL.into_iter().filter(|&engine| supports(engine, &pattern.rule).is_ok()) {
+            let mut universe = Universe::new(&pattern, &options(engine)).unwrap();
+            // In steps, since HashLife would be there before it had looked.
+            while universe.summary().unwrap().period.is_none() {
+                universe.advance(if period < 100 { 1 } else { 400 }).unwrap();
+            }
+            assert_eq!(universe.summary().unwrap().period, Some(period), "{name}, {rule} on {engine}");
+            universe.advance(1_000_000_000_000_007 - universe.generation()).unwrap();
+            let mut plain = engines::build(EngineKind::Cpu, &pattern.rule, &mut Options::default()).unwrap();
+            plain.restore(&Start::Pattern(pattern.clone())).unwrap();
+            plain.work(1_000_000_000_000_007 % period + 4 * period, Duration::MAX).unwrap();
+            assert_eq!(cells(&mut universe), plain.cells(Rect::EVERYWHERE).unwrap(), "{name}, {rule} on {engine}");
+            universe.edit(&Edit::Xor(named("glider", "Life").cells)).unwrap();
+            assert_eq!(universe.summary().unwrap().period, None);
+        }
+    }
+}
+
+#[test]
+fn a_universe_and_its_options_can_be_shared_between_threads() {
+    fn is_shareable<T: Send + Sync>(value: T) -> T {
+        value
+    }
+    let universe =
+        is_shareable(Universe::new(&is_shareable(Pattern::default()), &is_shareable(Options::default())).unwrap());
+    assert_eq!(std::thread::spawn(move || universe.generation()).join().unwrap(), 0);
+}
