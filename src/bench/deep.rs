@@ -6,13 +6,18 @@ use super::child::{self, Finished};
 use super::{Bench, BenchError, Row};
 
 impl Bench<'_> {
-    fn on_engine(&self, source: &[OsString], generations: u64, engine: &str) -> Result<(f64, Finished), BenchError> {
+    pub(super) fn on_engine(
+        &self,
+        source: &[OsString],
+        generations: u64,
+        engine: &str,
+    ) -> Result<(f64, Finished), BenchError> {
         self.best(|| {
             child::run(self.lifescope("run")?.args(source).args(["-g", &generations.to_string(), "--engine", engine]))
         })
     }
 
-    /// `better` is the engine that suits the workload; the other would take hours.
+    /// `better` is the engine that suits the workload.
     fn auto_row(
         &mut self,
         name: &str,
@@ -39,8 +44,9 @@ impl Bench<'_> {
             self.add(row.against("bgolly HashLife", Some(peer_seconds)));
             self.auto_row(name, &source, generations, ("hashlife", seconds))?;
         }
+        let on_chaos = if self.gpu.is_software() { "cpu" } else { "gpu" };
         let others: [(&str, &[&str], u64, &str); 2] = [
-            ("4096x4096 Life soup on the plane", &["--soup", "4096x4096", "--rule", "B3/S23:P0,0"], 1024, "gpu"),
+            ("4096x4096 Life soup on the plane", &["--soup", "4096x4096", "--rule", "B3/S23:P0,0"], 1024, on_chaos),
             ("Gosper glider gun", &["Gosper glider gun"], 1_000_000_000_000, "hashlife"),
         ];
         for (name, source, generations, better) in others {

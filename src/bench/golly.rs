@@ -23,18 +23,22 @@ impl Golly {
 
     /// A file of Golly's own collection.
     pub fn pattern(&self, name: &str) -> Option<PathBuf> {
+        self.shared(&format!("Patterns/{name}"))
+    }
+
+    fn shared(&self, name: &str) -> Option<PathBuf> {
         let folder = self.program.parent()?;
-        ["../share/golly/Patterns", "Patterns"]
-            .map(|patterns| folder.join(patterns).join(name))
-            .into_iter()
-            .find(|path| path.is_file())
+        ["../share/golly", "."].map(|root| folder.join(root).join(name)).into_iter().find(|path| path.exists())
     }
 
     /// Loads a file and runs it, printing and counting nothing on the way.
     pub fn run(&self, algorithm: &str, file: &Path, generations: u64) -> Result<(f64, Finished), BenchError> {
-        child::run(
-            Command::new(&self.program).args(["-q", "-q", "-a", algorithm, "-m", &generations.to_string()]).arg(file),
-        )
+        let mut command = Command::new(&self.program);
+        // It takes the folder's name as a prefix.
+        if let Some(rules) = self.shared("Rules/") {
+            command.arg("-s").arg(rules);
+        }
+        child::run(command.args(["-q", "-q", "-a", algorithm, "-m", &generations.to_string()]).arg(file))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod child;
 mod deep;
+mod defaults;
 mod files;
 mod golly;
 mod row;
@@ -25,11 +26,13 @@ const PATIENCE: Duration = Duration::from_millis(1500);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Group {
-    /// Life soups of several sizes and grids
+    /// Runs with no options, from start to exit
+    Defaults,
+    /// On the GPU: Life soups of several sizes and grids
     Soups,
-    /// Growth and sleep on the unbounded plane
+    /// On the GPU: growth and sleep on the unbounded plane
     Plane,
-    /// Other rules
+    /// On the GPU: other rules
     Rules,
     /// Loading files
     Files,
@@ -85,6 +88,7 @@ impl<'a> Bench<'a> {
 
     pub fn run(&mut self, group: Group) -> Result<(), BenchError> {
         match group {
+            Group::Defaults => self.defaults(),
             Group::Soups => self.soups(),
             Group::Plane => self.plane(),
             Group::Rules => self.rules(),

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::stepping::{STANDARD, SoupRun};
 use super::{Bench, BenchError, Row, child};
-use crate::engine::EngineKind;
 use crate::life::Start;
 use crate::universe::Options;
 use crate::viewer::Source;
@@ -28,7 +27,7 @@ pub struct WindowFigures {
     pause_seconds: f64,
 }
 
-const STILL: SoupRun = SoupRun { size: [8192; 2], ..STANDARD };
+const STILL: SoupRun = SoupRun { size: [16_384; 2], ..STANDARD };
 const ROAM: SoupRun = SoupRun { size: [32_768; 2], ..STANDARD };
 
 /// What the process of one run does.
@@ -39,7 +38,7 @@ pub fn measure_window(run: WindowRun, options: Options) -> Result<WindowFigures,
         WindowRun::Still => (torus(STILL)?, Script::Still, STILL_SECONDS),
         WindowRun::Roam => (torus(ROAM)?, Script::Roam, ROAM_SECONDS),
     };
-    let launch = Launch { source, paused: false, options: options.with_engine(EngineKind::Gpu), native_wayland: false };
+    let launch = Launch { source, paused: false, options, native_wayland: false };
     let window::Measurement { first_frame_seconds, frame_seconds, generations_per_second, pause_seconds } =
         window::measure(launch, script, seconds).map_err(|error| BenchError::Failed(error.to_string()))?;
     Ok(WindowFigures { first_frame_seconds, frame_seconds, generations_per_second, pause_seconds })
@@ -64,9 +63,10 @@ impl Bench<'_> {
         // A soup gets cheaper as it ages, so the run with no window goes just as far.
         let (_, still) = self.best(|| self.in_window("still").map(|still| (-still.generations_per_second, still)))?;
         let generations = (still.generations_per_second * STILL_SECONDS) as u64;
-        let headless = self.soup_row(SoupRun { generations, ..STILL }, "T")?.seconds;
+        let (_, headless) = self.on_engine(&["--soup", "16384", "--seed", "1"].map(Into::into), generations, "auto")?;
+        let headless = headless.json::<serde_json::Value>()?["step_seconds"].as_f64();
         let row = Row::new(
-            format!("window, 8192x8192 soup flat out and fitted, {generations} generations"),
+            format!("window, 16384x16384 soup flat out and fitted, {generations} generations"),
             Some(STILL_SECONDS),
         );
         self.add(with_frames(row, still).against("the same with no window", headless));

@@ -123,7 +123,7 @@ impl CpuEngine {
                 self.generation = goal;
                 break;
             }
-            let mut generations = self.stepper.schedule(&mut self.tiles, goal - self.generation)?;
+            let mut generations = self.stepper.schedule(&mut self.tiles)?.min(goal - self.generation);
             if self.stepper.is_near_limit
                 && let Some(bounds) = self.summary()?.bounds
             {

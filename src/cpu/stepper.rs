@@ -15,7 +15,7 @@ use crate::tiles::EMPTY_SLOT;
 /// Generations between looks at what has changed. More of them wake more rows, which costs nothing where all are awake.
 const SPARSE_BATCH: u64 = 4;
 const DENSE_BATCH: u64 = 16;
-/// A batch of more work than this would hold up a pause. Work is counted in bands of Life, about 15 ns each.
+/// More work than this at a stretch would hold up a pause. Work is counted in bands of Life, about 15 ns each.
 const MOST_WORK: u64 = 1 << 21;
 /// Less work than this is not worth handing to another thread.
 const THREAD_WORK: usize = 1024;
@@ -28,12 +28,14 @@ pub struct Stepper {
     /// None unless the grid has glued edges.
     glue: Option<Glue>,
     changed: Vec<(u32, Changes)>,
-    /// The other side is not the past of edited cells, so they stay awake for a second batch.
+    /// The other side is not the past of edited cells, so they stay awake for a second generation.
     edited: Vec<(u32, Changes)>,
     /// For each slot the bands to step, and a bit for each slot that has any.
     awake_bands: Vec<u8>,
     awake_slots: Vec<u64>,
     jobs: Vec<Job>,
+    /// The generations for which the jobs still hold. A batch outlasts a short step, so that it is scheduled once.
+    batch_left: u64,
     /// Of the last batch, in one generation.
     work: usize,
     /// Empty tiles are looked for when there are this many.
@@ -56,6 +58,7 @@ impl Stepper {
             awake_bands,
             awake_slots,
             jobs,
+            batch_left: 0,
             work,
             sweep_at,
             is_near_limit,
@@ -65,7 +68,7 @@ impl Stepper {
     /// For when every tile has been removed.
     pub fn clear(&mut self) {
         (self.changed, self.edited, self.awake_bands, self.awake_slots, self.jobs) = Default::default();
-        (self.work, self.sweep_at, self.is_near_limit) = Default::default();
+        (self.batch_left, self.work, self.sweep_at, self.is_near_limit) = Default::default();
         self.glue.iter_mut().for_each(|glue| *glue = Glue::default());
     }
 
@@ -104,6 +107,7 @@ impl Stepper {
 
     /// Takes note of new cells in a prepared tile.
     pub fn edited(&mut self, tiles: &mut Tiles, slot: u32) {
+        self.batch_left = 0;
         let first = self.edited.len();
         self.edited.push((slot, Changes::EVERYWHERE));
         self.glue.iter().for_each(|glue| glue.copy(tiles, slot, !0, &mut self.edited));
@@ -120,18 +124,24 @@ impl Stepper {
         self.is_near_limit |= [left, top, right, bottom].iter().any(|side| side.abs() > Rect::EVERYWHERE.right - 64);
     }
 
-    /// Lists the jobs for the next few of `wanted` generations, and returns for how many they hold.
-    pub fn schedule(&mut self, tiles: &mut Tiles, wanted: u64) -> Result<u64, EngineError> {
+    /// Makes sure of jobs for the next few generations, and returns how many to run at a stretch.
+    pub fn schedule(&mut self, tiles: &mut Tiles) -> Result<u64, EngineError> {
+        if self.batch_left == 0 {
+            self.start_batch(tiles)?;
+        }
+        Ok(self.batch_left.min((MOST_WORK / (self.work as u64 + 1)).max(1)))
+    }
+
+    fn start_batch(&mut self, tiles: &mut Tiles) -> Result<(), EngineError> {
         let is_dense = self.work * 2 > 7 * self.weight * self.jobs.len();
         // Across a glued edge, a change does not stay near where it began.
-        let longest = if self.glue.is_some() {
+        let generations = if self.glue.is_some() {
             1
         } else if is_dense {
             DENSE_BATCH
         } else {
             SPARSE_BATCH
         };
-        let generations = wanted.min(longest).min((MOST_WORK / (self.work as u64 + 1)).max(1));
         if tiles.slots.count() > self.sweep_at {
             self.sweep(tiles);
         }
@@ -139,7 +149,8 @@ impl Stepper {
             self.sweep(tiles);
             self.list_jobs(tiles, generations as u32)
         })?;
-        Ok(generations)
+        self.batch_left = generations;
+        Ok(())
     }
 
     fn list_jobs(&mut self, tiles: &mut Tiles, distance: u32) -> Result<(), EngineError> {
@@ -231,6 +242,7 @@ impl Stepper {
             share_out(pass, &mut self.jobs, to, 0, parts);
             tiles.now = 1 - tiles.now;
         }
+        self.batch_left -= generations;
         self.changed.clear();
         for Job { around, changes, .. } in self.jobs.iter().filter(|job| job.changes.rows != 0) {
             self.changed.push((around[4], *changes));
