@@ -1,4 +1,4 @@
-//! The CPU engine for long jumps on the unbounded plane: Gosper's HashLife. See `docs/hashlife.md`.
+//! The engine for long jumps on the unbounded plane: Gosper's HashLife. See `docs/engines.md`.
 
 mod convert;
 mod index;
