@@ -1,6 +1,6 @@
 //! The cells of two generations, in tiles of 64×64 that come and go.
 
-use crate::engine::huge_pages;
+use crate::engine::memory;
 use crate::life::{BLOCK_LEVEL, Block, EngineError, Topology};
 use crate::tiles::{Lattice, Slots, TileId};
 
@@ -113,7 +113,7 @@ impl Tiles {
         let mut grow = |side: &mut Vec<Plane>| {
             let mut grown = Vec::new();
             grown.try_reserve_exact((roomy + 1) * self.stride).is_ok() && {
-                huge_pages::advise(&grown);
+                memory::ask_for_huge_pages(&grown);
                 grown.append(side);
                 *side = grown;
                 true

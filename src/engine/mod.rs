@@ -1,6 +1,6 @@
 //! What every engine does.
 
-pub mod huge_pages;
+pub mod memory;
 mod lookup;
 pub mod program;
 mod raster;

@@ -5,6 +5,7 @@
 //! The first stage takes as many generations as it can, so a jump of n asks each level for just two things: the full
 //! result, and n modulo the full count. A node has room for both, and a change of step keeps every full result.
 
+use std::hint::select_unpredictable;
 use std::time::Instant;
 
 use rustc_hash::FxHashMap;
@@ -70,18 +71,20 @@ impl Jump<'_> {
     /// The middle half of a node after `generations`, which is from 1 to a quarter of its side.
     #[inline(always)]
     pub fn result(&mut self, id: Id, level: u32, generations: u64) -> Result<Id, Interruption> {
-        if id == EMPTY {
-            return Ok(EMPTY);
+        match self.known(id, level, generations) {
+            UNKNOWN => self.work_out(id, level, generations),
+            known => Ok(known),
         }
+    }
+
+    #[inline(always)]
+    fn known(&self, id: Id, level: u32, generations: u64) -> Id {
         let node = self.store.node(id);
-        let known = if is_full(level, generations) {
-            node.result
-        } else if node.partial_tag == self.tags[level as usize] {
-            node.partial_result
-        } else {
-            UNKNOWN
-        };
-        if known == UNKNOWN { self.work_out(id, level, generations) } else { Ok(known) }
+        if is_full(level, generations) {
+            return node.result;
+        }
+        let partial = select_unpredictable(node.partial_tag == self.tags[level as usize], node.partial_result, UNKNOWN);
+        select_unpredictable(id == EMPTY, EMPTY, partial)
     }
 
     fn work_out(&mut self, id: Id, level: u32, generations: u64) -> Result<Id, Interruption> {
@@ -119,50 +122,71 @@ impl Jump<'_> {
     fn step_nodes(&mut self, children: [Id; 4], level: u32, generations: u64) -> Result<Id, Interruption> {
         let first = if level - 2 < 64 { generations.min(1 << (level - 2)) } else { generations };
         let second = generations - first;
-        let frame = self.pending.len();
-        let store = &mut *self.store;
         let [nw, ne, sw, se] = children;
+        let [north, west, centre, east, south] = self.store.join_all(self.overlaps(children))?;
+        let before = [nw, north, ne, west, centre, east, sw, south, se];
+        let nine = self.advance_all(before, level, first)?;
+        self.second_stage(nine, level, second).inspect_err(|_| self.spare(&[&before, &nine]))
+    }
+
+    /// The children of the five squares that lie across the borders between `quadrants`.
+    #[inline(always)]
+    fn overlaps(&self, [nw, ne, sw, se]: [Id; 4]) -> [[Id; 4]; 5] {
+        let store = &*self.store;
         let (a, b, c, d) = (store.children(nw), store.children(ne), store.children(sw), store.children(se));
-        let [north, west, centre, east, south] = store.join_all([
+        [
             [a[1], b[0], a[3], b[2]],
             [a[2], a[3], c[0], c[1]],
             [a[3], b[2], c[1], d[0]],
             [b[2], b[3], d[0], d[1]],
             [c[1], d[0], c[3], d[2]],
-        ])?;
-        let mut nine = [nw, north, ne, west, centre, east, sw, south, se];
-        self.advance_all(&mut nine, level, first)?;
+        ]
+    }
 
+    #[inline(always)]
+    fn second_stage(&mut self, nine: [Id; 9], level: u32, generations: u64) -> Result<Id, Interruption> {
         let square = |corner: usize| [nine[corner], nine[corner + 1], nine[corner + 3], nine[corner + 4]];
         let squares = [square(0), square(1), square(3), square(4)];
-        let mut four = [EMPTY; 4];
-        if second == 0 {
+        let (mut before, mut four) = ([EMPTY; 4], [EMPTY; 4]);
+        if generations == 0 {
             for (middle, square) in four.iter_mut().zip(squares) {
                 *middle = self.store.middle(square)?;
             }
         } else {
-            four = self.store.join_all(squares)?;
-            self.advance_all(&mut four, level, second)?;
+            before = self.store.join_all(squares)?;
+            four = self.advance_all(before, level, generations)?;
         }
-        let result = self.store.join(four)?;
-        self.pending.truncate(frame);
-        Ok(result)
+        Ok(self.store.join(four).inspect_err(|_| self.spare(&[&before, &four]))?)
     }
 
-    /// Replaces each node by its result.
+    /// Each node's result. Most are known, but which is hard to predict, so they are all read before any is judged.
     #[inline(always)]
     fn advance_all<const N: usize>(
         &mut self,
-        ids: &mut [Id; N],
+        ids: [Id; N],
         level: u32,
         generations: u64,
-    ) -> Result<(), Interruption> {
-        self.pending.extend_from_slice(ids);
-        for id in ids {
-            *id = self.result(*id, level, generations)?;
-            self.pending.push(*id);
+    ) -> Result<[Id; N], Interruption> {
+        let (mut results, mut unknown) = ([EMPTY; N], 0_u32);
+        for at in 0..N {
+            results[at] = self.known(ids[at], level, generations);
+            unknown |= u32::from(results[at] == UNKNOWN) << at;
         }
-        Ok(())
+        while unknown != 0 {
+            let at = unknown.trailing_zeros() as usize;
+            unknown &= unknown - 1;
+            if unknown != 0 && level > LEAF_LEVEL + 1 {
+                let next = self.store.children(ids[unknown.trailing_zeros() as usize]);
+                self.overlaps(next).into_iter().for_each(|children| self.store.prefetch(children));
+            }
+            results[at] = self.result(ids[at], level, generations).inspect_err(|_| self.spare(&[&ids, &results]))?;
+        }
+        Ok(results)
+    }
+
+    #[cold]
+    fn spare(&mut self, ids: &[&[Id]]) {
+        self.pending.extend(ids.iter().copied().flatten().filter(|&&id| id != UNKNOWN));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::index::{Index, mix};
 use super::leaf::{self, Plane};
-use crate::engine::huge_pages;
+use crate::engine::memory;
 
 /// A node or a leaf. Ids change when garbage is collected.
 pub type Id = u32;
@@ -60,7 +60,7 @@ pub struct Store {
 impl Store {
     pub fn new(planes: usize, limit: u64) -> Self {
         Self {
-            nodes: Arena::new(Node::new([EMPTY; 4]), 1),
+            nodes: Arena::new(Node { result: EMPTY, ..Node::new([EMPTY; 4]) }, 1),
             leaves: Arena::new(leaf::BLANK, planes),
             limit,
             collections: 0,
@@ -103,21 +103,32 @@ impl Store {
         }
     }
 
+    /// Gets ready for a join.
+    #[inline(always)]
+    pub fn prefetch(&self, children: [Id; 4]) {
+        self.nodes.index.prefetch(hash_children(children));
+    }
+
     /// Joins several nodes. Nearly all of the engine's time goes on waiting for memory, so every first guess is
     /// fetched before any is judged, and the waits overlap.
     #[inline(always)]
     pub fn join_all<const N: usize>(&mut self, all: [[Id; 4]; N]) -> Result<[Id; N], Full> {
-        let (mut ids, mut right) = ([EMPTY; N], [false; N]);
+        let (mut ids, mut wrong) = ([EMPTY; N], 0_u32);
+        let mut hashes = [0; N];
         for at in 0..N {
-            ids[at] = self.nodes.index.guess(hash_children(all[at]));
+            hashes[at] = hash_children(all[at]);
+            self.nodes.index.prefetch(hashes[at]);
         }
         for at in 0..N {
-            right[at] = self.children(ids[at]) == all[at];
+            ids[at] = self.nodes.index.guess(hashes[at]);
         }
         for at in 0..N {
-            if !right[at] {
-                ids[at] = self.join(all[at])?;
-            }
+            wrong |= u32::from(self.children(ids[at]) != all[at]) << at;
+        }
+        while wrong != 0 {
+            let at = wrong.trailing_zeros() as usize;
+            ids[at] = self.join(all[at])?;
+            wrong &= wrong - 1;
         }
         Ok(ids)
     }
@@ -127,7 +138,7 @@ impl Store {
         if planes.iter().all(|plane| *plane == leaf::BLANK) {
             return Ok(EMPTY);
         }
-        let hash = hash_planes(planes);
+        let hash = Plane::hash(planes);
         let found = self.leaves.index.find(hash, |id| self.leaves.entry(id).iter().zip(planes).all(|(a, b)| a == b));
         match found {
             Some(id) => Ok(id | LEAF),
@@ -182,12 +193,11 @@ impl Store {
         kept.iter_mut().for_each(LiveSet::count);
         let renamed = |id: Id| kept[(id >> 31) as usize].rank(id & !LEAF).map_or(UNKNOWN, |rank| rank | id & LEAF);
         roots.iter_mut().for_each(|root| *root = renamed(*root));
-        self.leaves.compact(&kept[1], keep, |planes| hash_planes(planes));
+        self.leaves.compact(&kept[1], keep, |_| ());
         self.nodes.compact(&kept[0], keep, |entry| {
             let node = &mut entry[0];
             node.children = node.children.map(renamed);
             (node.result, node.partial_result) = (renamed(node.result), renamed(node.partial_result));
-            hash_children(node.children)
         });
     }
 
@@ -208,18 +218,31 @@ impl Store {
 }
 
 #[inline(always)]
-fn hash_children(children: [Id; 4]) -> u32 {
+fn hash_children(children: [Id; 4]) -> u64 {
     let [north, south]: [u64; 2] = bytemuck::cast(children);
-    (mix(north, south) >> 16) as u32
+    mix(north, south)
 }
 
-#[inline(always)]
-fn hash_planes(planes: &[Plane]) -> u32 {
-    let hash = planes.iter().fold(0, |hash, &plane| {
-        let [a, b, c, d]: [u64; 4] = bytemuck::cast(plane);
-        mix(mix(a, b) ^ hash, mix(c, d))
-    });
-    (hash >> 16) as u32
+/// What an [`Arena`] holds.
+trait Item: Copy {
+    fn hash(entry: &[Self]) -> u64;
+}
+
+impl Item for Node {
+    #[inline(always)]
+    fn hash(entry: &[Self]) -> u64 {
+        hash_children(entry[0].children)
+    }
+}
+
+impl Item for Plane {
+    #[inline(always)]
+    fn hash(planes: &[Self]) -> u64 {
+        planes.iter().fold(0, |hash, &plane| {
+            let [a, b, c, d]: [u64; 4] = bytemuck::cast(plane);
+            mix(mix(a, b) ^ hash, mix(c, d))
+        })
+    }
 }
 
 /// Entries of `width` items each, in the order they came. Entry 0 is the empty square, and is not in the index.
@@ -231,7 +254,7 @@ struct Arena<T> {
     index: Index,
 }
 
-impl<T: Copy> Arena<T> {
+impl<T: Item> Arena<T> {
     fn new(empty: T, width: usize) -> Self {
         Self { items: vec![empty; width], width, len: 1, capacity: 1, index: Index::new() }
     }
@@ -250,7 +273,7 @@ impl<T: Copy> Arena<T> {
     }
 
     #[inline(always)]
-    fn add(&mut self, entry: &[T], hash: u32, limit: u64) -> Result<Id, Full> {
+    fn add(&mut self, entry: &[T], hash: u64, limit: u64) -> Result<Id, Full> {
         if self.len == self.capacity {
             self.grow(limit).ok_or(Full)?;
         }
@@ -270,23 +293,40 @@ impl<T: Copy> Arena<T> {
             return None;
         }
         self.items.try_reserve_exact(extra * self.width).ok()?;
-        huge_pages::advise(&self.items);
-        self.index.grow(self.capacity + extra)?;
+        memory::ask_for_huge_pages(&self.items);
+        self.index.enlarge(self.capacity + extra)?;
+        self.fill_index();
         self.capacity += extra;
         Some(())
     }
 
-    /// `moved` may change the entry, and returns its hash.
-    fn compact(&mut self, kept: &LiveSet, keep: Keep, mut moved: impl FnMut(&mut [T]) -> u32) {
+    fn fill_index(&mut self) {
+        // Each bucket is asked for this many entries before it is needed.
+        const AHEAD: usize = 32;
+        let mut hashes = [0; AHEAD];
+        for id in 1..self.len + AHEAD {
+            if id > AHEAD {
+                self.index.insert(hashes[id % AHEAD], (id - AHEAD) as Id);
+            }
+            if id < self.len {
+                hashes[id % AHEAD] = T::hash(self.entry(id as Id));
+                self.index.prefetch(hashes[id % AHEAD]);
+            }
+        }
+    }
+
+    /// `moved` may change the entry.
+    fn compact(&mut self, kept: &LiveSet, keep: Keep, mut moved: impl FnMut(&mut [T])) {
         self.capacity = if keep == Keep::Results { self.len } else { kept.total };
         self.len = kept.total;
         self.index.clear(self.capacity);
         for (new, old) in kept.iter().enumerate().skip(1) {
             self.items.copy_within(old * self.width..(old + 1) * self.width, new * self.width);
-            self.index.insert(moved(&mut self.items[new * self.width..][..self.width]), new as Id);
+            moved(&mut self.items[new * self.width..][..self.width]);
         }
         self.items.truncate(self.len * self.width);
         self.items.shrink_to(self.capacity * self.width);
+        self.fill_index();
     }
 }
 

@@ -1,7 +1,18 @@
-//! Asks Linux for large pages. Engines read their memory all over, and small pages then cost a walk of the page tables.
+//! Hints that shorten the wait for memory, which engines read all over. They change no value.
 
-/// For all of a vector's capacity, before it is first written.
-pub fn advise<T>(vector: &Vec<T>) {
+/// Starts to bring `address` into the cache.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch of any address is harmless.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    let _ = address;
+}
+
+/// Spares Linux most walks of the page tables. For all of a vector's capacity, before it is first written.
+pub fn ask_for_huge_pages<T>(vector: &Vec<T>) {
     #[cfg(target_os = "linux")]
     {
         const PAGE: usize = 4096;
