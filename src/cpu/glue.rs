@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::tiles::{Changes, Tiles};
 use crate::life::{EngineError, Point};
+use crate::tiles::{EMPTY_SLOT, Lattice, Slots, TileId};
 
 /// Cells that lie side by side. Places are a column and a row.
 struct Run {
@@ -13,34 +14,41 @@ struct Run {
     cells: u64,
 }
 
-/// For a tile's slot: each slot that holds copies of its cells, with the runs that go there.
+/// A tile that holds copies of another's cells.
+struct Target {
+    tile: TileId,
+    /// Empty until it is prepared.
+    slot: u32,
+    runs: Vec<Run>,
+}
+
+/// By the slot that is copied from.
 #[derive(Default)]
-pub struct Glue(FxHashMap<u32, Vec<(u32, Vec<Run>)>>);
+pub struct Glue(FxHashMap<u32, Vec<Target>>);
 
 impl Glue {
-    /// Adds the tiles that this one is copied to. It holds until any tile is removed.
+    /// Adds the tiles that this one is copied to.
     pub fn prepare(&mut self, tiles: &mut Tiles, slot: u32) -> Result<(), EngineError> {
         let lattice = &tiles.slots.lattice;
         let Some(tile) = tiles.slots.tile(slot).filter(|&tile| lattice.is_near_glue(tile, 1)) else { return Ok(()) };
-        if self.0.contains_key(&slot) {
-            return Ok(());
+        let targets = self.0.entry(slot).or_insert_with(|| targets(lattice, tile));
+        for target in targets.iter_mut().filter(|target| target.slot == EMPTY_SLOT) {
+            target.slot = tiles.slot_for(target.tile)?;
         }
-        let anchor = lattice.anchor;
-        let place = |cell: Point| [cell.x - anchor.x, cell.y - anchor.y].map(|place| place as u8 % 64);
-        let targets = lattice.runs_out_of(tile, 64).into_iter().map(|(target, runs)| {
-            let runs = runs.into_iter().filter_map(|run| {
-                Some(Run { from: place(run.from?), to: place(run.to), cells: u64::MAX >> (64 - run.length) })
-            });
-            Ok((tiles.slot_for(target)?, runs.collect()))
-        });
-        self.0.insert(slot, targets.collect::<Result<_, EngineError>>()?);
         Ok(())
     }
 
-    /// Copies `rows` of a tile in the present generation, and lists what that changes.
+    /// For when tiles have been removed, before any is added.
+    pub fn forget_removed(&mut self, slots: &Slots) {
+        self.0.retain(|&slot, _| slots.tile(slot).is_some());
+        let orphans = self.0.values_mut().flatten().filter(|target| slots.tile(target.slot).is_none());
+        orphans.for_each(|target| target.slot = EMPTY_SLOT);
+    }
+
+    /// Copies `rows` of a prepared tile in the present generation, and lists what that changes.
     pub fn copy(&self, tiles: &mut Tiles, slot: u32, rows: u16, changed: &mut Vec<(u32, Changes)>) {
         let (stride, side) = (tiles.stride, &mut tiles.sides[tiles.now]);
-        for (target, runs) in self.0.get(&slot).into_iter().flatten() {
+        for Target { slot: target, runs, .. } in self.0.get(&slot).into_iter().flatten() {
             let mut changes = Changes::default();
             for plane in 0..stride {
                 let (from, to) = (slot as usize * stride + plane, *target as usize * stride + plane);
@@ -56,4 +64,15 @@ impl Glue {
             changed.extend((changes.rows != 0).then_some((*target, changes)));
         }
     }
+}
+
+fn targets(lattice: &Lattice, tile: TileId) -> Vec<Target> {
+    let place = |cell: Point| [cell.x - lattice.anchor.x, cell.y - lattice.anchor.y].map(|place| place as u8 % 64);
+    let targets = lattice.runs_out_of(tile, 64).into_iter().map(|(tile, runs)| {
+        let runs = runs.into_iter().filter_map(|run| {
+            Some(Run { from: place(run.from?), to: place(run.to), cells: u64::MAX >> (64 - run.length) })
+        });
+        Target { tile, slot: EMPTY_SLOT, runs: runs.collect() }
+    });
+    targets.collect()
 }

@@ -23,7 +23,7 @@ use crate::life::{
     BLOCK_LEVEL, Block, Cells, CellsBuilder, Edit, Effort, EngineError, GENERATION_LIMIT, Point, Rect, Region, Rule,
     Sampler, Soup, Start,
 };
-use crate::tiles::TileId;
+use crate::tiles::{Lattice, TileId};
 
 /// The work between looks at the clock, in bands of Life: about 60 µs.
 const WORK_PER_LOOK: usize = 1 << 12;
@@ -48,12 +48,11 @@ impl CpuEngine {
         Ok(Self { tiles, stepper, counts: Counts::default(), generation: 0 })
     }
 
-    fn tiles_holding(&self, cells: &Cells) -> Result<Vec<TileId>, EngineError> {
-        self.tiles.slots.lattice.tiles_holding(cells, self.tiles.limit()).ok_or_else(|| self.tiles.no_room())
+    fn tiles_holding(&self, lattice: &Lattice, cells: &Cells) -> Result<Vec<TileId>, EngineError> {
+        lattice.tiles_holding(cells, self.tiles.limit()).ok_or_else(|| self.tiles.no_room())
     }
 
-    fn tiles_for_soup(&self, soup: &Soup) -> Result<Vec<TileId>, EngineError> {
-        let lattice = &self.tiles.slots.lattice;
+    fn tiles_for_soup(&self, lattice: &Lattice, soup: &Soup) -> Result<Vec<TileId>, EngineError> {
         let Some(area) = soup.area.intersection(&lattice.topology.area()) else { return Ok(Vec::new()) };
         // It may have a ring of tiles around it, and need not start at a tile's corner.
         let side = self.tiles.limit().isqrt().saturating_sub(3);
@@ -181,12 +180,12 @@ impl Engine for CpuEngine {
     }
 
     fn restore(&mut self, start: &Start) -> Result<(), EngineError> {
+        let lattice = tiles::lattice_for(start);
         let tiles = match start {
-            Start::Pattern(pattern) => self.tiles_holding(&pattern.cells)?,
-            Start::Soup { soup, .. } => self.tiles_for_soup(soup)?,
+            Start::Pattern(pattern) => self.tiles_holding(&lattice, &pattern.cells)?,
+            Start::Soup { soup, .. } => self.tiles_for_soup(&lattice, soup)?,
         };
         // Nothing may fail once the old cells are gone.
-        let lattice = &self.tiles.slots.lattice;
         let copies =
             tiles.iter().filter(|&&tile| lattice.is_near_glue(tile, 1)).map(|&tile| lattice.tiles_facing(tile).len());
         let ring = 4 * tiles.len().isqrt() + 4;
@@ -195,7 +194,7 @@ impl Engine for CpuEngine {
                 .sum::<usize>()
                 .min(lattice.size().map_or(usize::MAX, |[across, down]| 2 * (across + down) as usize + 4));
         self.tiles.reserve((needed + ring).min(self.tiles.limit()).max(needed))?;
-        self.tiles.clear();
+        self.tiles.clear(lattice);
         self.stepper.clear();
         (self.counts, self.generation) = (Counts::default(), start.generation());
         let level = self.stepper.stages.level;
@@ -242,7 +241,7 @@ impl Engine for CpuEngine {
     fn edit(&mut self, edit: &Edit) -> Result<(), EngineError> {
         let Some(area) = edit.bounds() else { return Ok(()) };
         let tiles = match edit {
-            Edit::Over(cells) | Edit::Xor(cells) => self.tiles_holding(cells)?,
+            Edit::Over(cells) | Edit::Xor(cells) => self.tiles_holding(&self.tiles.slots.lattice, cells)?,
             Edit::Clear(_) | Edit::Crop(_) | Edit::Erase(_) => self.tiles_within(area).map(|(_, tile)| tile).collect(),
         };
         // In parts, so that a huge edit needs little memory. Tiles are added first, so that it is all or nothing.

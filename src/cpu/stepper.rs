@@ -219,7 +219,7 @@ impl Stepper {
         let blank = tiles.slots.iter().filter(|&(slot, _)| !is_changed[slot as usize] && tiles.is_blank(slot));
         blank.collect::<Vec<_>>().into_iter().for_each(|(_, tile)| tiles.slots.remove(tile));
         (self.awake_bands, self.awake_slots) = Default::default();
-        self.glue.iter_mut().for_each(|glue| *glue = Glue::default());
+        self.glue.iter_mut().for_each(|glue| glue.forget_removed(&tiles.slots));
         self.sweep_at = tiles.slots.count() * 3 / 2 + 64;
     }
 

@@ -1,7 +1,7 @@
 //! The cells of two generations, in tiles of 64×64 that come and go.
 
 use crate::engine::memory;
-use crate::life::{BLOCK_LEVEL, Block, EngineError, Topology};
+use crate::life::{BLOCK_LEVEL, Block, EngineError, Point, Start, Topology};
 use crate::tiles::{Lattice, Slots, TileId};
 
 /// A tile is stepped, and sleeps, in bands of 16 rows.
@@ -66,6 +66,27 @@ impl Inside {
     pub fn bands(self) -> u8 {
         (1 << self.rows.div_ceil(16)) - 1
     }
+}
+
+/// On the plane, the tiles are laid so that a small pattern lies in as few bands as it can.
+pub fn lattice_for(start: &Start) -> Lattice {
+    const SMALL: u64 = 256;
+    // Room for changes at the pattern's edge to wake nothing beyond.
+    const MARGIN: u64 = 8;
+    let mut lattice = Lattice::new(start.rule().topology(), BLOCK_LEVEL, 1);
+    let bounds = match start {
+        Start::Pattern(pattern) => pattern.cells.bounds(),
+        Start::Soup { soup, .. } => Some(soup.area),
+    };
+    if let Some(bounds) = bounds.filter(|bounds| bounds.width().max(bounds.height()) <= SMALL)
+        && lattice.topology.is_unbounded()
+    {
+        let edge = |first: i64, cells: u64, unit: u64| {
+            (first - ((cells + MARGIN).next_multiple_of(unit) - cells) as i64 / 2).rem_euclid(64)
+        };
+        lattice.anchor = Point::new(edge(bounds.left, bounds.width(), 64), edge(bounds.top, bounds.height(), 16));
+    }
+    lattice
 }
 
 pub struct Tiles {
@@ -158,8 +179,8 @@ impl Tiles {
     }
 
     /// Removes every tile, and keeps the memory.
-    pub fn clear(&mut self) {
-        self.slots = Slots::new(self.slots.lattice.clone());
+    pub fn clear(&mut self, lattice: Lattice) {
+        self.slots = Slots::new(lattice);
         self.sides.iter_mut().for_each(|side| side.truncate(self.stride));
         self.inside.truncate(1);
     }

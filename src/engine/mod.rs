@@ -1,7 +1,7 @@
 //! What every engine does.
 
-pub mod memory;
 mod lookup;
+pub mod memory;
 pub mod program;
 mod raster;
 pub mod stages;

@@ -7,7 +7,7 @@ use crate::cpu::CpuEngine;
 use crate::engine::{Engine, EngineKind};
 use crate::gpu::GpuEngine;
 use crate::hashlife::HashLife;
-use crate::life::{EngineError, Rule, Start};
+use crate::life::{BLOCK_LEVEL, Block, EngineError, Rule, Start};
 
 pub const ALL: [EngineKind; 3] = [EngineKind::HashLife, EngineKind::Cpu, EngineKind::Gpu];
 
@@ -60,11 +60,14 @@ fn chaotic_cells(start: &Start) -> f64 {
             (area * soup.density, area)
         }
         Start::Pattern(pattern) => {
-            let bits = pattern.cells.bytes() as f64 * 8.0 / pattern.rule.automaton().planes() as f64;
-            (pattern.population().to_f64().unwrap_or(f64::MAX), bits)
+            let distinct = pattern.cells.bytes() as usize / size_of::<Block>();
+            let Some(blocks) = pattern.cells.occupied_squares(pattern.cells.anchor(), BLOCK_LEVEL, 2 * distinct) else {
+                return 0.0;
+            };
+            (pattern.population().to_f64().unwrap_or(f64::MAX), (blocks.len() << (2 * BLOCK_LEVEL)) as f64)
         }
     };
     // On a bounded grid there is no HashLife to make light of ash.
     let least = if start.rule().topology().is_unbounded() { 0.06 } else { 0.0 };
-    if (least..=1.0).contains(&(population / room)) { population } else { 0.0 }
+    if population / room >= least { population } else { 0.0 }
 }
