@@ -84,76 +84,73 @@ fn any_rule<S: Simd>(simd: S, pass: Pass, job: &mut Job, to: &mut [Plane], regis
     let plane = |plane: usize| Around { simd, planes: &pass.from[plane..], slots: &job.around, stride };
     let own = &pass.from[job.around[4] as usize * stride..][..stages.counted_plane()];
     let (counted, first_plane) = (plane(stages.counted_plane()), stages.lives.registers() as u8);
-    let (mut writer, end) = (Writer::new(simd, job.inside), usize::from(job.bands.end));
-    // A program takes up to two bands at a time.
-    for first in (job.bands.start.into()..end).step_by(2) {
-        let bands = first..end.min(first + 2);
-        counted.walk(
-            bands.clone(),
-            invert_input,
-            #[inline(always)]
-            |band, window| {
-                let place = (band - first) % 2;
-                match &stages.lives {
-                    Lives::Life => registers[0][place] = stored(next_in_life(window)),
-                    Lives::Counted => {
-                        let counts = count(window);
-                        (0..5).for_each(|digit| {
-                            registers[digit as u8][place] = stored(four!(|index| counts[index][digit]))
-                        });
-                    }
-                    Lives::LookedUp(lookup) => {
-                        let [nw, w, sw] = column(
-                            window,
-                            #[inline(always)]
-                            |row| row[0],
-                        );
-                        let [ne, e, se] = column(
-                            window,
-                            #[inline(always)]
-                            |row| row[2],
-                        );
-                        for index in 0..4 {
-                            let lives =
-                                lookup.lives([nw[index], ne[index]], [w[index], e[index]], [sw[index], se[index]]);
-                            registers[0][place][index] = lives.to_array();
-                        }
-                    }
+    let (mut writer, first) = (Writer::new(simd, job.inside), usize::from(job.bands.start));
+    let bands = first..job.bands.end.into();
+    counted.walk(
+        bands.clone(),
+        invert_input,
+        #[inline(always)]
+        |band, window| {
+            let place = (band - first) % BANDS;
+            match &stages.lives {
+                Lives::Life => registers[0][place] = stored(next_in_life(window)),
+                Lives::Counted => {
+                    let counts = count(window);
+                    (0..5)
+                        .for_each(|digit| registers[digit as u8][place] = stored(four!(|index| counts[index][digit])));
                 }
-                own.iter()
-                    .zip(first_plane..)
-                    .for_each(|(plane, register)| registers[register][place] = plane.0[band % BANDS]);
-            },
-        );
-        if let Some(boundaries) = stages.boundary_plane() {
-            plane(boundaries).walk(
-                bands.clone(),
-                0,
-                #[inline(always)]
-                |band, window| {
-                    let [above, level, below] = column(
+                Lives::LookedUp(lookup) => {
+                    let [nw, w, sw] = column(
                         window,
                         #[inline(always)]
-                        |[west, own, east]| west | own | east,
+                        |row| row[0],
                     );
-                    let beside = four!(|index| above[index] | level[index] | below[index]);
-                    registers[first_plane + own.len() as u8][(band - first) % 2] = stored(beside);
-                },
-            );
-        }
-        match bands.len() {
-            1 => stages.step.run::<S, 1>(simd, registers),
-            _ => stages.step.run::<S, 2>(simd, registers),
-        }
-        for (plane, &output) in to.iter_mut().zip(&stages.step.outputs) {
-            for band in bands.clone() {
-                let cells = &registers[output][(band - first) % 2];
-                let cells = four!(|index| u64x4::load_array(simd, cells[index]) ^ invert_result);
-                if pass.finds_changes || job.inside != Inside::WHOLE {
-                    writer.write(plane, band, cells);
-                } else {
-                    plane.0[band % BANDS] = stored(cells);
+                    let [ne, e, se] = column(
+                        window,
+                        #[inline(always)]
+                        |row| row[2],
+                    );
+                    for index in 0..4 {
+                        let lives = lookup.lives([nw[index], ne[index]], [w[index], e[index]], [sw[index], se[index]]);
+                        registers[0][place][index] = lives.to_array();
+                    }
                 }
+            }
+            own.iter()
+                .zip(first_plane..)
+                .for_each(|(plane, register)| registers[register][place] = plane.0[band % BANDS]);
+        },
+    );
+    if let Some(boundaries) = stages.boundary_plane() {
+        plane(boundaries).walk(
+            bands.clone(),
+            0,
+            #[inline(always)]
+            |band, window| {
+                let [above, level, below] = column(
+                    window,
+                    #[inline(always)]
+                    |[west, own, east]| west | own | east,
+                );
+                let beside = four!(|index| above[index] | level[index] | below[index]);
+                registers[first_plane + own.len() as u8][(band - first) % BANDS] = stored(beside);
+            },
+        );
+    }
+    match bands.len() {
+        1 => stages.step.run::<S, 1>(simd, registers),
+        2 => stages.step.run::<S, 2>(simd, registers),
+        3 => stages.step.run::<S, 3>(simd, registers),
+        _ => stages.step.run::<S, 4>(simd, registers),
+    }
+    for (plane, &output) in to.iter_mut().zip(&stages.step.outputs) {
+        for band in bands.clone() {
+            let cells = &registers[output][(band - first) % BANDS];
+            let cells = four!(|index| u64x4::load_array(simd, cells[index]) ^ invert_result);
+            if pass.finds_changes || job.inside != Inside::WHOLE {
+                writer.write(plane, band, cells);
+            } else {
+                plane.0[band % BANDS] = stored(cells);
             }
         }
     }

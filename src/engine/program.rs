@@ -15,16 +15,16 @@ use crate::life::circuit::{Circuit, Operation};
 const ZERO: u8 = 254;
 const ONE: u8 = 255;
 
-/// What a program reads and writes: up to two groups of four vectors each. Its inputs are the first.
+/// What a program reads and writes: up to four groups of four vectors each. Its inputs are the first.
 #[repr(align(64))]
 pub struct Registers([Register; 256]);
 
-type Register = [[[u64; 4]; 4]; 2];
+type Register = [[[u64; 4]; 4]; 4];
 
 impl Registers {
     pub fn new() -> Box<Self> {
         let mut registers = Box::new(Self([Default::default(); 256]));
-        registers[ONE] = [[[!0; 4]; 4]; 2];
+        registers[ONE] = [[[!0; 4]; 4]; 4];
         registers
     }
 
