@@ -1,7 +1,7 @@
 // Draws the current texture as a picture of what is in view: one texel for each square of 2^level cells.
 //
 // The squares are fixed to the universe and every cell counts, so nothing shimmers. The program puts SOURCE and MODE
-// in front.
+// in front, and whether squares are TINTED with the colours of their cells.
 
 // Levels 0 to 2 read the cells, and 3 to 7 the counts of 8x8 cells. Anything else is sampled by the CPU.
 const CELLS = 0;
@@ -50,6 +50,8 @@ struct Painting {
 @group(0) @binding(3) var palette: texture_2d<f32>;
 // For each square of the last picture: its latest values at an even and an odd generation, its heat and its trail.
 @group(0) @binding(4) var past: texture_2d<u32>;
+// The cells; or for SAMPLES, each square's blended colour.
+@group(0) @binding(5) var tints: texture_2d<u32>;
 
 fn word_of(texel: vec4u, index: i32) -> u32 {
     let pair = select(texel.xy, texel.zw, (index & 2) != 0);
@@ -110,6 +112,44 @@ fn ramp(row: i32, place: f32) -> vec4f {
     return textureLoad(palette, vec2i(i32(saturate(place) * 255.0 + 0.5), row), 0);
 }
 
+// The colour of the first occupied cell of a word at or after a column, going round.
+fn colour_from(texel: vec2i, word: i32, cells: u32, column: u32) -> vec3f {
+    let later = cells >> column << column;
+    let bit = firstTrailingBit(select(later, cells, later == 0u)) & 31u;
+    var state = 0u;
+    for (var plane = 0; plane < PLANES; plane++) {
+        state |= ((word_of(textureLoad(tints, texel + vec2i(plane, 0), 0), word) >> bit) & 1u) << u32(plane);
+    }
+    return textureLoad(palette, vec2i(i32(state), STATE_COLOURS), 0).rgb;
+}
+
+// The blend of a square's cells. Two of them stand for each word of a row.
+fn tint_at(square: vec2i) -> vec3f {
+    if SOURCE == SAMPLES {
+        return unpack4x8unorm(textureLoad(tints, square, 0).x).rgb;
+    }
+    let cell = (painting.first_square + square) << vec2u(painting.level);
+    let slot = textureLoad(pages, cell >> vec2u(8u), 0).x;
+    let size = min(vec2i(1i << painting.level), painting.grid_end - cell);
+    let span = min(u32(painting.side), 32u);
+    var sum = vec4f(0.0);
+    for (var y = cell.y; y < cell.y + size.y; y++) {
+        let texel = texel_at(slot, y & (TILE - 1), (cell.x >> 7u) & 1);
+        var row = vec4u(0u);
+        for (var plane = 0; plane < PLANES; plane++) {
+            row |= textureLoad(tints, texel + vec2i(plane, 0), 0);
+        }
+        row &= columns_within(vec2i(cell.x, cell.x + size.x), cell.x & -128);
+        for (var x = cell.x; x < cell.x + size.x && any_bits(row) != 0u; x += 32) {
+            let cells = word_of(row, x >> 5u);
+            let columns = u32(x & 31) + (vec2u(u32(y) * 5u) + vec2u(0u, span / 2u)) % span;
+            let both = colour_from(texel, x >> 5u, cells, columns.x) + colour_from(texel, x >> 5u, cells, columns.y);
+            sum += vec4f(both, 2.0) * f32(countOneBits(cells));
+        }
+    }
+    return sum.rgb / max(sum.a, 1.0);
+}
+
 // The square root spreads out the few per cent at which most rules settle.
 fn shade(value: f32) -> f32 {
     return mix(painting.faintest, 1.0, saturate(sqrt(value) / painting.side * 1.25));
@@ -119,7 +159,12 @@ fn shade(value: f32) -> f32 {
 fn plain(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let value = shown(value_at(vec2i(position.xy)));
     let is_state = painting.level == 0u || value == 0.0;
-    return ramp(select(DENSITY_RAMP, STATE_COLOURS, is_state), select(shade(value), value / 255.0, is_state));
+    if TINTED && value > 0.0 {
+        return vec4f(mix(ramp(STATE_COLOURS, 0.0).rgb, tint_at(vec2i(position.xy)), mix(0.35, 1.0, shade(value))), 0.0);
+    }
+    let colour = ramp(select(DENSITY_RAMP, STATE_COLOURS, is_state), select(shade(value), value / 255.0, is_state));
+    // The presenter finds a cell's icon by its alpha.
+    return vec4f(colour.rgb, value / 255.0);
 }
 
 struct Remembered {

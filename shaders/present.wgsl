@@ -21,11 +21,15 @@ struct Presentation {
     pixels_a_texel: f32,
     // Non-zero if something else is already drawn where the picture ends.
     has_backdrop: u32,
+    // How far icons have taken the place of plain squares.
+    icon_share: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: Presentation;
 @group(0) @binding(1) var picture: texture_2d<f32>;
 @group(0) @binding(2) var blend: sampler;
+// Sixteen to a row, by state.
+@group(0) @binding(3) var icons: texture_2d<f32>;
 
 fn along_axes(position: vec4f) -> vec2f {
     let pixel = position.xy - view.centre_pixel;
@@ -42,6 +46,22 @@ fn colour_at(texel: vec2f) -> vec4f {
     let blended = border + clamp((texel - border) * max(view.pixels_a_texel, 1.0), vec2f(-0.5), vec2f(0.5));
     let place = clamp(blended, vec2f(0.5), view.picture_size - 0.5) / vec2f(textureDimensions(picture));
     return select(view.background, textureSampleLevel(picture, blend, place, 0.0), in_picture(texel));
+}
+
+// The average over one pixel of the icon of the cell under it, whose state is the picture's alpha.
+fn icon_at(texel: vec2f) -> vec4f {
+    let state = u32(textureLoad(picture, vec2i(texel), 0).a * 255.0 + 0.5);
+    let size = vec2f(textureDimensions(icons));
+    let side = size.x / 16.0;
+    let pixels_a_dot = view.pixels_a_texel / side;
+    var sum = vec4f(0.0);
+    for (var part = 0u; part < 4u; part++) {
+        let place = (fract(texel) + (vec2f(vec2u(part % 2u, part / 2u)) - 0.5) * 0.5 / view.pixels_a_texel) * side;
+        let sharp = round(place) + clamp((place - round(place)) * max(pixels_a_dot, 1.0), vec2f(-0.5), vec2f(0.5));
+        let inside = clamp(sharp, vec2f(0.5), vec2f(side - 0.5));
+        sum += textureSampleLevel(icons, blend, (vec2f(vec2u(state % 16u, state / 16u)) * side + inside) / size, 0.0);
+    }
+    return sum / 4.0;
 }
 
 // In pixels; negative inside the grid.
@@ -66,6 +86,9 @@ fn squares(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let pixels = along_axes(position);
     let texel = view.centre_texel + pixels / view.pixels_a_texel;
     var colour = colour_at(texel);
+    if ICONS && in_picture(texel) {
+        colour = mix(colour, icon_at(texel), view.icon_share);
+    }
     if LINES {
         // Half a pixel over, so that at a whole zoom a line is one pixel wide instead of two faint ones.
         let cell = view.centre_cell + (pixels - 0.5) / view.pixels_a_cell;

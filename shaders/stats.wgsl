@@ -7,6 +7,8 @@ struct TileStats {
     // Left, top, right and bottom, a byte each.
     bounds: u32,
     fingerprint: u32,
+    // The state of one occupied cell in each quarter, or 0, a byte each. They colour the tile from afar.
+    some_states: u32,
 }
 
 @group(0) @binding(0) var source: texture_2d<u32>;
@@ -28,6 +30,11 @@ fn stirred(hash: vec4u, words: vec4u) -> vec4u {
     return (product ^ (product >> vec4u(15u))).yzwx;
 }
 
+fn first_cell(cells: vec4u) -> vec4u {
+    let earlier = vec4u(0u, cells.x, cells.x | cells.y, cells.x | cells.y | cells.z);
+    return select(vec4u(0u), cells & (vec4u(0u) - cells), earlier == vec4u(0u));
+}
+
 fn count_tile(slot: u32) -> TileStats {
     let columns = unpack_span(tiles[slot].columns);
     let rows = unpack_span(tiles[slot].rows);
@@ -35,6 +42,7 @@ fn count_tile(slot: u32) -> TileStats {
     var hash = vec4u(1u);
     var first = vec2i(TILE);
     var last = vec2i(-1);
+    var some_states = vec4u(0u);
     for (var half = 0; half < 2; half++) {
         let inside = columns_within(columns, half * 128);
         var used_columns = vec4u(0u);
@@ -47,9 +55,15 @@ fn count_tile(slot: u32) -> TileStats {
                 used_columns |= cells;
                 hash = stirred(hash, cells);
                 if PLANES > 1 {
+                    let one_cell = first_cell(cells);
+                    var state = 0u;
                     for (var plane = 0; plane < PLANES; plane++) {
-                        hash = stirred(hash, cells & textureLoad(source, texel_at(slot, y, half) + vec2i(plane, 0), 0));
+                        let bits = cells & textureLoad(source, texel_at(slot, y, half) + vec2i(plane, 0), 0);
+                        hash = stirred(hash, bits);
+                        state |= u32(any_bits(bits & one_cell) != 0u) << u32(plane);
                     }
+                    let is_quarter = vec4i(half * 2 + (y >> 7u)) == vec4i(0, 1, 2, 3);
+                    some_states = select(some_states, vec4u(state), is_quarter & vec4<bool>(state != 0u));
                 }
                 first.y = min(first.y, select(TILE, y, any_bits(cells) != 0u));
                 last.y = max(last.y, select(-1, y, any_bits(cells) != 0u));
@@ -63,7 +77,7 @@ fn count_tile(slot: u32) -> TileStats {
         last.x = max(last.x, max(max(rights.x, rights.y), max(rights.z, rights.w)));
     }
     let sides = vec4u(vec4i(first, last)) & vec4u(255u);
-    return TileStats(dot(population, vec4u(1u)), any_bits(sides << vec4u(0u, 8u, 16u, 24u)), dot(hash, vec4u(1u)));
+    return TileStats(dot(population, vec4u(1u)), any_bits(sides << vec4u(0u, 8u, 16u, 24u)), dot(hash, vec4u(1u)), any_bits(some_states << vec4u(0u, 8u, 16u, 24u)));
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)

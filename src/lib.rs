@@ -20,6 +20,8 @@
 
 /// Saving that never leaves half a file.
 mod atomic_file;
+/// Where the user's files are kept, and Golly's.
+mod folders;
 /// Watching and cancelling long work.
 mod progress;
 /// Making text from files safe to show.

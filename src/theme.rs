@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
 
-use crate::life::Ink;
+use crate::life::{Automaton, Icons, Ink, StateColours};
 
 const BUILT_IN: [&str; 6] = [
     include_str!("../assets/themes/abyss.toml"),
@@ -16,6 +16,9 @@ const BUILT_IN: [&str; 6] = [
 ];
 
 const VERSION: u32 = 1;
+
+/// What WCAG asks of graphics.
+const READABLE_CONTRAST: f32 = 3.0;
 
 /// Red, green and blue in sRGB, written `#rrggbb`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -35,6 +38,15 @@ impl TryFrom<String> for Colour {
 }
 
 impl Colour {
+    /// The ratio of WCAG 2, from 1 to 21.
+    pub fn contrast(self, other: Self) -> f32 {
+        let light = |colour: Self| {
+            let [red, green, blue] = colour.0.map(|channel| (f32::from(channel) / 255.0).powf(2.2));
+            0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
+        };
+        (light(self) / light(other)).max(light(other) / light(self))
+    }
+
     pub fn mixed(self, other: Self, share: f32) -> Self {
         let mix = |from: u8, to: u8| (f32::from(from) + (f32::from(to) - f32::from(from)) * share).round() as u8;
         Self(std::array::from_fn(|channel| mix(self.0[channel], other.0[channel])))
@@ -118,8 +130,32 @@ impl Theme {
             Ink::Live => self.live,
             Ink::Dying(place) => self.dying.at(place),
             Ink::Density(place) => self.density.at(place),
-            Ink::Fixed(colour) => Colour(colour),
+            Ink::Own { colour, on } if colour == on => self.background,
+            Ink::Own { colour, on } => self.readable(Colour(colour), Colour(colour).contrast(Colour(on))),
         }
+    }
+
+    pub fn state_colours(&self, automaton: &dyn Automaton) -> StateColours {
+        let mut colours = [self.background.0; 256];
+        (0..automaton.states())
+            .for_each(|state| colours[usize::from(state)] = self.colour(automaton.colour(state as u8)).0);
+        colours
+    }
+
+    /// What a pixel of an icon shows, in a cell of this colour.
+    pub fn icon_colour(&self, icons: &Icons, pixel: [u8; 3], cell: Colour) -> Colour {
+        match pixel {
+            [0, 0, 0] => self.background,
+            [grey, ..] if icons.are_grey => self.background.mixed(cell, f32::from(grey) / 255.0),
+            own => Colour(own),
+        }
+    }
+
+    /// Lightens or darkens a colour until it stands out about as it was meant to.
+    fn readable(&self, colour: Colour, meant_contrast: f32) -> Colour {
+        let (far, wanted) = (Colour([if self.is_dark() { 255 } else { 0 }; 3]), meant_contrast.min(READABLE_CONTRAST));
+        let mut steps = (0..20_u8).map(|step| colour.mixed(far, f32::from(step) / 20.0));
+        steps.find(|step| step.contrast(self.background) >= wanted).unwrap_or(far)
     }
 }
 
@@ -143,11 +179,19 @@ pub struct Style {
     pub grid_lines: bool,
     /// Show a B0 rule's live background, even if it strobes.
     pub true_colours: bool,
+    /// Show a rule's icons when cells are large.
+    pub icons: bool,
 }
 
 impl Default for Style {
     fn default() -> Self {
-        Self { theme: Theme::built_in()[0].clone(), mode: ColourMode::Plain, grid_lines: true, true_colours: false }
+        Self {
+            theme: Theme::built_in()[0].clone(),
+            mode: ColourMode::Plain,
+            grid_lines: true,
+            true_colours: false,
+            icons: true,
+        }
     }
 }
 

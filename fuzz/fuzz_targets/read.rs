@@ -4,6 +4,8 @@
 
 #[path = "../../src/atomic_file.rs"]
 mod atomic_file;
+#[path = "../../src/folders.rs"]
+mod folders;
 #[path = "../../src/formats/mod.rs"]
 mod formats;
 #[path = "../../src/life/mod.rs"]

@@ -38,7 +38,7 @@ pub fn measure_window(run: WindowRun, options: Options) -> Result<WindowFigures,
         WindowRun::Still => (torus(STILL)?, Script::Still, STILL_SECONDS),
         WindowRun::Roam => (torus(ROAM)?, Script::Roam, ROAM_SECONDS),
     };
-    let launch = Launch { source, paused: false, options, native_wayland: false };
+    let launch = Launch { source, rule_folders: Vec::new(), paused: false, options, native_wayland: false };
     let window::Measurement { first_frame_seconds, frame_seconds, generations_per_second, pause_seconds } =
         window::measure(launch, script, seconds).map_err(|error| BenchError::Failed(error.to_string()))?;
     Ok(WindowFigures { first_frame_seconds, frame_seconds, generations_per_second, pause_seconds })

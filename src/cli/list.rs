@@ -3,6 +3,7 @@
 use clap::{Args, ValueEnum};
 
 use super::{Outcome, console};
+use crate::text::printable;
 use crate::{library, life};
 
 #[derive(Args)]
@@ -15,11 +16,15 @@ pub struct Arguments {
 enum Listing {
     Patterns,
     Rules,
+    RuleFiles,
 }
 
 pub fn execute(arguments: &Arguments) -> Outcome {
     let rows: Vec<_> = match arguments.what {
         Listing::Patterns => library::entries().iter().map(|entry| (entry.name, entry.description.clone())).collect(),
+        Listing::RuleFiles => {
+            return life::Finder::default().names().iter().try_for_each(|name| console::print(printable(name)));
+        }
         Listing::Rules => life::catalogue()
             .iter()
             .map(|entry| (entry.name.as_str(), format!("{:18}  {}", entry.rule, entry.description)))

@@ -5,7 +5,6 @@ use clap::Args;
 use super::Outcome;
 use super::engine::EngineArguments;
 use super::source::SourceArguments;
-use crate::life::Rule;
 use crate::viewer::Source;
 use crate::window::{self, Launch};
 
@@ -28,12 +27,23 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Outcome {
     let (source, options) = (source(&arguments.source)?, arguments.engine.options());
-    Ok(window::open(Launch { source, paused: arguments.paused, options, native_wayland: arguments.wayland })?)
+    let rule_folders = arguments.source.reading.rules.finder().folders;
+    Ok(window::open(Launch {
+        source,
+        rule_folders,
+        paused: arguments.paused,
+        options,
+        native_wayland: arguments.wayland,
+    })?)
 }
 
 fn source(arguments: &SourceArguments) -> Outcome<Source> {
     let options = arguments.reading.options();
-    let rule = options.rule.as_deref().map(str::parse::<Rule>).transpose()?;
+    // A slip is reported before a window opens. A rule that is only missing may yet come with the file.
+    let rule = match options.rule.as_deref().map(|text| arguments.reading.rules.parse(text)).transpose() {
+        Err(error) if error.is_missing && arguments.is_given() => None,
+        parsed => parsed?,
+    };
     Ok(match (arguments.existing_path(), rule) {
         // The window reads files itself, so that it can show progress and offer the entries of a zip archive.
         (Some(path), _) => Source::Path(path.to_owned(), options),

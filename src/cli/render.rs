@@ -70,6 +70,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     export::check_size(size, film.is_some())?;
     atomic_file::check_writable(path).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
     let style = Style {
+        icons: true,
         theme: arguments.theme.as_deref().map_or_else(|| Ok(Style::default().theme), theme)?,
         mode: arguments.colours,
         grid_lines: !arguments.no_grid,

@@ -3,9 +3,9 @@
 use clap::{Args, ValueEnum};
 
 use super::engine::AdapterArguments;
+use super::source::RuleFolders;
 use super::{Outcome, console};
 use crate::gpu::{Dialect, Gpu, KernelSpec, Plan, Tuning};
-use crate::life::Rule;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Purpose {
@@ -22,6 +22,8 @@ pub struct Arguments {
     /// The rule. Its suffix decides how the kernel treats the grid's edges
     #[arg(long, default_value = "B3/S23")]
     rule: String,
+    #[command(flatten)]
+    rules: RuleFolders,
     /// Which of the rule's kernels
     #[arg(long, value_enum, default_value = "huge")]
     kernel: Purpose,
@@ -33,7 +35,7 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments) -> Outcome {
-    let rule: Rule = arguments.rule.parse()?;
+    let rule = arguments.rules.parse(&arguments.rule)?;
     let (dialect, tuning, is_software) = if arguments.card {
         (Dialect::CARD, Tuning::LARGE_CARD, false)
     } else {

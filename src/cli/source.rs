@@ -8,7 +8,7 @@ use clap::{Args, ValueHint};
 use super::{Outcome, console, values};
 use crate::formats::{self, Loaded, ReadError, ReadOptions, apgcode};
 use crate::library;
-use crate::life::{About, EngineError, Pattern, Rule, Soup, Start, Topology};
+use crate::life::{About, EngineError, Finder, Pattern, Rule, RuleError, Soup, Start, Topology};
 use crate::text::printable;
 
 /// A subcommand that needs a source says so with `#[command(group = SourceArguments::required())]`.
@@ -35,9 +35,29 @@ pub struct ReadArguments {
     /// Replace the source's rule, as in B36/S23, HighLife or B3/S23:T640,480. With no suffix the grid stays
     #[arg(long)]
     rule: Option<String>,
+    #[command(flatten)]
+    pub rules: RuleFolders,
     /// Which pattern of a zip archive to read
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
+}
+
+#[derive(Args)]
+pub struct RuleFolders {
+    /// Another place to look for rule files; may be repeated
+    #[arg(long = "rules", value_name = "FOLDER", value_hint = ValueHint::DirPath)]
+    folders: Vec<PathBuf>,
+}
+
+impl RuleFolders {
+    pub fn finder(&self) -> Finder {
+        Finder { folders: self.folders.clone(), ..Finder::default() }
+    }
+
+    /// On the unbounded plane, unless the text names a grid.
+    pub fn parse(&self, text: &str) -> Result<Rule, RuleError> {
+        Rule::parse_on(text, Topology::UNBOUNDED, &self.finder())
+    }
 }
 
 impl SourceArguments {
@@ -65,7 +85,11 @@ impl SourceArguments {
 
     pub fn soup(&self, [width, height]: [u32; 2]) -> Outcome<Start> {
         let soup = Soup::new(width, height, self.density.unwrap_or(0.5), self.seed.unwrap_or(0));
-        let rule = Rule::parse_on(self.reading.rule.as_deref().unwrap_or("B3/S23"), Topology::torus(width, height))?;
+        let rule = Rule::parse_on(
+            self.reading.rule.as_deref().unwrap_or("B3/S23"),
+            Topology::torus(width, height),
+            &self.reading.rules.finder(),
+        )?;
         if soup.area.intersection(&rule.topology().area()) != Some(soup.area) {
             console::warn(format!("the soup is larger than the grid of {rule}, so cells outside it are dropped"));
         }
@@ -75,7 +99,7 @@ impl SourceArguments {
 
 impl ReadArguments {
     pub fn options(&self) -> ReadOptions {
-        ReadOptions { rule: self.rule.clone(), entry: self.entry.clone() }
+        ReadOptions { rule: self.rule.clone(), entry: self.entry.clone(), finder: self.rules.finder() }
     }
 
     /// Reads anything but a soup, and prints its warnings. A file outranks a built-in pattern of the same name.
@@ -104,6 +128,9 @@ fn with_advice(error: &ReadError, source: &Path) -> String {
     if let Some(entries) = error.choices() {
         let listed: String = entries.iter().map(|entry| format!("\n  {}", printable(entry))).collect();
         return format!("{error}; choose one with --entry:{listed}");
+    }
+    if let Some(rule) = error.rule() {
+        return format!("{error}; to run a pattern or a soup under it, use --rule {rule}, and --rules for its folder");
     }
     let name = source.to_string_lossy().to_lowercase();
     if source.exists() || name == "-" || name.contains(['.', '/', '\\']) || apgcode::is_code(&name) {

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u64x4};
+use fearless_simd::Level;
 
-use super::tiles::{BANDS, Band, Changes, Inside, Plane};
-use crate::engine::program::{Registers, add_three, conway};
-use crate::engine::stages::{Lives, Stages};
+use super::tiles::{Changes, Inside, Plane};
+use super::{circuit_kernel, tree_kernel};
+use crate::engine::stages::Stages;
+use crate::engine::walker::Walker;
+use crate::life::Logic;
 
 /// The part of a tile that is awake.
 #[derive(Clone)]
@@ -18,280 +19,83 @@ pub struct Job {
     pub inside: Inside,
     /// What differs from two generations before, if that was asked for.
     pub changes: Changes,
+    /// The cells that were looked up in a tree.
+    pub lookups: u16,
 }
 
 /// One generation.
 #[derive(Clone, Copy)]
 pub struct Pass<'a> {
-    pub stages: &'a Stages,
     pub from: &'a [Plane],
     pub is_odd: bool,
     pub finds_changes: bool,
+    /// One of the last two generations was edited, so no cell of an awake band is sure to repeat.
+    pub follows_edit: bool,
 }
 
-/// The four vectors of a band.
-type Vectors<S> = [u64x4<S>; 4];
-
-/// For four rows: each cell's western neighbour, the cell, and its eastern neighbour.
-type Beside<S> = [u64x4<S>; 3];
-
-/// A band's four vectors, after the last of the band above and before the first of the band below.
-type Window<S> = [Beside<S>; 6];
-
-/// Like `array::from_fn` for four, but sure to be inlined, as vector code must be.
-macro_rules! four {
-    (|$index:ident| $value:expr) => {
-        four!($index, $value; 0 1 2 3)
-    };
-    ($index:ident, $value:expr; $($each:literal)*) => {
-        [$({ let $index: usize = $each; $value }),*]
-    };
+pub enum Kernel {
+    Circuits(Stages),
+    Tree(Walker),
 }
 
-/// Fills in the derived planes of a tile.
-pub fn derive(stages: &Stages, tile: &mut [Plane]) {
-    let Some(classify) = &stages.classify else { return };
-    let (planes, derived) = tile.split_at_mut(stages.planes);
-    Registers::with(|registers| {
-        for band in 0..BANDS {
-            planes.iter().zip(0..).for_each(|(plane, register)| registers[register][0] = plane.0[band]);
-            dispatch!(stages.level, simd => classify.run::<_, 1>(simd, registers));
-            derived.iter_mut().zip(&classify.outputs).for_each(|(plane, &output)| plane.0[band] = registers[output][0]);
+impl Kernel {
+    pub fn new(logic: &Logic) -> Self {
+        match logic {
+            Logic::Circuits(circuits) => Self::Circuits(Stages::new(circuits)),
+            Logic::Tree(tree) => Self::Tree(Walker::new(tree)),
         }
-    });
-}
+    }
 
-/// `to` starts at `first_slot`, and holds the generation before that of `pass.from`.
-pub fn run(pass: Pass, jobs: &mut [Job], to: &mut [Plane], first_slot: usize) {
-    if pass.stages.is_plain_life() {
-        return dispatch!(pass.stages.level, simd => life(simd, pass, jobs, to, first_slot));
+    pub fn level(&self) -> Level {
+        let (Self::Circuits(Stages { level, .. }) | Self::Tree(Walker { level, .. })) = self;
+        *level
     }
-    Registers::with(|registers| {
-        dispatch!(pass.stages.level, simd => {
-            for job in jobs {
-                let tile = &mut to[(job.around[4] as usize - first_slot) * pass.stages.stored_planes()..];
-                any_rule(simd, pass, job, tile, registers);
-            }
-        })
-    });
-}
 
-#[inline(always)]
-fn any_rule<S: Simd>(simd: S, pass: Pass, job: &mut Job, to: &mut [Plane], registers: &mut Registers) {
-    let (stages, stride) = (pass.stages, pass.stages.stored_planes());
-    let ones_if = |condition: bool| if stages.strobes && condition { !0 } else { 0 };
-    let (invert_input, invert_result) = (ones_if(pass.is_odd), u64x4::splat(simd, ones_if(!pass.is_odd)));
-    let plane = |plane: usize| Around { simd, planes: &pass.from[plane..], slots: &job.around, stride };
-    let own = &pass.from[job.around[4] as usize * stride..][..stages.counted_plane()];
-    let (counted, first_plane) = (plane(stages.counted_plane()), stages.lives.registers() as u8);
-    let (mut writer, first) = (Writer::new(simd, job.inside), usize::from(job.bands.start));
-    let bands = first..job.bands.end.into();
-    counted.walk(
-        bands.clone(),
-        invert_input,
-        #[inline(always)]
-        |band, window| {
-            let place = (band - first) % BANDS;
-            match &stages.lives {
-                Lives::Life => registers[0][place] = stored(next_in_life(window)),
-                Lives::Counted => {
-                    let counts = count(window);
-                    (0..5)
-                        .for_each(|digit| registers[digit as u8][place] = stored(four!(|index| counts[index][digit])));
-                }
-                Lives::LookedUp(lookup) => {
-                    let [nw, w, sw] = column(
-                        window,
-                        #[inline(always)]
-                        |row| row[0],
-                    );
-                    let [ne, e, se] = column(
-                        window,
-                        #[inline(always)]
-                        |row| row[2],
-                    );
-                    for index in 0..4 {
-                        let lives = lookup.lives([nw[index], ne[index]], [w[index], e[index]], [sw[index], se[index]]);
-                        registers[0][place][index] = lives.to_array();
-                    }
-                }
-            }
-            own.iter()
-                .zip(first_plane..)
-                .for_each(|(plane, register)| registers[register][place] = plane.0[band % BANDS]);
-        },
-    );
-    if let Some(boundaries) = stages.boundary_plane() {
-        plane(boundaries).walk(
-            bands.clone(),
-            0,
-            #[inline(always)]
-            |band, window| {
-                let [above, level, below] = column(
-                    window,
-                    #[inline(always)]
-                    |[west, own, east]| west | own | east,
-                );
-                let beside = four!(|index| above[index] | level[index] | below[index]);
-                registers[first_plane + own.len() as u8][(band - first) % BANDS] = stored(beside);
-            },
-        );
+    #[cfg(test)]
+    pub fn set_level(&mut self, wanted: Level) {
+        let (Self::Circuits(Stages { level, .. }) | Self::Tree(Walker { level, .. })) = self;
+        *level = wanted;
     }
-    match bands.len() {
-        1 => stages.step.run::<S, 1>(simd, registers),
-        2 => stages.step.run::<S, 2>(simd, registers),
-        3 => stages.step.run::<S, 3>(simd, registers),
-        _ => stages.step.run::<S, 4>(simd, registers),
+
+    /// The planes of a state.
+    pub fn planes(&self) -> usize {
+        let (Self::Circuits(Stages { planes, .. }) | Self::Tree(Walker { planes, .. })) = self;
+        *planes
     }
-    for (plane, &output) in to.iter_mut().zip(&stages.step.outputs) {
-        for band in bands.clone() {
-            let cells = &registers[output][(band - first) % BANDS];
-            let cells = four!(|index| u64x4::load_array(simd, cells[index]) ^ invert_result);
-            if pass.finds_changes || job.inside != Inside::WHOLE {
-                writer.write(plane, band, cells);
-            } else {
-                plane.0[band % BANDS] = stored(cells);
+
+    /// Those, and then the kernel's own.
+    pub fn stored_planes(&self) -> usize {
+        match self {
+            Self::Circuits(stages) => stages.stored_planes(),
+            Self::Tree(walker) => walker.planes + 1,
+        }
+    }
+
+    /// About how many times as long as in Life a band takes, going by what these jobs last did.
+    pub fn weight(&self, jobs: &[Job]) -> usize {
+        match self {
+            Self::Circuits(stages) => stages.weight(),
+            Self::Tree(_) if jobs.is_empty() => tree_kernel::DENSE_WEIGHT,
+            Self::Tree(_) => {
+                let lookups: usize = jobs.iter().map(|job| usize::from(job.lookups)).sum();
+                let bands: usize = jobs.iter().map(|job| job.bands.len()).sum();
+                2 + (lookups / bands / 2).min(tree_kernel::DENSE_WEIGHT)
             }
         }
     }
-    job.changes = writer.changes();
-}
 
-#[inline(always)]
-fn life<S: Simd>(simd: S, pass: Pass, jobs: &mut [Job], to: &mut [Plane], first_slot: usize) {
-    for job in jobs {
-        let around = Around { simd, planes: pass.from, slots: &job.around, stride: 1 };
-        let (plane, bands) =
-            (&mut to[job.around[4] as usize - first_slot], job.bands.start.into()..job.bands.end.into());
-        if pass.finds_changes || job.inside != Inside::WHOLE {
-            let mut writer = Writer::new(simd, job.inside);
-            around.walk(
-                bands,
-                0,
-                #[inline(always)]
-                |band, window| writer.write(plane, band, next_in_life(window)),
-            );
-            job.changes = writer.changes();
-        } else {
-            around.walk(
-                bands,
-                0,
-                #[inline(always)]
-                |band, window| plane.0[band % BANDS] = stored(next_in_life(window)),
-            );
+    /// Fills in the planes that follow from a tile's states.
+    pub fn derive(&self, tile: &mut [Plane]) {
+        if let Self::Circuits(stages) = self {
+            circuit_kernel::derive(stages, tile);
         }
     }
-}
 
-#[inline(always)]
-fn next_in_life<S: Simd>(window: Window<S>) -> Vectors<S> {
-    let counts = count(window);
-    four!(|index| conway(counts[index]))
-}
-
-#[inline(always)]
-fn stored<S: Simd>(cells: Vectors<S>) -> Band {
-    four!(|index| cells[index].to_array())
-}
-
-/// One plane of nine tiles.
-struct Around<'a, S> {
-    simd: S,
-    planes: &'a [Plane],
-    slots: &'a [u32; 9],
-    stride: usize,
-}
-
-impl<'a, S: Simd> Around<'a, S> {
-    #[inline(always)]
-    fn tiles(&self, row: usize) -> [&'a Plane; 3] {
-        let plane = |column: usize| &self.planes[self.slots[row * 3 + column] as usize * self.stride];
-        [plane(0), plane(1), plane(2)]
-    }
-
-    #[inline(always)]
-    fn beside(&self, [west, own, east]: [&Plane; 3], band: usize, vector: usize, invert: u64) -> Beside<S> {
-        let west = u64x4::load_array(self.simd, west.0[band % BANDS][vector]);
-        let own = u64x4::load_array(self.simd, own.0[band % BANDS][vector]);
-        let east = u64x4::load_array(self.simd, east.0[band % BANDS][vector]);
-        [((own << 1) | (west >> 63)) ^ invert, own ^ invert, ((own >> 1) | (east << 63)) ^ invert]
-    }
-
-    #[inline(always)]
-    fn walk(&self, bands: Range<usize>, invert: u64, mut visit: impl FnMut(usize, Window<S>)) {
-        let level = self.tiles(1);
-        let mut above = self.beside(self.tiles(usize::from(bands.start > 0)), bands.start + BANDS - 1, 3, invert);
-        let mut first = self.beside(level, bands.start, 0, invert);
-        for band in bands {
-            let [_, second, third, fourth] = four!(|vector| self.beside(level, band, vector, invert));
-            let below = self.beside(if band + 1 == BANDS { self.tiles(2) } else { level }, band + 1, 0, invert);
-            visit(band, [above, first, second, third, fourth, below]);
-            (above, first) = (fourth, below);
+    /// `to` starts at `first_slot`, and holds the generation before that of `pass.from`.
+    pub fn run(&self, pass: Pass, jobs: &mut [Job], to: &mut [Plane], first_slot: usize) {
+        match self {
+            Self::Circuits(stages) => circuit_kernel::run(stages, pass, jobs, to, first_slot),
+            Self::Tree(walker) => tree_kernel::run(walker, pass, jobs, to, first_slot),
         }
-    }
-}
-
-/// Something about each row of a band: for the row above, the row itself, and the row below.
-#[inline(always)]
-fn column<S: Simd>(window: Window<S>, of: impl Fn(Beside<S>) -> u64x4<S>) -> [Vectors<S>; 3] {
-    let [a, b, c, d] = four!(|index| of(window[index + 1]));
-    [[of(window[0]).slide::<3>(d), a, b, c], [a, b, c, d], [b, c, d, a.slide::<1>(of(window[5]))]]
-}
-
-/// For each vector: the number of neighbours, as digits worth 1, 2, 2 and 4, and then the cell.
-#[inline(always)]
-fn count<S: Simd>(window: Window<S>) -> [[u64x4<S>; 5]; 4] {
-    let [ones_above, _, ones_below] = column(
-        window,
-        #[inline(always)]
-        |[west, own, east]| add_three(west, east, own).0,
-    );
-    let [twos_above, _, twos_below] = column(
-        window,
-        #[inline(always)]
-        |[west, own, east]| add_three(west, east, own).1,
-    );
-    four!(|index| {
-        let [west, alive, east] = window[index + 1];
-        let (ones, twos) = add_three(ones_above[index], ones_below[index], west ^ east);
-        let (other_twos, fours) = add_three(twos_above[index], twos_below[index], west & east);
-        [ones, twos, other_twos, fours, alive]
-    })
-}
-
-/// Stores the cells that are inside the grid, and notes which of them change.
-struct Writer<S: Simd> {
-    inside: Inside,
-    rows: u16,
-    columns: u64x4<S>,
-}
-
-impl<S: Simd> Writer<S> {
-    #[inline(always)]
-    fn new(simd: S, inside: Inside) -> Self {
-        Self { inside, rows: 0, columns: u64x4::splat(simd, 0) }
-    }
-
-    #[inline(always)]
-    fn write(&mut self, plane: &mut Plane, band: usize, cells: Vectors<S>) {
-        let (simd, place) = (self.columns.simd, &mut plane.0[band % BANDS]);
-        let old = four!(|index| u64x4::load_array(simd, place[index]));
-        let mut changed = four!(|index| cells[index] ^ old[index]);
-        *place = if self.inside == Inside::WHOLE {
-            stored(cells)
-        } else {
-            let inside = four!(|index| four!(|lane| self.inside.row(band * 16 + lane * 4 + index)));
-            changed = four!(|index| changed[index] & u64x4::load_array(simd, inside[index]));
-            stored(four!(|index| old[index] ^ changed[index]))
-        };
-        let any = changed[0] | changed[1] | changed[2] | changed[3];
-        self.rows |= (any.simd_eq(0).to_bitmask() as u16 ^ 15) << (band % BANDS * 4);
-        self.columns |= any;
-    }
-
-    #[inline(always)]
-    fn changes(&self) -> Changes {
-        let [a, b, c, d] = self.columns.to_array();
-        Changes { rows: self.rows, columns: a | b | c | d }
     }
 }

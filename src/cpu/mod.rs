@@ -1,5 +1,6 @@
 //! The native engine: bit-packed tiles, stepped with the processor's vector instructions on all its cores.
 
+mod circuit_kernel;
 mod counts;
 mod glue;
 mod kernel;
@@ -7,6 +8,7 @@ mod stepper;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod tree_kernel;
 
 use std::time::{Duration, Instant};
 
@@ -14,14 +16,14 @@ use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use self::counts::Counts;
+use self::kernel::Kernel;
 use self::stepper::Stepper;
 use self::tiles::{Plane, Tiles};
-use crate::engine::stages::Stages;
 use crate::engine::{Engine, EngineKind, Raster, Summary};
 use crate::life::tree::Square;
 use crate::life::{
     BLOCK_LEVEL, Block, Cells, CellsBuilder, Edit, Effort, EngineError, GENERATION_LIMIT, Point, Rect, Region, Rule,
-    Sampler, Soup, Start,
+    Sampler, Soup, Start, StateColours, Tint,
 };
 use crate::tiles::{Lattice, TileId};
 
@@ -42,9 +44,9 @@ pub struct CpuEngine {
 impl CpuEngine {
     /// With no cells. `budget` is the most bytes that the engine may hold.
     pub fn new(rule: &Rule, budget: u64) -> Result<Self, EngineError> {
-        let stages = Stages::new(&*rule.logic(Effort::Quick)?);
-        let tiles = Tiles::new(rule.topology(), stages.stored_planes(), budget);
-        let stepper = Stepper::new(stages, &tiles);
+        let kernel = Kernel::new(&*rule.logic(Effort::Quick)?);
+        let tiles = Tiles::new(rule.topology(), kernel.stored_planes(), budget);
+        let stepper = Stepper::new(kernel, &tiles);
         Ok(Self { tiles, stepper, counts: Counts::default(), generation: 0 })
     }
 
@@ -72,15 +74,15 @@ impl CpuEngine {
         let Tiles { slots: places, sides, inside, now, stride, .. } = &mut self.tiles;
         let mut is_wanted = vec![false; places.end() as usize];
         slots.iter().for_each(|&slot| is_wanted[slot as usize] = true);
-        let stages = &self.stepper.stages;
+        let kernel = &self.stepper.kernel;
         let write = |(slot, planes): (usize, &mut [Plane])| {
             let Some(tile) = places.tile(slot as u32).filter(|_| is_wanted[slot]) else { return };
             let mut blocks = [[0; 64]; 8];
-            fill(places.lattice.area_of(tile).top_left(), &mut blocks[..stages.planes]);
-            for (plane, block) in planes.iter_mut().zip(&blocks[..stages.planes]) {
+            fill(places.lattice.area_of(tile).top_left(), &mut blocks[..kernel.planes()]);
+            for (plane, block) in planes.iter_mut().zip(&blocks[..kernel.planes()]) {
                 (0..64).for_each(|row| *plane.row_mut(row) ^= (plane.row(row) ^ block[row]) & inside[slot].row(row));
             }
-            kernel::derive(stages, planes);
+            kernel.derive(planes);
         };
         if slots.len() < 2 * TILES_A_THREAD || self.stepper.threads == 1 {
             sides[*now].chunks_mut(*stride).enumerate().for_each(write);
@@ -99,7 +101,7 @@ impl CpuEngine {
     }
 
     fn read(&self, tiles: impl Iterator<Item = (u32, TileId)>) -> Cells {
-        let (mut builder, mut blocks) = (CellsBuilder::new(self.anchor()), vec![[0; 64]; self.stepper.stages.planes]);
+        let (mut builder, mut blocks) = (CellsBuilder::new(self.anchor()), vec![[0; 64]; self.stepper.kernel.planes()]);
         for (slot, tile) in tiles {
             self.tiles.read(slot, &mut blocks);
             builder.add_block(tile.x, tile.y, &blocks);
@@ -164,7 +166,7 @@ impl Engine for CpuEngine {
     }
 
     fn snapshot_bytes(&self) -> Option<u64> {
-        Some((self.tiles.slots.count() * self.stepper.stages.planes * size_of::<Plane>() * 5 / 4) as u64)
+        Some((self.tiles.slots.count() * self.stepper.kernel.planes() * size_of::<Plane>() * 5 / 4) as u64)
     }
 
     fn set_budget(&mut self, bytes: u64) {
@@ -182,6 +184,9 @@ impl Engine for CpuEngine {
     fn restore(&mut self, start: &Start) -> Result<(), EngineError> {
         let lattice = tiles::lattice_for(start);
         let tiles = match start {
+            _ if start.rule().automaton().is_born_from_nothing() => {
+                lattice.tiles_over(lattice.topology.area(), self.tiles.limit()).ok_or_else(|| self.tiles.no_room())?
+            }
             Start::Pattern(pattern) => self.tiles_holding(&lattice, &pattern.cells)?,
             Start::Soup { soup, .. } => self.tiles_for_soup(&lattice, soup)?,
         };
@@ -197,7 +202,7 @@ impl Engine for CpuEngine {
         self.tiles.clear(lattice);
         self.stepper.clear();
         (self.counts, self.generation) = (Counts::default(), start.generation());
-        let level = self.stepper.stages.level;
+        let level = self.stepper.kernel.level();
         match start {
             Start::Pattern(pattern) => self.write_cells(&tiles, &pattern.cells),
             Start::Soup { soup, .. } => {
@@ -221,7 +226,7 @@ impl Engine for CpuEngine {
 
     fn summary(&mut self) -> Result<Summary, EngineError> {
         let (mut population, mut bounds) = (0, None::<Rect>);
-        for (_, tile, count) in self.counts.occupied(&self.tiles, self.stepper.stages.planes) {
+        for (_, tile, count) in self.counts.occupied(&self.tiles, self.stepper.kernel.planes()) {
             let own = count.bounds_in(self.tiles.slots.lattice.area_of(tile));
             population += u64::from(count.population);
             bounds = Some(bounds.map_or(own, |all| all.union(&own)));
@@ -230,7 +235,7 @@ impl Engine for CpuEngine {
     }
 
     fn fingerprint(&mut self) -> Result<u64, EngineError> {
-        let occupied = self.counts.occupied(&self.tiles, self.stepper.stages.planes);
+        let occupied = self.counts.occupied(&self.tiles, self.stepper.kernel.planes());
         Ok(occupied.fold(0, |sum, (.., count)| sum.wrapping_add(count.fingerprint)))
     }
 
@@ -259,16 +264,20 @@ impl Engine for CpuEngine {
         self.tiles.slots.lattice.anchor
     }
 
-    fn raster(&mut self, region: &Region) -> Result<Raster, EngineError> {
-        let (mut sampler, mut blocks) = (Sampler::new(region), vec![[0; 64]; self.stepper.stages.planes]);
+    fn raster(&mut self, region: &Region, colours: Option<&StateColours>) -> Result<Raster, EngineError> {
+        let (mut sampler, mut blocks) = (Sampler::new(region, colours), vec![[0; 64]; self.stepper.kernel.planes()]);
         let occupied = self.counts.occupied(&self.tiles, blocks.len());
-        dispatch!(self.stepper.stages.level, _ => {
+        dispatch!(self.stepper.kernel.level(), _ => {
             for (slot, tile, count) in occupied {
                 let Rect { left, top, .. } = self.tiles.slots.lattice.area_of(tile);
                 let square = Square { x: left.into(), y: top.into(), level: BLOCK_LEVEL };
                 if !sampler.sees(square) {
                 } else if sampler.level() >= BLOCK_LEVEL {
-                    sampler.add_population(square, count.population.into());
+                    let tint = colours.map(|colours| {
+                        self.tiles.read(slot, &mut blocks);
+                        Tint::of_square(&blocks, [0, 0], 64, colours)
+                    });
+                    sampler.add_population(square, count.population.into(), tint);
                 } else {
                     self.tiles.read(slot, &mut blocks);
                     sampler.add_rows(square, &blocks);
@@ -282,7 +291,7 @@ impl Engine for CpuEngine {
     fn busiest(&mut self) -> Result<Option<Rect>, EngineError> {
         let mut scores = rustc_hash::FxHashMap::<_, (u32, u32)>::default();
         let group = |tile: TileId| TileId { x: tile.x & !3, y: tile.y & !3 };
-        for (_, tile, count) in self.counts.occupied(&self.tiles, self.stepper.stages.planes) {
+        for (_, tile, count) in self.counts.occupied(&self.tiles, self.stepper.kernel.planes()) {
             scores.entry(group(tile)).or_default().1 += u32::from(count.population);
         }
         for &(slot, changes) in self.stepper.changed() {

@@ -6,9 +6,8 @@
 use std::mem;
 
 use super::glue::Glue;
-use super::kernel::{self, Job, Pass};
+use super::kernel::{Job, Kernel, Pass};
 use super::tiles::{Changes, Plane, Tiles};
-use crate::engine::stages::Stages;
 use crate::life::{EngineError, Rect};
 use crate::tiles::EMPTY_SLOT;
 
@@ -21,7 +20,7 @@ const MOST_WORK: u64 = 1 << 21;
 const THREAD_WORK: usize = 1024;
 
 pub struct Stepper {
-    pub stages: Stages,
+    pub kernel: Kernel,
     /// The work of one band.
     weight: usize,
     pub threads: usize,
@@ -30,6 +29,8 @@ pub struct Stepper {
     changed: Vec<(u32, Changes)>,
     /// The other side is not the past of edited cells, so they stay awake for a second generation.
     edited: Vec<(u32, Changes)>,
+    /// Generations.
+    since_edit: u64,
     /// For each slot the bands to step, and a bit for each slot that has any.
     awake_bands: Vec<u8>,
     awake_slots: Vec<u64>,
@@ -45,12 +46,13 @@ pub struct Stepper {
 }
 
 impl Stepper {
-    pub fn new(stages: Stages, tiles: &Tiles) -> Self {
+    pub fn new(kernel: Kernel, tiles: &Tiles) -> Self {
         let (changed, edited, awake_bands, awake_slots, jobs, work, sweep_at, is_near_limit) = Default::default();
         let (glue, threads) = (tiles.slots.lattice.is_glued().then(Glue::default), usize::MAX);
         Self {
-            weight: stages.weight(),
-            stages,
+            weight: kernel.weight(&[]),
+            kernel,
+            since_edit: 0,
             threads,
             glue,
             changed,
@@ -107,7 +109,7 @@ impl Stepper {
 
     /// Takes note of new cells in a prepared tile.
     pub fn edited(&mut self, tiles: &mut Tiles, slot: u32) {
-        self.batch_left = 0;
+        (self.batch_left, self.since_edit) = (0, 0);
         let first = self.edited.len();
         self.edited.push((slot, Changes::EVERYWHERE));
         self.glue.iter().for_each(|glue| glue.copy(tiles, slot, !0, &mut self.edited));
@@ -134,6 +136,7 @@ impl Stepper {
 
     fn start_batch(&mut self, tiles: &mut Tiles) -> Result<(), EngineError> {
         let is_dense = self.work * 2 > 7 * self.weight * self.jobs.len();
+        self.weight = self.kernel.weight(&self.jobs);
         // Across a glued edge, a change does not stay near where it began.
         let generations = if self.glue.is_some() {
             1
@@ -184,6 +187,7 @@ impl Stepper {
                         bands,
                         inside,
                         changes: Changes::default(),
+                        lookups: 0,
                     });
                 }
             }
@@ -216,7 +220,10 @@ impl Stepper {
     fn sweep(&mut self, tiles: &mut Tiles) {
         let mut is_changed = vec![false; tiles.slots.end() as usize];
         self.changed.iter().for_each(|&(slot, _)| is_changed[slot as usize] = true);
-        let blank = tiles.slots.iter().filter(|&(slot, _)| !is_changed[slot as usize] && tiles.is_blank(slot));
+        let blank = tiles
+            .slots
+            .iter()
+            .filter(|&(slot, _)| !is_changed[slot as usize] && tiles.is_blank(slot, self.kernel.planes()));
         blank.collect::<Vec<_>>().into_iter().for_each(|(_, tile)| tiles.slots.remove(tile));
         (self.awake_bands, self.awake_slots) = Default::default();
         self.glue.iter_mut().for_each(|glue| glue.forget_removed(&tiles.slots));
@@ -234,12 +241,13 @@ impl Stepper {
             let [even, odd] = &mut tiles.sides;
             let (from, to) = if tiles.now == 0 { (even, odd) } else { (odd, even) };
             let pass = Pass {
-                stages: &self.stages,
                 from,
                 is_odd: generation % 2 == 1,
                 finds_changes: generation + 1 == first + generations,
+                follows_edit: self.since_edit < 2,
             };
-            share_out(pass, &mut self.jobs, to, 0, parts);
+            share_out(&self.kernel, pass, &mut self.jobs, to, 0, parts);
+            self.since_edit += 1;
             tiles.now = 1 - tiles.now;
         }
         self.batch_left -= generations;
@@ -253,15 +261,15 @@ impl Stepper {
 }
 
 /// Jobs are in the order of their slots, so each thread gets a part of `to` of its own.
-fn share_out(pass: Pass, jobs: &mut [Job], to: &mut [Plane], first_slot: usize, parts: usize) {
+fn share_out(kernel: &Kernel, pass: Pass, jobs: &mut [Job], to: &mut [Plane], first_slot: usize, parts: usize) {
     if parts == 1 || jobs.len() < parts {
-        return kernel::run(pass, jobs, to, first_slot);
+        return kernel.run(pass, jobs, to, first_slot);
     }
     let (early, late) = jobs.split_at_mut(jobs.len() * (parts / 2) / parts);
     let middle = late[0].around[4] as usize;
-    let (low, high) = to.split_at_mut((middle - first_slot) * pass.stages.stored_planes());
+    let (low, high) = to.split_at_mut((middle - first_slot) * kernel.stored_planes());
     rayon::join(
-        || share_out(pass, early, low, first_slot, parts / 2),
-        || share_out(pass, late, high, middle, parts - parts / 2),
+        || share_out(kernel, pass, early, low, first_slot, parts / 2),
+        || share_out(kernel, pass, late, high, middle, parts - parts / 2),
     );
 }

@@ -89,7 +89,7 @@ fn random_rules_of_every_family_equal_the_reference_on_every_topology() {
         let most = [3, 6, 40, 70, 140, 600][rng.usize(..6)];
         let rule = random_rule(&mut rng).with_topology(random_topology(&mut rng, most));
         let mut pair = Pair::new(&clumps(&mut rng, &rule, 3), &rule);
-        pair.engine.stepper.stages.level = level;
+        pair.engine.stepper.kernel.set_level(level);
         for generations in [rng.u64(1..4), rng.u64(1..14)] {
             pair.advance(generations);
             pair.check();
@@ -113,7 +113,7 @@ fn life_equals_the_reference_on_tori_and_walled_grids_of_awkward_sizes() {
 fn tiles_sleep_and_wake_exactly_under_mixed_steps_and_edits() {
     let mut rng = Rng::with_seed(3);
     // Rules that settle, so that tiles fall asleep and are then woken.
-    for text in ["Life", "HighLife", "tlife", "23/3/5", "LifeHistory", "B01245/S01245", "B2/S34H"].repeat(5) {
+    for text in ["Life", "HighLife", "tlife", "23/3/5", "LifeHistory", "B01245/S01245", "B2/S34H", "Codd", "Serizawa"].repeat(5) {
         let grid = if rng.bool() { random_topology(&mut rng, 200) } else { Default::default() };
         let rule = rule(text).with_topology(grid);
         let mut pair = Pair::new(&clumps(&mut rng, &rule, 3), &rule);
@@ -241,6 +241,9 @@ fn a_raster_holds_the_samples_of_the_cells() {
             let (column, row) = (((cell.x - region.anchor.x) >> level) + 2, ((cell.y - region.anchor.y) >> level) + 3);
             expected[(row * 170 + column) as usize] += if level == 0 { f32::from(state) } else { 1.0 };
         }
-        assert!(engine.raster(&region).unwrap().pages.into_iter().map(f32::from_bits).eq(expected), "level {level}");
+        assert!(
+            engine.raster(&region, None).unwrap().pages.into_iter().map(f32::from_bits).eq(expected),
+            "level {level}"
+        );
     }
 }

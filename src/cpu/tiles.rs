@@ -93,7 +93,7 @@ pub struct Tiles {
     pub slots: Slots,
     /// Planes a tile.
     pub stride: usize,
-    /// A slot that is not in use is empty on both sides.
+    /// A slot that is not in use holds no cell on either side.
     pub sides: [Vec<Plane>; 2],
     /// Which side holds the present generation. The other holds the one before.
     pub now: usize,
@@ -162,8 +162,9 @@ impl Tiles {
         &self.sides[side][slot as usize * self.stride..][..self.stride]
     }
 
-    pub fn is_blank(&self, slot: u32) -> bool {
-        (0..2).all(|side| self.planes(side, slot).iter().all(|plane| *plane == Plane::EMPTY))
+    /// Whether the first `planes` are empty on both sides.
+    pub fn is_blank(&self, slot: u32, planes: usize) -> bool {
+        (0..2).all(|side| self.planes(side, slot)[..planes].iter().all(|plane| *plane == Plane::EMPTY))
     }
 
     /// The first planes of the present generation, without the copies from across an edge.

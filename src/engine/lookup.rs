@@ -7,7 +7,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u64x4};
 
-use crate::life::Logic;
+use crate::life::Circuits;
 
 /// The 64 bytes in four parts, each twice over to fill a vector.
 pub struct Lookup([[u8; 32]; 4]);
@@ -16,7 +16,7 @@ pub struct Lookup([[u8; 32]; 4]);
 pub type Sides<S> = [u64x4<S>; 2];
 
 impl Lookup {
-    pub fn new(logic: &Logic) -> Self {
+    pub fn new(logic: &Circuits) -> Self {
         // Here the western cell of three is the lowest bit, and in the table it is the highest.
         let mirrored = |three: usize| (three & 1) << 2 | three & 2 | three >> 2;
         let lives =

@@ -5,13 +5,14 @@ pub mod memory;
 pub mod program;
 mod raster;
 pub mod stages;
+pub mod walker;
 
 use std::time::Duration;
 
 use num_bigint::BigUint;
 
 pub use self::raster::{Raster, RasterSource};
-use crate::life::{Cells, Edit, Effort, EngineError, Point, Rect, Region, Rule, Start};
+use crate::life::{Cells, Edit, Effort, EngineError, Point, Rect, Region, Rule, Start, StateColours};
 
 /// What advances a universe. Every engine gives the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -130,7 +131,8 @@ pub trait Engine: Send + Sync {
     /// The corner that the squares of a [`Region`] must be counted from.
     fn anchor(&self) -> Point;
 
-    fn raster(&mut self, region: &Region) -> Result<Raster, EngineError>;
+    /// With `colours`, each square also gets a blend of those of its cells.
+    fn raster(&mut self, region: &Region, colours: Option<&StateColours>) -> Result<Raster, EngineError>;
 
     /// Where most is happening.
     fn busiest(&mut self) -> Result<Option<Rect>, EngineError>;

@@ -16,6 +16,9 @@ pub struct Raster {
     pub source: RasterSource,
     pub planes: u32,
     pub texture: Option<wgpu::TextureView>,
+    /// The cells, if their colours are to be blended. Samples have `tints` instead, laid out as `pages` are.
+    pub cells: Option<wgpu::TextureView>,
+    pub tints: Vec<u32>,
     /// The slot of each tile in view, or the bits of each sample.
     pub pages: Vec<u32>,
     pub pages_size: [u32; 2],
@@ -26,7 +29,7 @@ pub struct Raster {
 }
 
 impl From<Samples> for Raster {
-    fn from(Samples { region, values }: Samples) -> Self {
+    fn from(Samples { region, values, tints }: Samples) -> Self {
         let rows = || values.chunks(region.width as usize).map(|row| row.iter().any(|&value| value != 0.0));
         let occupied = rows().position(|used| used).zip(rows().rposition(|used| used)).map(|(top, bottom)| Rect {
             left: 0,
@@ -39,8 +42,10 @@ impl From<Samples> for Raster {
             source: RasterSource::Samples,
             planes: 1,
             texture: None,
-            pages: values.into_iter().map(f32::to_bits).collect(),
+            cells: None,
             pages_size: [region.width, region.height],
+            pages: values.into_iter().map(f32::to_bits).collect(),
+            tints: tints.into_iter().map(|[red, green, blue]| u32::from_le_bytes([red, green, blue, 255])).collect(),
             first_square: [0; 2],
             grid_end: [0; 2],
             occupied,

@@ -4,7 +4,7 @@ use fearless_simd::Level;
 
 use super::lookup::Lookup;
 use super::program::Program;
-use crate::life::Logic;
+use crate::life::Circuits;
 use crate::life::circuit::Circuit;
 
 pub enum Lives {
@@ -29,7 +29,7 @@ pub struct Stages {
 }
 
 impl Stages {
-    pub fn new(logic: &Logic) -> Self {
+    pub fn new(logic: &Circuits) -> Self {
         let lives = match () {
             () if logic.is_life => Lives::Life,
             () if logic.is_totalistic => Lives::Counted,

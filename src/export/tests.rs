@@ -271,3 +271,27 @@ fn zooming_in_leaves_no_blocks_of_heat_or_trail_on_empty_cells() {
         assert_eq!(stage.universe.summary().unwrap().population, lit.into());
     }
 }
+
+#[test]
+fn a_rule_s_own_colours_show_at_every_zoom_on_every_engine() {
+    // Wire is orange and tails are blue.
+    let half = |state, left| Soup::new(2048, 4096, 0.5, 1).cells().unwrap().map_states(|_| state).translated(left, 0);
+    let cells = half(3, -1024).unwrap().edited(&Edit::Over(half(2, 1024).unwrap()));
+    for engine in [EngineKind::Gpu, EngineKind::Cpu, EngineKind::HashLife] {
+        let mut stage = Stage::on(Gpu::for_tests(), engine, cells.clone(), "WireWorld", 1.0);
+        for level in 1..10 {
+            stage.shot.camera.zoom = f64::from(-level).exp2();
+            let (image, away) = (stage.picture(), (20 << level).min(1024));
+            assert_eq!([-away, away].map(|x| is_warm(stage.colour_of(&image, x, 0))), [true, false], "{engine:?} {level}");
+        }
+    }
+}
+
+#[test]
+fn icons_show_close_up_unless_they_are_turned_off() {
+    let mut stage = Stage::new(placed(&[(0, 0)], 0, 0).map_states(|_| 9), "JvN29", 32.0);
+    let covered = |stage: &mut Stage| stage.picture().pixels().filter(|pixel| pixel.0 != theme().background.0).count();
+    assert!((100..700).contains(&covered(&mut stage)));
+    stage.shot.style.icons = false;
+    assert_eq!(covered(&mut stage), 32 * 32);
+}

@@ -9,12 +9,13 @@ use zip::ZipArchive;
 
 use super::detect::detect;
 use super::{Loaded, ReadError, encoding, limits, picture};
+use crate::life::{MOST_RULE_BYTES, Origin, RULE_SUFFIXES, RuleText};
 use crate::progress::Progress;
 
 const GZIP_SIGNATURE: &[u8] = b"\x1f\x8b";
 
-/// What Golly's archives hold besides patterns. Scripts and pages often quote RLE, so content cannot rule them out.
-const COMPANION_SUFFIXES: &[&str] = &["lua", "py", "pl", "rule", "table", "tree", "colors", "icons", "html", "htm"];
+/// What Golly's archives hold besides patterns and rules. Scripts and pages often quote RLE, so content cannot rule them out.
+const COMPANION_SUFFIXES: &[&str] = &["lua", "py", "pl", "icons", "html", "htm"];
 
 type Zip<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
@@ -24,26 +25,28 @@ pub struct Unpacker<'a> {
     inflated: u64,
     /// The entry that the user asked for, until a zip archive uses it.
     entry: Option<&'a str>,
+    /// The rule files met so far, the nearest to the pattern first.
+    rules: Vec<RuleText>,
     progress: &'a Progress,
 }
 
 impl<'a> Unpacker<'a> {
     pub fn new(file_bytes: usize, entry: Option<&'a str>, progress: &'a Progress) -> Self {
-        Self { limit: limits::inflated_bytes(file_bytes), inflated: 0, entry, progress }
+        Self { limit: limits::inflated_bytes(file_bytes), inflated: 0, entry, rules: Vec::new(), progress }
     }
 
-    /// Gives the innermost content to `reader`.
+    /// Gives `reader` the innermost content, unless an archive holds no pattern, and the archives' rule files.
     pub fn read(
         mut self,
         bytes: &[u8],
-        reader: impl FnOnce(&[u8]) -> Result<Loaded, ReadError>,
+        reader: impl FnOnce(Option<&[u8]>, Vec<RuleText>) -> Result<Loaded, ReadError>,
     ) -> Result<Loaded, ReadError> {
         let mut entries = Vec::new();
-        let loaded = self.unpack(bytes, &mut entries).and_then(|content| reader(&content));
+        let loaded = self.unpack(bytes, &mut entries).and_then(|content| reader(content.as_deref(), self.rules));
         loaded.map_err(|error| entries.iter().rev().fold(error, |error, entry| error.within(entry)))
     }
 
-    fn unpack<'b>(&mut self, bytes: &'b [u8], entries: &mut Vec<String>) -> Result<Cow<'b, [u8]>, ReadError> {
+    fn unpack<'b>(&mut self, bytes: &'b [u8], entries: &mut Vec<String>) -> Result<Option<Cow<'b, [u8]>>, ReadError> {
         let mut content = Cow::Borrowed(bytes);
         for depth in 0.. {
             if !is_container(&content) {
@@ -54,14 +57,16 @@ impl<'a> Unpacker<'a> {
                 content = self.gunzip(&content)?.into();
             } else {
                 let mut zip = ZipArchive::new(Cursor::new(&*content)).map_err(damaged_zip)?;
-                let (index, name) = self.choose(&mut zip, entries.is_empty())?;
+                let chosen = self.choose(&mut zip, entries.is_empty())?;
+                self.gather_rules(&mut zip, chosen.as_ref().map_or("", |(_, name)| name))?;
+                let Some((index, name)) = chosen else { return Ok(None) };
                 entries.push(name);
                 content = self.inflate_entry(&mut zip, index)?.into();
             }
         }
         match self.entry {
             Some(entry) => Err(ReadError::new(format!("this is not a zip archive, so it has no entry \"{entry}\""))),
-            None => Ok(content),
+            None => Ok(Some(content)),
         }
     }
 
@@ -90,7 +95,7 @@ impl<'a> Unpacker<'a> {
     }
 
     /// The entry that was asked for, or else the only one that holds a pattern.
-    fn choose(&mut self, zip: &mut Zip, outermost: bool) -> Result<(usize, String), ReadError> {
+    fn choose(&mut self, zip: &mut Zip, outermost: bool) -> Result<Option<(usize, String)>, ReadError> {
         let names =
             zip.file_names().map(|name| name.map(String::from)).collect::<Result<Vec<_>, _>>().map_err(damaged_zip)?;
         let mut entries: Vec<_> = names.into_iter().enumerate().collect();
@@ -104,11 +109,31 @@ impl<'a> Unpacker<'a> {
             entries = self.patterns_among(zip, entries)?;
         }
         match entries.len() {
-            0 => Err(ReadError::new("the zip archive holds no pattern")),
-            1 => Ok(entries.remove(0)),
+            0 | 1 => Ok(entries.pop()),
             _ if outermost => Err(ReadError::several_patterns(entries.into_iter().map(|(_, name)| name).collect())),
             _ => Err(ReadError::new("this inner archive holds several patterns; unpack it first")),
         }
+    }
+
+    fn gather_rules(&mut self, zip: &mut Zip, pattern: &str) -> Result<(), ReadError> {
+        let names = zip.file_names().enumerate().filter_map(|(index, name)| Some((index, String::from(name.ok()?))));
+        let mut entries: Vec<_> =
+            names.filter(|(_, name)| has_suffix(name, &RULE_SUFFIXES) && !file_name(name).starts_with("._")).collect();
+        let folder = |entry: &str| entry[..entry.len() - file_name(entry).len()].to_owned();
+        entries.sort_by_key(|(_, name)| folder(name) != folder(pattern));
+        let mut rules = Vec::new();
+        for (index, name) in entries {
+            match self.inflate_entry(zip, index) {
+                Ok(bytes) if bytes.len() as u64 <= MOST_RULE_BYTES => {
+                    rules.push(RuleText::from_bytes(file_name(&name), &bytes, Origin::Archive(name.clone())))
+                }
+                Err(error) if error.is_cancelled() || self.inflated > self.limit => return Err(error),
+                // The pattern may not need it.
+                _ => {}
+            }
+        }
+        self.rules.splice(..0, rules);
+        Ok(())
     }
 
     fn patterns_among(
@@ -142,12 +167,16 @@ fn file_name(entry: &str) -> &str {
     entry.rsplit(['/', '\\']).next().unwrap_or(entry)
 }
 
+fn has_suffix(entry: &str, suffixes: &[&str]) -> bool {
+    entry.rsplit_once('.').is_some_and(|(_, own)| suffixes.iter().any(|suffix| suffix.eq_ignore_ascii_case(own)))
+}
+
 fn is_companion(entry: &str) -> bool {
     let name = file_name(entry);
-    let suffix = name.rsplit_once('.').map_or("", |(_, suffix)| suffix);
     name.is_empty()
         || name.starts_with("._")
-        || COMPANION_SUFFIXES.iter().any(|known| known.eq_ignore_ascii_case(suffix))
+        || has_suffix(name, COMPANION_SUFFIXES)
+        || has_suffix(name, &RULE_SUFFIXES)
 }
 
 fn damaged_zip(error: impl std::fmt::Display) -> ReadError {

@@ -3,7 +3,7 @@
 use bytesize::ByteSize;
 
 use super::lines::{Line, Lines, strip_ignoring_case};
-use super::{Loaded, ReadError, limits};
+use super::{Loaded, ReadError, ReadOptions, limits};
 use crate::life::{About, COORDINATE_LIMIT, Cells, CellsBuilder, GENERATION_LIMIT, Pattern, Point, Rule, Topology};
 use crate::progress::Progress;
 use crate::text::{excerpt, grouped};
@@ -11,10 +11,11 @@ use crate::text::{excerpt, grouped};
 pub struct Draft<'a> {
     progress: &'a Progress,
     total_bytes: usize,
-    /// The user's rule, which replaces the file's.
-    chosen_rule: Option<&'a str>,
+    options: &'a ReadOptions,
     /// The file's rule and its line. It is parsed late, since the user's rule or a later line may replace it.
     written_rule: Option<(String, usize)>,
+    /// Compiling a table may take a while, so it is done once.
+    parsed_rule: Option<Rule>,
     /// The highest state so far, and the line that first had it.
     highest: (u8, usize),
     comment_bytes: u64,
@@ -25,11 +26,12 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(total_bytes: usize, chosen_rule: Option<&'a str>, progress: &'a Progress) -> Self {
+    pub fn new(total_bytes: usize, options: &'a ReadOptions, progress: &'a Progress) -> Self {
         Self {
             progress,
             total_bytes,
-            chosen_rule,
+            options,
+            parsed_rule: None,
             written_rule: None,
             highest: (0, 0),
             comment_bytes: 0,
@@ -56,13 +58,22 @@ impl<'a> Draft<'a> {
     }
 
     pub fn set_rule(&mut self, text: &str, line: usize) {
-        self.written_rule = Some((text.to_owned(), line));
+        (self.written_rule, self.parsed_rule) = (Some((text.to_owned(), line)), None);
     }
 
-    pub fn rule(&self) -> Result<Rule, ReadError> {
+    pub fn rule(&mut self) -> Result<Rule, ReadError> {
+        let rule = self.parsed_rule.take().map_or_else(|| self.parse_rule(), Ok)?;
+        Ok(self.parsed_rule.insert(rule).clone())
+    }
+
+    /// The user's rule replaces the file's.
+    fn parse_rule(&self) -> Result<Rule, ReadError> {
         let written = self.written_rule.as_ref().map(|(text, line)| (text.as_str(), *line));
-        let parse = |text: &str, line| text.parse::<Rule>().map_err(|error| ReadError::at(line, error));
-        let Some(chosen) = self.chosen_rule else {
+        let parse = |text: &str, line| {
+            Rule::parse_on(text, Topology::UNBOUNDED, &self.options.finder)
+                .map_err(|error| ReadError::at(error.line.unwrap_or(line), error))
+        };
+        let Some(chosen) = self.options.rule.as_deref() else {
             return written.map_or(Ok(Rule::default()), |(text, line)| parse(text, line));
         };
         // The file's grid stays even if its rule is one that we do not run.
@@ -72,7 +83,7 @@ impl<'a> Draft<'a> {
             }
             _ => Topology::UNBOUNDED,
         };
-        Rule::parse_on(chosen, grid).map_err(ReadError::new)
+        Rule::parse_on(chosen, grid, &self.options.finder).map_err(ReadError::of_rule)
     }
 
     pub fn set_generation(&mut self, text: &str, line: Line) -> Result<(), ReadError> {

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::io;
 
+use crate::life::{Rule, RuleError};
 use crate::text::printable;
 
 /// Why a pattern cannot be read. The message gives the file, the line and the cause.
@@ -17,6 +18,7 @@ pub struct ReadError {
 enum ReadCause {
     Fault(String),
     SeveralPatterns(Vec<String>),
+    OnlyARule(Box<Rule>),
     Cancelled,
 }
 
@@ -34,6 +36,11 @@ impl ReadError {
         }
     }
 
+    /// The rule that the file holds in place of a pattern.
+    pub(crate) fn rule(&self) -> Option<&Rule> {
+        if let ReadCause::OnlyARule(rule) = &self.cause { Some(rule) } else { None }
+    }
+
     pub(crate) fn is_cancelled(&self) -> bool {
         self.cause == ReadCause::Cancelled
     }
@@ -44,6 +51,14 @@ impl ReadError {
 
     pub(super) fn at(line: usize, cause: impl Display) -> Self {
         Self { line: Some(line), ..Self::new(cause) }
+    }
+
+    pub(super) fn of_rule(error: RuleError) -> Self {
+        Self { line: error.line, ..Self::new(error) }
+    }
+
+    pub(super) fn only_a_rule(rule: Rule) -> Self {
+        Self::from_cause(ReadCause::OnlyARule(Box::new(rule)))
     }
 
     pub(super) fn several_patterns(entries: Vec<String>) -> Self {
@@ -74,6 +89,7 @@ impl Display for ReadError {
         match &self.cause {
             ReadCause::Fault(cause) => out.write_str(cause),
             ReadCause::SeveralPatterns(entries) => write!(out, "the zip archive holds {} patterns", entries.len()),
+            ReadCause::OnlyARule(rule) => write!(out, "this holds the rule {rule}, and no pattern"),
             ReadCause::Cancelled => out.write_str("cancelled"),
         }
     }

@@ -31,6 +31,17 @@ impl<'a> Lines<'a> {
         Self { rest: text, number: 1 }
     }
 
+    /// How many line ends a text holds.
+    pub fn count_ends(text: &str) -> usize {
+        let bytes = text.as_bytes();
+        (0..bytes.len())
+            .filter(|&at| {
+                matches!(bytes[at..], [b'\n' | b'\r', ..])
+                    && !matches!(bytes[at..], [b'\r', b'\n', ..] | [b'\r', b'\r', b'\n', ..])
+            })
+            .count()
+    }
+
     pub fn bytes_left(&self) -> usize {
         self.rest.len()
     }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::draft::{Draft, check_cell_bytes};
 use super::lines::{Line, Lines};
-use super::{Loaded, ReadError, comments};
+use super::{Loaded, ReadError, comments, embedded};
 use crate::life::{Block, Cells, MacroNode, Pattern};
 
 const EXPECTED: &str = "a leaf of \".\", \"*\" and \"$\", or a level and four numbers";
@@ -151,5 +151,5 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
         line.push(b'\n');
         out.write_all(&line)?;
     }
-    Ok(())
+    pattern.rule.file().map_or(Ok(()), |rule| embedded::write(rule, embedded::MACROCELL_MARK, out))
 }

@@ -8,6 +8,7 @@ mod archive;
 mod comments;
 mod detect;
 mod draft;
+mod embedded;
 mod encoding;
 mod error;
 mod hints;
@@ -38,6 +39,9 @@ impl Pattern {
     ///
     /// The formats are RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell, apgcodes, PNG, GIF and BMP, alone, in
     /// gzip, or as the only pattern in a zip archive. Cells outside a bounded grid are dropped.
+    ///
+    /// A rule file is looked for in the pattern's own text, in its archive, beside it, and then as for any
+    /// [`Rule`](crate::life::Rule).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         Ok(read_file(path.as_ref(), &ReadOptions::default(), &Progress::default())?.pattern)
     }
@@ -49,7 +53,7 @@ impl Pattern {
 
     /// Writes a file in the format that the suffix names: `.rle`, `.mc`, `.cells` or `.lif`, with or without `.gz`.
     ///
-    /// On an error, any existing file is left as it was. RLE and macrocell keep everything. The other two lose the
+    /// On an error, any existing file is left as it was. RLE and macrocell keep everything, a rule file included. The other two lose the
     /// rule and the generation, and refuse states above 1.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), WriteError> {
         write_file(self, path.as_ref(), &Progress::default()).map(drop)

@@ -10,8 +10,8 @@ use super::archive::{self, Unpacker};
 use super::detect::{TextFormat, detect};
 use super::draft::Draft;
 use super::lines::Lines;
-use super::{ReadError, apgcode, encoding, life_1_0x, limits, macrocell, mcell, picture, plaintext, rle};
-use crate::life::{Pattern, Rule};
+use super::{ReadError, apgcode, embedded, encoding, life_1_0x, limits, macrocell, mcell, picture, plaintext, rle};
+use crate::life::{Finder, Origin, Pattern, Rule, RuleText};
 use crate::progress::Progress;
 
 /// How files start that people may expect to open, and what to do with them.
@@ -21,7 +21,6 @@ const UNREAD_SIGNATURES: &[(&[u8], &str)] = &[
     (b"MM\0*", "a TIFF picture; the picture formats are PNG, GIF and BMP"),
     (b"%PDF-", "a PDF document, not a pattern"),
     (b"{\\rtf", "a rich text (RTF) document; save the pattern as plain text"),
-    (b"@RULE", "a rule table, not a pattern, and lifescope does not run rule tables yet"),
     (b"\xfd7zXZ\0", "in xz format; unpack it first"),
     (b"BZh91AY", "in bzip2 format; unpack it first"),
     (b"7z\xbc\xaf", "in 7z format; unpack it first"),
@@ -35,6 +34,7 @@ pub struct ReadOptions {
     pub rule: Option<String>,
     /// Which entry of a zip archive to read.
     pub entry: Option<String>,
+    pub finder: Finder,
 }
 
 #[derive(Clone, Debug)]
@@ -54,7 +54,20 @@ pub fn read_file(path: &Path, options: &ReadOptions, progress: &Progress) -> Res
             _ => Ok(file),
         }
     };
-    read_stream(open().map_err(|error| error.within(&label))?, &label, options, progress)
+    let file = open().map_err(|error| error.within(&label))?;
+    let options = ReadOptions { finder: options.finder.beside(path), ..options.clone() };
+    if path
+        .extension()
+        .is_some_and(|suffix| ["rule", "table", "tree"].iter().any(|own| suffix.eq_ignore_ascii_case(own)))
+    {
+        let rule = RuleText::read(path).map_err(|error| ReadError::new(error).within(&label))?;
+        // Anything may be in a file of any name.
+        if rule.text.starts_with("@RULE") || !rule.has_suffix("rule") && rule.text.contains("_states") {
+            let rule = Rule::from_file(&rule.well_named(), &options.finder).map_err(ReadError::of_rule)?;
+            return Err(ReadError::only_a_rule(rule).within(&label));
+        }
+    }
+    read_stream(file, &label, &options, progress)
 }
 
 /// `label` names the source in errors.
@@ -71,12 +84,13 @@ pub fn read_stream(
 
 /// `label` names the source in errors.
 pub fn read_bytes(bytes: &[u8], label: &str, options: &ReadOptions, progress: &Progress) -> Result<Loaded, ReadError> {
-    if let Some(rule) = &options.rule {
-        rule.parse::<Rule>().map_err(ReadError::new)?;
-    }
     let unpacker = Unpacker::new(bytes.len(), options.entry.as_deref(), progress);
     unpacker
-        .read(bytes, |content| read_content(content, options.rule.as_deref(), progress))
+        .read(bytes, |content, rules| {
+            let options = ReadOptions { finder: options.finder.carrying(rules), ..options.clone() };
+            content
+                .map_or_else(|| Err(no_pattern(&options.finder)), |content| read_content(content, &options, progress))
+        })
         .map_err(|error| error.within(label))
 }
 
@@ -84,9 +98,21 @@ fn too_large() -> ReadError {
     ReadError::new(format!("it is larger than the limit of {} for a pattern file", ByteSize(limits::FILE_BYTES)))
 }
 
-fn read_content(bytes: &[u8], rule: Option<&str>, progress: &Progress) -> Result<Loaded, ReadError> {
+/// For an archive or a text that has none, but may carry a rule.
+fn no_pattern(finder: &Finder) -> ReadError {
+    let files = || finder.carried.iter();
+    match files()
+        .find(|file| file.definition().is_some())
+        .or(files().find(|file| matches!(file.origin, Origin::Text { .. })))
+    {
+        Some(file) => Rule::from_file(file, finder).map_or_else(ReadError::of_rule, ReadError::only_a_rule),
+        None => ReadError::new("the zip archive holds no pattern"),
+    }
+}
+
+fn read_content(bytes: &[u8], options: &ReadOptions, progress: &Progress) -> Result<Loaded, ReadError> {
     if let Some(format) = picture::format(bytes) {
-        return picture::read(bytes, format, Draft::new(bytes.len(), rule, progress));
+        return picture::read(bytes, format, Draft::new(bytes.len(), options, progress));
     }
     if let Some((_, what)) = UNREAD_SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
         return Err(ReadError::new(format!("this is {what}")));
@@ -95,7 +121,15 @@ fn read_content(bytes: &[u8], rule: Option<&str>, progress: &Progress) -> Result
         return Err(ReadError::new("this is in tar format; unpack it first"));
     }
     let text = encoding::decode(bytes)?;
-    let (format, start) = detect(&text)?;
+    let (before, rules) = embedded::split(&text);
+    let options = &ReadOptions { finder: options.finder.carrying(rules), ..options.clone() };
+    let (text, (format, start)) = match detect(before) {
+        Ok(found) => (before, found),
+        Err(error) if before.len() == text.len() => return Err(error),
+        Err(_) if before.trim().is_empty() => return Err(no_pattern(&options.finder)),
+        // A post may give the rule first.
+        Err(_) => (&*text, detect(&text).map_err(|_| no_pattern(&options.finder))?),
+    };
     let read = match format {
         TextFormat::Rle => rle::read,
         TextFormat::Plaintext => plaintext::read,
@@ -104,5 +138,5 @@ fn read_content(bytes: &[u8], rule: Option<&str>, progress: &Progress) -> Result
         TextFormat::MCell => mcell::read,
         TextFormat::Apgcode => apgcode::read,
     };
-    read(Lines::new(&text), start, Draft::new(text.len(), rule, progress))
+    read(Lines::new(text), start, Draft::new(text.len(), options, progress))
 }

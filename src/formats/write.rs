@@ -8,9 +8,9 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use num_traits::ToPrimitive;
 
-use super::{WriteError, life_1_0x, limits, macrocell, plaintext, rle};
+use super::{WriteError, embedded, life_1_0x, limits, macrocell, plaintext, rle};
 use crate::atomic_file;
-use crate::life::{Pattern, Rule};
+use crate::life::{Origin, Pattern, Rule};
 use crate::progress::Progress;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,7 +51,8 @@ pub fn write_file(pattern: &Pattern, path: &Path, progress: &Progress) -> Result
     write().map_err(|cause| WriteError::new(path.display(), &cause))
 }
 
-/// RLE for the clipboard. It gives the position and generation only where they change how the pattern evolves.
+/// RLE for the clipboard. It gives the position and generation only where they change how the pattern evolves,
+/// and the rule's file only if its name would not find it.
 pub fn to_rle(pattern: &Pattern) -> Result<String, WriteError> {
     let write = || {
         Format::Rle.check(pattern, limits::CLIPBOARD_BYTES)?;
@@ -61,6 +62,13 @@ pub fn to_rle(pattern: &Pattern) -> Result<String, WriteError> {
             rle::write_position(pattern, &mut out)?;
         }
         rle::write(pattern, &mut out)?;
+        let is_known = |name: &str| {
+            name.parse::<Rule>().is_ok_and(|known| known.with_topology(pattern.rule.topology()) == pattern.rule)
+        };
+        if let Some(rule) = pattern.rule.file().filter(|rule| rule.origin != Origin::BuiltIn && !is_known(rule.name()))
+        {
+            embedded::write(rule, "", &mut out)?;
+        }
         String::from_utf8(text).map_err(io::Error::other)
     };
     write().map_err(|cause| WriteError::new("the pattern as RLE text", &cause))
@@ -117,7 +125,10 @@ impl Format {
 
     fn write(self, pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
         match self {
-            Self::Rle => rle::write_position(pattern, out).and_then(|()| rle::write(pattern, out)),
+            Self::Rle => {
+                rle::write_position(pattern, out).and_then(|()| rle::write(pattern, out))?;
+                pattern.rule.file().map_or(Ok(()), |rule| embedded::write(rule, "", out))
+            }
             Self::Macrocell => macrocell::write(pattern, out),
             Self::Plaintext => plaintext::write(pattern, out),
             Self::Life106 => life_1_0x::write(pattern, out),

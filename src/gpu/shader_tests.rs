@@ -20,15 +20,27 @@ fn validated(source: &str) -> naga::Module {
 fn modules() -> Vec<naga::Module> {
     let on_tiles = [SCHEDULE, include_str!("../../shaders/soup.wgsl"), include_str!("../../shaders/glue.wgsl"), STATS];
     let on_tiles = on_tiles.map(|shader| Dialect::CARD.prelude(3) + shader);
-    let drawing = paint_shaders().chain([true, false].map(present_shader));
+    let drawing = paint_shaders().chain([true, false].map(|extras| present_shader(extras, extras)));
     on_tiles.into_iter().chain(drawing).map(|source| validated(&source)).collect()
 }
 
 #[test]
 fn the_kernel_is_valid_for_every_family_edge_and_shape() {
-    for rule in
-        ["B3/S23", "B/S", "B0/S012345678", "B01/S2", "tlife", "W110", "345/2/4", "2/3/2", "/2/256H", "LifeHistory"]
-    {
+    for rule in [
+        "B3/S23",
+        "B/S",
+        "B0/S012345678",
+        "B01/S2",
+        "tlife",
+        "W110",
+        "345/2/4",
+        "2/3/2",
+        "/2/256H",
+        "LifeHistory",
+        "WireWorld",
+        "JvN29",
+        "B2/S34HSuper",
+    ] {
         let rule: Rule = rule.parse().unwrap();
         for grid in ["P0,0", "P9,9", "T9,9"] {
             for shape in Tuning::shapes() {
@@ -67,7 +79,7 @@ fn each_wgsl_struct_has_the_layout_of_its_rust_twin() {
     }
     check!("Tile", TileRecord: around columns rows stepped);
     check!("Changes", Changes: anywhere near_west near_east uncounted);
-    check!("TileStats", TileStats: totals bounds fingerprint);
+    check!("TileStats", TileStats: totals bounds fingerprint some_states);
     check!("Slice", SliceRecord: first_slot end_slot dispatch wake_all odd strip_rows strips_across wake_bands);
     check!("Dispatch", Dispatch: workgroups height depth strips tall_strips short_strips);
     check!("Recipe", SoupRecipe: keys size share);
@@ -77,5 +89,5 @@ fn each_wgsl_struct_has_the_layout_of_its_rust_twin() {
     check!("Painting", Painting: first_square grid_end past_offset past_size past_scale level side faintest cooling fading
         inverted multi_state odd);
     check!("Presentation", Presentation: grid_sides background outside line edge centre_pixel centre_texel centre_cell down picture_size
-        pixels_a_cell pixels_a_texel has_backdrop);
+        pixels_a_cell pixels_a_texel has_backdrop icon_share);
 }

@@ -6,7 +6,7 @@ use super::leaf::{self, LEAF_LEVEL};
 use super::store::{EMPTY, Id, Store};
 use super::tree::Tree;
 use crate::life::tree::Square;
-use crate::life::{COORDINATE_LIMIT, Rect, Region, Sampler, Samples};
+use crate::life::{COORDINATE_LIMIT, Rect, Region, Sampler, Samples, StateColours, Tint};
 
 /// Within the coordinate limit there are fewer than 2^127 cells.
 pub fn population(store: &mut Store, root: Id) -> u128 {
@@ -72,17 +72,63 @@ fn margin(store: &Store, tree: Tree, outer: [usize; 2], in_leaf: fn([u64; 16]) -
     )
 }
 
-pub fn samples(store: &mut Store, tree: Tree, region: &Region) -> Samples {
-    fn sample_children(store: &mut Store, id: Id, parent: Square, sampler: &mut Sampler) {
+/// The blended colour of the nodes that have been seen from afar.
+#[derive(Default)]
+pub struct Tints {
+    known: FxHashMap<Id, [u8; 3]>,
+    /// The colours, and the number of collections, that they hold for.
+    basis: Option<(Box<StateColours>, u64)>,
+}
+
+impl Tints {
+    const MOST: usize = 1 << 21;
+
+    fn renew(&mut self, store: &Store, colours: &StateColours) {
+        let basis = Some((Box::new(*colours), store.collections));
+        if self.basis != basis || self.known.len() > Self::MOST {
+            *self = Self { known: FxHashMap::default(), basis };
+        }
+    }
+
+    fn of(&mut self, store: &mut Store, id: Id, level: u32, colours: &StateColours) -> [u8; 3] {
+        if let Some(&known) = self.known.get(&id) {
+            return known;
+        }
+        let colour = if level == LEAF_LEVEL {
+            Tint::of_square(&store.planes(id).iter().map(leaf::rows).collect::<Vec<_>>(), [0, 0], 16, colours)
+        } else {
+            let mut tint = Tint::default();
+            for child in store.children(id).into_iter().filter(|&child| child != EMPTY) {
+                tint.add(
+                    self.of(store, child, level - 1, colours),
+                    store.rough_population(child) / store.rough_population(id),
+                );
+            }
+            tint.colour()
+        };
+        self.known.insert(id, colour);
+        colour
+    }
+}
+
+pub fn samples(
+    store: &mut Store,
+    tree: Tree,
+    region: &Region,
+    colours: Option<&StateColours>,
+    tints: &mut Tints,
+) -> Samples {
+    fn sample_children(store: &mut Store, id: Id, parent: Square, sampler: &mut Sampler, tints: &mut Tints) {
         for (quadrant, child) in store.children(id).into_iter().enumerate() {
             let square = parent.child(quadrant);
             if child == EMPTY || !sampler.sees(square) {
                 continue;
             }
             if square.level <= sampler.level() {
-                sampler.add_population(square, store.rough_population(child));
+                let tint = sampler.colours.map(|colours| tints.of(store, child, square.level, colours));
+                sampler.add_population(square, store.rough_population(child), tint);
             } else if square.level > LEAF_LEVEL {
-                sample_children(store, child, square, sampler);
+                sample_children(store, child, square, sampler, tints);
             } else if let [plane] = store.planes(child) {
                 sampler.add_rows(square, &[leaf::rows(plane)]);
             } else {
@@ -90,7 +136,8 @@ pub fn samples(store: &mut Store, tree: Tree, region: &Region) -> Samples {
             }
         }
     }
-    let mut sampler = Sampler::new(region);
-    sample_children(store, tree.root, tree.square(), &mut sampler);
+    colours.iter().for_each(|colours| tints.renew(store, colours));
+    let mut sampler = Sampler::new(region, colours);
+    sample_children(store, tree.root, tree.square(), &mut sampler, tints);
     sampler.finish()
 }

@@ -1,5 +1,6 @@
 //! The engine for long jumps on the unbounded plane: Gosper's HashLife. See `docs/engines.md`.
 
+mod circuit_kernel;
 mod convert;
 mod index;
 mod inspect;
@@ -11,6 +12,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod tree_kernel;
 
 use std::hash::BuildHasher;
 use std::time::{Duration, Instant};
@@ -24,7 +26,9 @@ use self::kernel::Kernel;
 use self::store::{EMPTY, Full, Id, Keep, Store};
 use self::tree::Tree;
 use crate::engine::{Engine, EngineKind, Raster, Summary};
-use crate::life::{Cells, Edit, Effort, EngineError, GENERATION_LIMIT, Point, Rect, Region, Rule, Samples, Start};
+use crate::life::{
+    Cells, Edit, Effort, EngineError, GENERATION_LIMIT, Point, Rect, Region, Rule, Samples, Start, StateColours,
+};
 
 /// Garbage is first collected at this size, however large the budget: most runs gain nothing from more.
 const FIRST_LIMIT: u64 = 320 << 20;
@@ -34,6 +38,7 @@ pub struct HashLife {
     tree: Tree,
     kernel: Kernel,
     tags: Tags,
+    tints: inspect::Tints,
     /// What an interrupted jump needs in order to go on.
     pending: Vec<Id>,
     budget: u64,
@@ -50,6 +55,7 @@ impl HashLife {
             tree: Tree::empty_at(Default::default()),
             kernel: Kernel::new(&*rule.logic(Effort::Quick)?),
             tags: Tags::default(),
+            tints: Default::default(),
             pending: Vec::new(),
             budget,
             generation: 0,
@@ -69,7 +75,7 @@ impl HashLife {
 
     /// Results are stored for even generations, where that matters. An odd one takes a single step first.
     fn is_odd(&self) -> bool {
-        self.kernel.stages.strobes && self.generation % 2 == 1
+        self.kernel.strobes() && self.generation % 2 == 1
     }
 
     fn population(&mut self) -> BigUint {
@@ -105,8 +111,8 @@ impl HashLife {
         }
     }
 
-    fn samples(&mut self, region: &Region) -> Samples {
-        inspect::samples(&mut self.store, self.tree, region)
+    fn samples(&mut self, region: &Region, colours: Option<&StateColours>) -> Samples {
+        inspect::samples(&mut self.store, self.tree, region, colours, &mut self.tints)
     }
 
     /// Makes one jump, or some of the work for it, or the room for it.
@@ -277,8 +283,8 @@ impl Engine for HashLife {
         self.tree.square().child(3).anchor()
     }
 
-    fn raster(&mut self, region: &Region) -> Result<Raster, EngineError> {
-        Ok(self.samples(region).into())
+    fn raster(&mut self, region: &Region, colours: Option<&StateColours>) -> Result<Raster, EngineError> {
+        Ok(self.samples(region, colours).into())
     }
 
     /// What changes is not known, so this narrows the bounds down to the densest 256×256 cells.
@@ -286,7 +292,7 @@ impl Engine for HashLife {
         let Some(mut area) = self.bounds() else { return Ok(None) };
         while area.width().max(area.height()) > 256 {
             let region = Region::covering(area, self.anchor(), 8, 32);
-            let fullest = self.samples(&region).values.into_iter().enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+            let fullest = self.samples(&region, None).values.into_iter().enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
             area = region.square(fullest.map_or(0, |(index, _)| index));
         }
         Ok(Some(area))

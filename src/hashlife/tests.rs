@@ -178,7 +178,7 @@ fn samples_match_those_of_the_cells() {
             }
         }
         assert!(expected.iter().any(|&value| value > 0.0));
-        assert_eq!(engine.samples(&region).values, expected, "level {level}");
+        assert_eq!(engine.samples(&region, None).values, expected, "level {level}");
     }
 }
 

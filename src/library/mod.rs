@@ -9,12 +9,12 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use crate::formats::{self, ReadOptions};
-use crate::life::{About, Pattern};
+use crate::life::{About, Finder, Pattern};
 use crate::progress::Progress;
 use crate::text::grouped;
 
 /// One file for each category, in the order shown.
-const FILES: [&str; 8] = [
+const FILES: [&str; 9] = [
     include_str!("../../assets/patterns/still-lifes.toml"),
     include_str!("../../assets/patterns/oscillators.toml"),
     include_str!("../../assets/patterns/spaceships.toml"),
@@ -23,6 +23,7 @@ const FILES: [&str; 8] = [
     include_str!("../../assets/patterns/methuselahs.toml"),
     include_str!("../../assets/patterns/infinite-growth.toml"),
     include_str!("../../assets/patterns/other-rules.toml"),
+    include_str!("../../assets/patterns/many-states.toml"),
 ];
 
 #[derive(Debug)]
@@ -65,6 +66,7 @@ enum Behaviour {
     Growth { period: u64, cells: u64 },
     Quadratic { divisor: u64 },
     Replicator { period: u64 },
+    Offspring { generation: u64 },
 }
 
 impl fmt::Display for Behaviour {
@@ -82,6 +84,7 @@ impl fmt::Display for Behaviour {
             }
             Self::Quadratic { divisor } => write!(out, "After t generations it has about t²/{divisor} cells."),
             Self::Replicator { period } => write!(out, "One becomes two in {period} generations."),
+            Self::Offspring { generation } => write!(out, "It has built a copy by generation {generation}."),
         }
     }
 }
@@ -90,7 +93,9 @@ impl Entry {
     pub fn pattern(&self) -> Pattern {
         let Record { rule, rle, discoverer, .. } = self.record;
         let text = format!("x = 0, y = 0, rule = {}\n{rle}", rule.as_deref().unwrap_or("B3/S23"));
-        let loaded = formats::read_bytes(text.as_bytes(), self.name, &ReadOptions::default(), &Progress::default());
+        // A user's rule file of the same name must not change what the pattern does.
+        let options = ReadOptions { finder: Finder { own_folder: None, ..Finder::default() }, ..Default::default() };
+        let loaded = formats::read_bytes(text.as_bytes(), self.name, &options, &Progress::default());
         let about = About {
             name: Some(self.name.into()),
             author: discoverer.clone(),

@@ -70,6 +70,13 @@ fn every_pattern_does_what_its_description_says() {
                 assert_ne!(first, second);
                 assert_eq!(later, first.edited(&Edit::Over(second)), "{name}");
             }
+            Behaviour::Offspring { generation } => {
+                let later = run(pattern, generation).cells(Rect::EVERYWHERE).unwrap();
+                let shift = later.bounds().unwrap().right - pattern.cells.bounds().unwrap().right;
+                let copy = pattern.cells.translated(shift, 0).unwrap();
+                assert_eq!(later.edited(&Edit::Over(copy)), later, "{name}");
+                assert_eq!(later.population(), pattern.cells.population() * 2_u8, "{name}");
+            }
         }
     }
 }
@@ -83,4 +90,14 @@ fn every_name_finds_its_own_pattern_whatever_the_case_and_punctuation() {
         }
     }
     assert!(find("").is_none() && find("glider.rle").is_none());
+}
+
+#[test]
+fn each_named_rule_has_a_soup_or_a_pattern_in_that_rule() {
+    for named in crate::life::catalogue() {
+        match &named.pattern {
+            Some(name) => assert_eq!(find(name).map(|entry| entry.pattern().rule).as_ref(), Some(&named.rule)),
+            None => assert!(named.density > 0.0, "{}", named.name),
+        }
+    }
 }

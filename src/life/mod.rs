@@ -19,8 +19,11 @@ pub use edit::Edit;
 pub use engine_error::EngineError;
 pub use geometry::{COORDINATE_LIMIT, GENERATION_LIMIT, Point, Rect};
 pub use pattern::{About, Pattern};
-pub use rule::{Automaton, Ink, Logic, NamedRule, Rule, RuleError, catalogue};
-pub use samples::{Region, Sampler, Samples};
+pub use rule::{
+    Automaton, Circuits, DecisionTree, Finder, FlatTree, Icons, Ink, Logic, MOST_RULE_BYTES, NamedRule, Origin,
+    RULE_SUFFIXES, Rule, RuleError, RuleText, catalogue,
+};
+pub use samples::{Region, Sampler, Samples, StateColours, Tint};
 pub use soup::Soup;
 pub use start::Start;
 pub use topology::Topology;

@@ -51,7 +51,7 @@ impl Soup {
         Ok(builder.finish())
     }
 
-    /// The 64×64 cells that start at `corner`, which must be within 64 of the soup.
+    /// The 64×64 cells that start at `corner`.
     #[inline(always)]
     pub fn block(&self, corner: Point) -> Block {
         let (recipe, x, y) = (self.recipe(), corner.x - self.area.left, corner.y - self.area.top);

@@ -69,6 +69,8 @@ pub const PAN: Icon = &[
 pub const PENCIL: Icon = &[Outline(&[22, 3, 29, 10, 12, 27, 3, 29, 5, 20]), Line(&[18, 7, 25, 14])];
 pub const ERASER: Icon =
     &[Outline(&[19, 3, 30, 14, 17, 27, 9, 27, 2, 20]), Line(&[10, 12, 21, 23]), Line(&[17, 27, 30, 27])];
+pub const DROPPER: Icon =
+    &[Line(&[17, 9, 5, 21, 3, 29, 11, 27, 23, 15]), Line(&[14, 6, 26, 18]), Solid(&[19, 8, 25, 2, 30, 7, 24, 13])];
 pub const SELECT: Icon = &[
     Line(&[3, 8, 3, 3, 8, 3]),
     Line(&[24, 3, 29, 3, 29, 8]),

@@ -15,6 +15,7 @@ mod intent;
 mod keys;
 mod look;
 mod messages;
+mod palette;
 mod panels;
 mod question;
 mod row;

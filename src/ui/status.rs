@@ -6,7 +6,7 @@ use egui::text::LayoutJob;
 use egui::{Button, FontId, Label, Panel, Response, Sense, TextFormat, Ui};
 
 use super::gui::Gui;
-use super::{bar, commands, look, timeline, widgets};
+use super::{bar, commands, look, palette, timeline, widgets};
 use crate::engine::EngineKind;
 use crate::life::Point;
 use crate::text::grouped;
@@ -42,6 +42,11 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
                 }
                 if let Some(cell) = gui.viewer.pointer_cell() {
                     reading(ui, "", &place(cell), Sense::hover());
+                }
+                if let Some(state) = gui.viewer.pointer_state() {
+                    let name = palette::name(&status.rule, state);
+                    reading(ui, "", &name, Sense::hover())
+                        .or_else(|| reading(ui, "State", &state.to_string(), Sense::hover()));
                 }
                 ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| remarks(ui, gui));
             });
@@ -88,7 +93,11 @@ fn remarks(ui: &mut Ui, gui: &Gui) {
 }
 
 fn remark(status: &Status) -> Option<(String, &'static str)> {
-    if status.engine.is_some() && status.bounds.is_none() && status.generation > status.timeline[0] {
+    if status.engine.is_some()
+        && status.bounds.is_none()
+        && status.generation > status.timeline[0]
+        && !status.rule.automaton().is_born_from_nothing()
+    {
         Some(("Died out".into(), "no cell is alive"))
     } else if let Some(period) = status.period.filter(|_| status.bounds.is_some()) {
         Some(match period {

@@ -1,12 +1,12 @@
 //! The rail of tools on the left, and the options of the tool, selection or stamp in use.
 
-use egui::{Align2, Area, Context, DragValue, Id, Panel, Rect, Sense, StrokeKind, Ui, vec2};
+use egui::{Align2, Area, Context, DragValue, Id, Panel, Rect, Ui, vec2};
 
 use super::commands::*;
 use super::gui::Gui;
-use super::icons;
 use super::look::{self, GUTTER};
 use super::widgets::{self, Flat};
+use super::{icons, palette};
 use crate::text::grouped;
 use crate::viewer::{Action, MAX_BRUSH, StampMode, Tool};
 
@@ -32,7 +32,7 @@ pub fn options(context: &Context, view: Rect, gui: &mut Gui) -> bool {
     let viewer = gui.viewer;
     let (name, contents): (_, fn(&mut Ui, &mut Gui, bool)) = if viewer.editor().has_stamp() {
         ("stamp", stamp)
-    } else if matches!(viewer.editor().tool(), Tool::Draw | Tool::Erase) {
+    } else if matches!(viewer.editor().tool(), Tool::Draw | Tool::Erase | Tool::Pick) {
         ("brush", brush)
     } else if viewer.editor().selection().is_some() {
         ("selection", selection)
@@ -101,35 +101,9 @@ fn brush(ui: &mut Ui, gui: &mut Gui, _roomy: bool) {
     if typed.changed() || picked.is_some() {
         gui.act(Action::SetBrush(picked.unwrap_or(side)));
     }
-    if viewer.editor().tool() == Tool::Draw && viewer.status().rule.states() > 2 {
+    if viewer.editor().tool() != Tool::Erase && viewer.status().rule.states() > 2 {
         widgets::divider(ui);
-        states(ui, gui);
-    }
-}
-
-fn states(ui: &mut Ui, gui: &mut Gui) {
-    const SWATCHES: u8 = 6;
-    let (viewer, rule) = (gui.viewer, &gui.viewer.status().rule);
-    let last = u8::try_from(rule.states() - 1).unwrap_or(u8::MAX);
-    let mut chosen = viewer.editor().draw_state(rule);
-    for state in 1..=last.min(SWATCHES) {
-        let meaning = rule.automaton().state_name(state).map_or(String::new(), |name| format!(": {name}"));
-        let name = format!("State {state}{meaning}");
-        let (rect, response) = ui.allocate_exact_size(vec2(28.0, 28.0), Sense::click());
-        response.widget_info(|| egui::WidgetInfo::selected(egui::Role::RadioButton, true, state == chosen, &name));
-        let ink = widgets::face(ui, &response, state == chosen);
-        let fill = look::colour(viewer.style().theme.colour(rule.automaton().colour(state)));
-        let outline = if state == chosen { egui::Stroke::new(1.5, ink) } else { ui.visuals().window_stroke };
-        ui.painter().rect(rect.shrink(7.0), 3, fill, outline, StrokeKind::Outside);
-        if response.on_hover_text(name).clicked() {
-            chosen = state;
-        }
-    }
-    if last > SWATCHES {
-        ui.add_sized([48.0, look::CONTROL], DragValue::new(&mut chosen).range(1..=last).speed(0.2))
-            .accessible_name("State");
-    }
-    if chosen != viewer.editor().draw_state(rule) {
-        gui.act(Action::SetDrawState(chosen));
+        palette::show(ui, gui);
+        gui.icon(ui, &PICK);
     }
 }

@@ -248,7 +248,7 @@ fn cursor(viewer: &Viewer, held: bool) -> CursorIcon {
         Tool::Pan if held => CursorIcon::Grabbing,
         Tool::Pan => CursorIcon::Default,
         Tool::Select if over_selection && !held => CursorIcon::Move,
-        Tool::Draw | Tool::Erase | Tool::Select | Tool::Zoom => CursorIcon::Crosshair,
+        Tool::Draw | Tool::Erase | Tool::Pick | Tool::Select | Tool::Zoom => CursorIcon::Crosshair,
     }
 }
 

@@ -19,9 +19,8 @@ const CELLS_WORTH_OPENING: f64 = 3e7;
 
 pub fn supports(kind: EngineKind, rule: &Rule) -> Result<(), EngineError> {
     match kind {
-        EngineKind::Auto => Ok(()),
         EngineKind::HashLife => HashLife::supports(rule),
-        EngineKind::Cpu => CpuEngine::supports(rule),
+        EngineKind::Cpu | EngineKind::Auto => CpuEngine::supports(rule),
         EngineKind::Gpu => GpuEngine::supports(rule),
     }
 }

@@ -22,7 +22,7 @@ use crate::gpu::{Canvas, Gpu, Picture, Subject};
 use crate::life::{Cells, Edit, EngineError, GENERATION_LIMIT, Pattern, Rect, Rule, Start};
 use crate::progress::Progress;
 use crate::text::grouped;
-use crate::theme::Style;
+use crate::theme::{ColourMode, Style};
 
 /// How long a blocking run goes between looks at its progress handle.
 const WATCHED_SLICE: Duration = Duration::from_millis(50);
@@ -168,7 +168,10 @@ impl Universe {
         camera: &Camera,
         style: &Style,
     ) -> Result<Picture, EngineError> {
-        let raster = self.race.leader.raster(&canvas.region(camera, self.race.leader.anchor()))?;
+        let (region, automaton) = (canvas.region(camera, self.race.leader.anchor()), self.race.rule.automaton());
+        let is_blended = region.level > 0 && automaton.far_colour(0.0).is_none() && style.mode == ColourMode::Plain;
+        let colours = is_blended.then(|| style.theme.state_colours(automaton));
+        let raster = self.race.leader.raster(&region, colours.as_ref())?;
         let population = self.race.leader.summary()?.population.to_f64().unwrap_or(f64::MAX);
         canvas.paint(&raster, &Subject { rule: &self.race.rule, generation: self.generation(), population }, style)
     }
@@ -206,6 +209,13 @@ impl Universe {
             Edit::Xor(cells) => Edit::Xor(fitted(cells, &self.race.rule)),
             Edit::Clear(_) | Edit::Crop(_) | Edit::Erase(_) => edit.clone(),
         })
+    }
+
+    /// `states` says what each becomes. State 0 stays, and so do those past its end.
+    pub(crate) fn map_states(&mut self, states: &[u8]) -> Result<(), EngineError> {
+        let pattern = self.snapshot()?;
+        let cells = pattern.cells.map_states(|state| states.get(usize::from(state)).copied().unwrap_or(state));
+        self.restore(&Start::Pattern(Pattern { cells, ..pattern }))
     }
 
     /// Cells outside the new grid are dropped, and states that the rule lacks become state 1.

@@ -36,7 +36,11 @@ pub enum Action {
     NewEmpty,
     /// The rule with its edges. `Rule::parse_on` and `Rule::with_topology` change one and keep the other.
     SetRule(Rule),
+    /// Finds a rule file by its name, and keeps the edges.
+    FindRule(String),
     ReverseRule,
+    /// Empties the trails of a History or Super rule, in the selection or else everywhere.
+    ClearHistory,
     PinEngine(EngineKind),
 
     // Files

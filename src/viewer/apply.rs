@@ -11,14 +11,13 @@ use super::tasks::Kind;
 use super::{Action, Speed, Viewer, library_index};
 use crate::camera::Position;
 use crate::export::Film;
-use crate::formats::ReadOptions;
-use crate::life::Soup;
+use crate::life::{Rule, Soup, Topology};
 
 impl Viewer {
     /// Never blocks. Call [`update`](Self::update) after a batch of these.
     pub fn apply(&mut self, action: Action) {
         let Self { tab, shared, .. } = self;
-        let (notch, options) = (tab.simulation.speed().notch(), ReadOptions::default());
+        let (notch, options) = (tab.simulation.speed().notch(), shared.read_options());
         match action {
             Action::ToggleRun => tab.toggle_run(shared),
             Action::Step => tab.simulation.command(Command::Step(1)),
@@ -34,6 +33,11 @@ impl Viewer {
             Action::NewSoup(recipe) => tab.file.new_soup(recipe, &mut tab.simulation, shared),
             Action::NewEmpty => tab.file.new_empty(&mut tab.simulation, shared),
             Action::SetRule(rule) => tab.simulation.operate(Operation::SetRule(rule)),
+            Action::FindRule(name) => shared.tasks.spawn(Kind::Open, "Reading the rule".into(), move |_| {
+                let rule = Rule::parse_on(&name, Topology::UNBOUNDED, &options.finder);
+                rule.map(Outcome::RuleFound).map_err(|error| error.to_string())
+            }),
+            Action::ClearHistory => tab.simulation.operate(Operation::ClearHistory(tab.editor.selection())),
             Action::ReverseRule => tab.simulation.operate(Operation::ReverseRule),
             Action::PinEngine(engine) => tab.simulation.command(Command::Pin(engine)),
 
@@ -110,16 +114,13 @@ impl Viewer {
             Action::MoveSelection(shift) => tab.edit(shared, |editor, with| editor.move_selection(shift, with)),
             Action::Turn(turn) => tab.edit(shared, |editor, with| editor.turn(turn, with)),
             Action::Identify => inspecting::identify(tab.editor.selection(), &mut tab.simulation, shared),
-            Action::Stamp(item) => inspecting::pick_up(shared, move |progress| {
-                let loaded = item.read(&options, progress).map_err(|error| error.to_string())?;
-                Ok((loaded.pattern, loaded.warnings))
-            }),
+            Action::Stamp(item) => inspecting::pick_up_item(item, shared),
             Action::SetStampMode(mode) => shared.store.change(|settings| settings.stamp_mode = mode),
             Action::LandStamp => tab.edit(shared, |editor, with| editor.land_stamp(with)),
             Action::StampIntoPrevious => {
                 if let (Some(pattern), Some(timeline)) = (tab.file.withdraw_offer(shared), tab.simulation.timeline()) {
                     tab.simulation.command(Command::Unopen(timeline));
-                    inspecting::pick_up(shared, |_| Ok((pattern, Vec::new())));
+                    inspecting::pick_up(pattern, shared);
                 }
             }
 
@@ -157,7 +158,7 @@ impl Viewer {
     }
 
     fn go_to_file(&mut self, place: impl FnOnce(usize, usize) -> usize) {
-        self.tab.file.go_to_file(place).into_iter().for_each(|opening| self.open(opening));
+        self.tab.file.go_to_file(place, &self.shared).into_iter().for_each(|opening| self.open(opening));
     }
 
     fn scan_library(&mut self) {

@@ -34,7 +34,5 @@ fn has_pattern_suffix(path: &Path) -> bool {
 
 /// Golly's pattern collection, if it is installed in one of its usual places.
 pub fn golly_patterns() -> Option<PathBuf> {
-    let system = ["/usr/share/golly", "/usr/local/share/golly", "/Applications/Golly", r"C:\Program Files\Golly"];
-    let own = dirs::home_dir().into_iter().flat_map(|home| [home.join("Golly"), home.join("golly")]);
-    system.into_iter().map(PathBuf::from).chain(own).map(|root| root.join("Patterns")).find(|folder| folder.is_dir())
+    crate::folders::golly().into_iter().map(|root| root.join("Patterns")).find(|folder| folder.is_dir())
 }

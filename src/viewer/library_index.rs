@@ -39,9 +39,9 @@ pub struct Thumbnail {
 impl Thumbnail {
     pub const SIDE: usize = 64;
 
-    pub(super) fn of_item(item: &Item, progress: &Progress) -> Self {
+    pub(super) fn of_item(item: &Item, options: &ReadOptions, progress: &Progress) -> Self {
         let large = item.path().is_some_and(|path| path.metadata().is_ok_and(|file| file.len() > LARGEST_FILE));
-        let loaded = (!large).then(|| item.read(&ReadOptions::default(), progress).ok()).flatten();
+        let loaded = (!large).then(|| item.read(options, progress).ok()).flatten();
         thumbnail_of(&loaded.map(|loaded| loaded.pattern.cells).unwrap_or_default())
     }
 }

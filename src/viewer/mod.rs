@@ -15,6 +15,7 @@ mod library_index;
 mod notices;
 mod questions;
 mod reading;
+mod rule_files;
 mod shared;
 mod simulation;
 mod source;
@@ -25,6 +26,7 @@ mod tasks;
 #[cfg(test)]
 mod tests;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -36,6 +38,7 @@ pub use self::library_index::{Listing, Thumbnail};
 pub use self::notices::{Notice, Offer, Severity};
 pub use self::questions::{Answer, Question};
 use self::questions::{Pending, Questions};
+use self::rule_files::Watcher;
 use self::shared::{Outcome, Shared};
 use self::simulation::{Command, Event, Simulation};
 pub use self::simulation::{Inset, Status};
@@ -48,10 +51,13 @@ pub use self::tab::{Button, Tool};
 pub use self::tasks::Task;
 use self::tasks::{Failure, Kind, Tasks};
 use crate::gpu::Gpu;
+use crate::life::{Finder, Rule};
 use crate::universe::Options;
 
 pub struct Setup {
     pub source: Source,
+    /// More places to look for rule files.
+    pub rule_folders: Vec<PathBuf>,
     pub paused: bool,
     pub options: Options,
     pub gpu: Arc<Gpu>,
@@ -73,6 +79,7 @@ pub struct Viewer {
     tab: Tab,
     shared: Shared,
     library: LibraryIndex,
+    watcher: Watcher,
     questions: Questions,
     requests: Vec<Request>,
     now: Instant,
@@ -82,19 +89,21 @@ pub struct Viewer {
 
 impl Viewer {
     /// Returns at once. Nothing is painted until `Action::Resize` gives the view a size.
-    pub fn new(Setup { source, paused, options, gpu, mut store, wake }: Setup) -> Self {
+    pub fn new(Setup { source, rule_folders, paused, options, gpu, mut store, wake }: Setup) -> Self {
         store.start(&wake);
         let soup = tab::default_soup(gpu.smooth_soup_side(), &options);
         let simulation = Simulation::spawn(gpu, options, store.settings().history_bytes(), store.autosaves(), &wake);
         let autosaves = store.autosaves();
-        let mut shared = Shared { tasks: Tasks::new(&wake), store, notices: Default::default() };
+        let finder = Finder { carried: Vec::new(), folders: rule_folders, own_folder: store.rules_folder() };
+        let watcher = Watcher::new(finder.clone(), &wake);
+        let mut shared = Shared { tasks: Tasks::new(&wake), store, notices: Default::default(), finder };
         let tab = Tab::launch(simulation, soup, source, paused, &mut shared);
         shared.tasks.spawn(Kind::Background, String::new(), move |_| {
             let (orphans, problems) = autosaves.orphans();
             Ok(Outcome::FoundOrphans(orphans, problems))
         });
         let (library, questions, requests) = Default::default();
-        Self { tab, shared, library, questions, requests, now: Instant::now(), closing: false }
+        Self { tab, shared, library, watcher, questions, requests, now: Instant::now(), closing: false }
     }
 
     /// Takes in results and moves the camera. Call it before each frame, after applying actions, and when woken.
@@ -111,6 +120,11 @@ impl Viewer {
                 Ok(outcome) => self.on_outcome(outcome),
                 Err(failure) => self.on_failure(failure),
             }
+        }
+        match self.watcher.poll(&self.tab.simulation.status().rule) {
+            Some(Ok(rule)) => self.switch_to(&rule, Some(&format!("Read {rule} again, as its file has changed."))),
+            Some(Err(error)) => self.shared.notices.error(&format!("The rule's file has changed, but {error}.")),
+            None => {}
         }
         if self.closing && !self.shared.tasks.has(Kind::Write) {
             self.closing = false;
@@ -166,6 +180,16 @@ impl Viewer {
                 tab.file.open_loaded(*loaded, opening.item.path(), opening.occasion, &mut tab.simulation, shared);
             }
             Outcome::NeedsEntry(opening, entries) => self.ask(Pending::Entry(opening, entries)),
+            Outcome::RuleInstalled(rule, news) => {
+                self.watcher.keep_installed(&rule);
+                self.switch_to(&rule, Some(&news));
+            }
+            Outcome::RuleFound(rule) => self.switch_to(&rule, None),
+            Outcome::Picked(0) => tab.editor.set_tool(Tool::Erase),
+            Outcome::Picked(state) => {
+                tab.editor.set_draw_state(state);
+                tab.editor.set_tool(Tool::Draw);
+            }
             Outcome::FoundOrphans(orphans, problems) => {
                 shared.notices.warnings(&problems);
                 orphans.into_iter().for_each(|orphan| self.ask(Pending::Recover(orphan)));
@@ -208,6 +232,15 @@ impl Viewer {
         }
     }
 
+    /// Keeps the grid.
+    fn switch_to(&mut self, rule: &Rule, news: Option<&str>) {
+        self.tab.make_sure_of_a_universe(&self.shared);
+        // Errors about earlier versions of the rule no longer help.
+        self.shared.notices.remove(|notice| notice.severity == Severity::Error);
+        news.iter().for_each(|news| self.shared.notices.info(news));
+        self.apply(Action::SetRule(rule.with_topology(self.status().rule.topology())));
+    }
+
     fn on_failure(&mut self, Failure { kind, error }: Failure) {
         error.iter().for_each(|error| self.shared.notices.error(error));
         match kind {
@@ -229,8 +262,9 @@ impl Viewer {
 
     fn draw_next_thumbnail(&mut self) {
         let Some(item) = self.library.next_thumbnail() else { return };
-        self.shared.tasks.spawn(Kind::Background, String::new(), |progress| {
-            let thumbnail = Thumbnail::of_item(&item, progress);
+        let options = self.shared.read_options();
+        self.shared.tasks.spawn(Kind::Background, String::new(), move |progress| {
+            let thumbnail = Thumbnail::of_item(&item, &options, progress);
             Ok(Outcome::Thumbnail(item, thumbnail))
         });
     }

@@ -9,7 +9,7 @@ use super::tasks::Task;
 use super::{Ghost, Inset, Notice, Question, Settings, SoupRecipe, Speed, Status, Viewer};
 use crate::camera::Camera;
 use crate::gpu::Picture;
-use crate::life::{Point, Rect};
+use crate::life::{Finder, Point, Rect};
 use crate::theme::{Style, Theme};
 
 impl Viewer {
@@ -65,6 +65,15 @@ impl Viewer {
         self.editor().pointer().map(|pixel| self.camera().cell_at(pixel))
     }
 
+    /// The state of the cell under the pointer, if the rule has more than two and single cells can be seen.
+    pub fn pointer_state(&self) -> Option<u8> {
+        self.pointer_cell().and(self.status().probed_state)
+    }
+
+    pub fn finder(&self) -> &Finder {
+        &self.shared.finder
+    }
+
     /// The cells that a click would draw on.
     pub fn brush_area(&self) -> Option<Rect> {
         self.editor().brush_area(self.pointer_cell()?)?.intersection(&self.status().grid())
@@ -72,7 +81,7 @@ impl Viewer {
 
     /// The stamp, or the selection while it is dragged.
     pub fn ghost(&self) -> Option<Ghost> {
-        self.editor().ghost(&self.tab.camera)
+        self.editor().ghost(&self.tab.camera, &self.status().rule)
     }
 
     /// Oldest first.

@@ -10,13 +10,20 @@ use super::notices::Notices;
 use super::source::{Item, Opening, Playlist};
 use super::store::{Orphan, Store};
 use super::tasks::Tasks;
-use crate::formats::Loaded;
-use crate::life::Rect;
+use crate::formats::{Loaded, ReadOptions};
+use crate::life::{Finder, Rect, Rule};
 
 pub struct Shared {
     pub tasks: Tasks<Outcome>,
     pub store: Store,
     pub notices: Notices,
+    pub finder: Finder,
+}
+
+impl Shared {
+    pub fn read_options(&self) -> ReadOptions {
+        ReadOptions { finder: self.finder.clone(), ..ReadOptions::default() }
+    }
 }
 
 /// What a task comes back with.
@@ -26,6 +33,10 @@ pub enum Outcome {
     Loaded(Opening, Box<Loaded>),
     /// The archive holds these entries.
     NeedsEntry(Opening, Vec<String>),
+    /// A rule that was dropped or pasted, and what has become of it.
+    RuleInstalled(Rule, String),
+    RuleFound(Rule),
+    Picked(u8),
     /// With what is wrong with any other autosaves.
     FoundOrphans(Vec<Orphan>, Vec<String>),
     Recovered(Box<(UnsavedWork, Orphan)>),

@@ -1,5 +1,6 @@
 //! Joins the viewer, the interface and the window, and decides when to draw.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
@@ -31,6 +32,8 @@ const FAILURE_WINDOW: Duration = Duration::from_secs(20);
 /// What the window opens on, and how.
 #[derive(Clone, Default)]
 pub struct Launch {
+    /// More places to look for rule files.
+    pub rule_folders: Vec<PathBuf>,
     pub source: Source,
     pub paused: bool,
     pub options: Options,
@@ -66,7 +69,7 @@ impl App {
         store: Store,
         proxy: EventLoopProxy<Message>,
     ) -> Result<Self, WindowError> {
-        let Launch { source, paused, options, .. } = launch;
+        let Launch { source, paused, options, rule_folders, .. } = launch;
         let adapter = options.adapter.clone();
         let instance = Gpu::instance(&adapter, Some(Box::new(event_loop.owned_display_handle())))?;
         let shell = Shell::open(instance, &adapter, shell::create_window(event_loop, store.settings().window_size)?)?;
@@ -76,7 +79,7 @@ impl App {
             Arc::new(move || _ = !woken.swap(true, SeqCst) && proxy.send_event(Message::Wake).is_ok())
         };
         let hint = matches!(source, Source::DefaultSoup);
-        let viewer = Viewer::new(Setup { source, paused, options, gpu: shell.gpu.clone(), store, wake });
+        let viewer = Viewer::new(Setup { source, rule_folders, paused, options, gpu: shell.gpu.clone(), store, wake });
         let mut interface = Interface::new(&viewer, hint);
         interface.attach(shell.egui.egui_ctx());
         Ok(Self {

@@ -44,7 +44,7 @@ fn on_private_display(test: impl FnOnce()) {
 fn r_pentomino() -> Launch {
     let source = Source::Start(Start::Pattern(crate::library::find("r-pentomino").unwrap().pattern()));
     let options = Options { engine: crate::Engine::Gpu, ..Options::default() };
-    Launch { source, options, paused: true, native_wayland: false }
+    Launch { source, rule_folders: Vec::new(), options, paused: true, native_wayland: false }
 }
 
 #[test]

@@ -65,7 +65,6 @@ pub fn read(mut lines: Lines, start: usize, mut draft: Draft) -> Result<Loaded, 
 fn read_afterword(first: Line, lines: Lines, draft: &mut Draft) -> Result<(), ReadError> {
     let mut in_comments = true;
     for line in [first].into_iter().chain(lines) {
-        in_comments &= !line.text.starts_with("@RULE");
         if line.text.starts_with('#') {
             if in_comments {
                 draft.add_hash_line(line)?;

@@ -62,7 +62,7 @@ fn a_zip_of_several_patterns_offers_them() {
     let archive = zip(&[("a/glider.rle", GLIDER.as_bytes()), ("bad.rle", b"x = 1, y = 1\n?!")]);
     let error = read_with(&archive, &ReadOptions::default()).unwrap_err();
     assert_eq!(error.choices().unwrap(), ["a/glider.rle", "bad.rle"]);
-    let entry = |name: &str| read_with(&archive, &ReadOptions { entry: Some(name.into()), rule: None });
+    let entry = |name: &str| read_with(&archive, &ReadOptions { entry: Some(name.into()), ..ReadOptions::default() });
     assert_eq!(entry("glider.rle").unwrap().pattern.cells, glider());
     assert!(entry("bad.rle").unwrap_err().to_string().starts_with("sample: bad.rle: line 2: "));
     assert!(entry("other").unwrap_err().to_string().contains("no entry \"other\""));
@@ -85,4 +85,13 @@ fn dark_opaque_pixels_are_alive() {
     let deep_grey = DynamicImage::from(picture).into_luma_alpha16();
     assert_eq!(read(encoded(deep_grey, ImageFormat::Png)).pattern.cells, expected);
     assert!(refusal(b"\xff\xd8\xff\xe0").contains("JPEG"));
+}
+
+#[test]
+fn a_rule_in_a_zip_outranks_the_built_in_one_and_alone_is_offered_as_a_rule() {
+    let rule = b"@RULE WireWorld\n@TABLE\nn_states:9\nneighborhood:oneDimensional\nsymmetries:none\n";
+    let entries = [("in/WireWorld.rule", rule.as_slice()), ("a.rle", b"x = 1, y = 1, rule = WireWorld\nH!")];
+    assert_eq!(read(zip(&entries)).pattern.rule.states(), 9);
+    let error = read_with(zip(&entries[..1]), &ReadOptions::default()).unwrap_err();
+    assert_eq!(error.rule().map(crate::life::Rule::states), Some(9));
 }

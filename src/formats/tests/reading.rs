@@ -136,7 +136,8 @@ fn what_may_be_missing_draws_a_warning() {
 #[test]
 fn a_chosen_rule_places_the_file_as_its_header_would() {
     let with_rule = |text: &str, rule: &str| {
-        let pattern = read_with(text, &ReadOptions { rule: Some(rule.into()), entry: None }).unwrap().pattern;
+        let pattern =
+            read_with(text, &ReadOptions { rule: Some(rule.into()), ..ReadOptions::default() }).unwrap().pattern;
         (pattern.rule.to_string(), pattern.bounds().unwrap().left)
     };
     assert_eq!(with_rule(GLIDER, "Seeds:T10,10"), ("B2/S:T10,10".into(), -1));

@@ -31,8 +31,8 @@ pub struct Gpu {
     tuned: OnceLock<Tuning>,
     /// Someone is watching, so slow compiles must happen out of the way.
     pub(super) has_window: bool,
-    pub(super) kernels: Cache<(Arc<Logic>, Edges, Shape), wgpu::ComputePipeline>,
-    pub(super) render_pipelines: Cache<(&'static str, [u32; 3]), wgpu::RenderPipeline>,
+    pub(super) kernels: Cache<(Arc<Logic>, Edges, Shape), StepPipeline>,
+    pub(super) render_pipelines: Cache<(&'static str, [u32; 4]), wgpu::RenderPipeline>,
     pipelines: Cache<(&'static str, u32), wgpu::ComputePipeline>,
     faults: Arc<Mutex<Faults>>,
     submitting: Mutex<()>,
@@ -44,6 +44,9 @@ struct Faults {
     /// The first error that no scope caught. Later ones mostly follow from it.
     uncaught: Option<String>,
 }
+
+/// With the branches of a rule that is a decision tree.
+type StepPipeline = (wgpu::ComputePipeline, Option<wgpu::BindGroup>);
 
 pub(super) struct Cache<K, V>(Mutex<FxHashMap<K, V>>);
 
@@ -292,10 +295,10 @@ impl Gpu {
         &self,
         entry_point: &str,
         source: String,
-        layout: Option<&wgpu::BindGroupLayout>,
+        layouts: &[wgpu::BindGroupLayout],
     ) -> wgpu::ComputePipeline {
-        let layout = layout.map(|layout| {
-            let bind_group_layouts = &[Some(layout)];
+        let layout = (!layouts.is_empty()).then(|| {
+            let bind_group_layouts = &layouts.iter().map(Some).collect::<Vec<_>>();
             self.device
                 .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() })
         });
@@ -318,7 +321,7 @@ impl Gpu {
         layout: Option<&wgpu::BindGroupLayout>,
     ) -> wgpu::ComputePipeline {
         self.pipelines.get_or_make(&(entry_point, planes), || {
-            self.compute_pipeline(entry_point, self.dialect().prelude(planes) + shader, layout)
+            self.compute_pipeline(entry_point, self.dialect().prelude(planes) + shader, layout.cloned().as_slice())
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::camera::{Camera, Position};
 use crate::engine::{Raster, RasterSource};
 use crate::gpu::device::{Dialect, Gpu, Image};
 use crate::life::{EngineError, Point, Rect, Region, Rule};
-use crate::theme::{Colour, ColourMode, Style};
+use crate::theme::{Colour, ColourMode, Style, Theme};
 
 const SHADER: &str =
     concat!(include_str!("../../../shaders/paint.wgsl"), include_str!("../../../shaders/occupied.wgsl"));
@@ -53,6 +53,8 @@ pub struct Picture {
     pub(super) region: Region,
     pub(super) grid: Rect,
     pub(super) background: Colour,
+    /// If it shows single cells of a rule that has icons.
+    pub(super) icons: Option<Image>,
     generation: u64,
 }
 
@@ -76,6 +78,8 @@ pub struct Canvas {
     memory: Option<Memory>,
     spare_memory: Option<Image>,
     pages: Option<Image>,
+    tints: Option<Image>,
+    icons: Option<(Rule, Arc<Theme>, Image)>,
 }
 
 /// Where `position` lies in a region, in squares.
@@ -92,7 +96,15 @@ pub(super) fn place_in(region: &Region, position: Position) -> [f64; 2] {
 
 impl Canvas {
     pub fn new(gpu: &Arc<Gpu>) -> Self {
-        Self { gpu: gpu.clone(), images: Vec::new(), memory: None, spare_memory: None, pages: None }
+        Self {
+            gpu: gpu.clone(),
+            images: Vec::new(),
+            memory: None,
+            spare_memory: None,
+            pages: None,
+            tints: None,
+            icons: None,
+        }
     }
 
     pub fn gpu(&self) -> &Arc<Gpu> {
@@ -122,6 +134,18 @@ impl Canvas {
         let fits = |image: &Image| (0..2).all(|axis| (size[axis]..2 * size[axis] + 256).contains(&image.size()[axis]));
         let roomy = size.map(|side| side.next_multiple_of(128).min(largest));
         old.filter(fits).unwrap_or_else(|| self.gpu.texture(roomy, format, usage))
+    }
+
+    fn icons(&mut self, rule: &Rule, theme: &Arc<Theme>) -> Result<Option<Image>, EngineError> {
+        let Some(icons) = rule.automaton().icons() else { return Ok(None) };
+        if self.icons.as_ref().is_none_or(|(old_rule, old_theme, _)| (old_rule, old_theme) != (rule, theme)) {
+            let (size, texels) = palette::icon_texels(theme, rule.automaton(), icons);
+            let image =
+                self.gpu.allocate(|| self.gpu.texture(size, TextureFormat::Rgba8Unorm, TextureUsages::empty()))?;
+            self.gpu.write_texels(&image, [0, 0], size, &texels);
+            self.icons = Some((rule.clone(), theme.clone(), image));
+        }
+        Ok(self.icons.as_ref().map(|(.., image)| image.clone()))
     }
 
     /// Returns once the GPU has finished the picture.
@@ -154,11 +178,23 @@ impl Canvas {
         gpu.write_texels(&pages, [0, 0], raster.pages_size, &raster.pages);
         gpu.write_texels(&colours, [0, 0], palette::SIZE, &palette::texels(&style.theme, rule.automaton()));
 
+        if !raster.tints.is_empty() {
+            let old = self.tints.take();
+            let tints = gpu.allocate(|| self.image(old, size, TextureFormat::R32Uint, TextureUsages::empty()))?;
+            gpu.write_texels(self.tints.insert(tints), [0, 0], size, &raster.tints);
+        }
+        let has_icons = style.icons && region.level == 0 && !remembers;
+        let icons = if has_icons { self.icons(rule, &style.theme)? } else { None };
+
         let uniform = gpu.buffer_of(&[painting], wgpu::BufferUsages::UNIFORM);
         let source = wgpu::BindingResource::TextureView(raster.texture.as_ref().unwrap_or(pages.view()));
         let resources = [uniform.as_entire_binding(), source, pages.binding(), colours.binding()];
-        let past_image = remembers.then(|| past.as_ref().map_or(&pages, |past| &past.image).binding());
-        let bindings = gpu.bind(&pipeline.get_bind_group_layout(0), (0..).zip(resources.into_iter().chain(past_image)));
+        let last = match (remembers, &raster.cells) {
+            (true, _) => (4, past.as_ref().map_or(&pages, |past| &past.image).binding()),
+            (false, Some(cells)) => (5, wgpu::BindingResource::TextureView(cells)),
+            (false, None) => (5, self.tints.as_ref().unwrap_or(&pages).binding()),
+        };
+        let bindings = gpu.bind(&pipeline.get_bind_group_layout(0), (0..).zip(resources).chain([last]));
 
         let whole = Rect { left: 0, top: 0, right: i64::from(size[0]) - 1, bottom: i64::from(size[1]) - 1 };
         let is_all_needed = remembers || painting.inverted != 0;
@@ -185,14 +221,14 @@ impl Canvas {
         self.pages = Some(pages);
         self.spare_memory = past.map(|past| past.image);
         self.memory = memory.map(|image| Memory { image, region, generation, mode: style.mode });
-        Ok(Picture { image, region, grid: rule.topology().area(), background, generation })
+        Ok(Picture { image, region, grid: rule.topology().area(), background, icons, generation })
     }
 }
 
 fn pipeline(gpu: &Gpu, raster: &Raster, mode: ColourMode) -> wgpu::RenderPipeline {
-    let (source, planes) = (raster.source as u32, raster.planes);
-    gpu.render_pipelines.get_or_make(&("paint", [source, planes, mode as u32]), || {
-        let wgsl = shader(gpu.dialect(), raster.source, planes, mode);
+    let (planes, is_tinted) = (raster.planes, raster.cells.is_some() || !raster.tints.is_empty());
+    gpu.render_pipelines.get_or_make(&("paint", [raster.source as u32, planes, mode as u32, is_tinted.into()]), || {
+        let wgsl = shader(gpu.dialect(), raster.source, planes, mode, is_tinted);
         match mode {
             ColourMode::Plain => gpu.cover_pipeline(wgsl, "plain", &FORMATS[..1]),
             ColourMode::Activity | ColourMode::Age => gpu.cover_pipeline(wgsl, "with_memory", &FORMATS),
@@ -200,8 +236,13 @@ fn pipeline(gpu: &Gpu, raster: &Raster, mode: ColourMode) -> wgpu::RenderPipelin
     })
 }
 
-pub(super) fn shader(dialect: Dialect, source: RasterSource, planes: u32, mode: ColourMode) -> String {
-    format!("const SOURCE = {};\nconst MODE = {};\n{}{SHADER}", source as u32, mode as u32, dialect.prelude(planes))
+pub(super) fn shader(dialect: Dialect, source: RasterSource, planes: u32, mode: ColourMode, is_tinted: bool) -> String {
+    format!(
+        "const SOURCE = {};\nconst MODE = {};\nconst TINTED = {is_tinted};\n{}{SHADER}",
+        source as u32,
+        mode as u32,
+        dialect.prelude(planes)
+    )
 }
 
 fn painting(raster: &Raster, subject: &Subject, style: &Style, past: Option<&Memory>) -> Painting {

@@ -52,7 +52,8 @@ fn unit_colour(colour: crate::theme::Colour, alpha: f32) -> [f32; 4] {
 }
 
 fn cleared(view: &wgpu::TextureView, colour: crate::theme::Colour) -> Option<wgpu::RenderPassColorAttachment<'_>> {
-    let [r, g, b, a] = unit_colour(colour, 1.0).map(f64::from);
+    // In a picture, alpha is the cell's state.
+    let [r, g, b, a] = unit_colour(colour, 0.0).map(f64::from);
     let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
     Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
 }
@@ -66,8 +67,9 @@ pub mod layouts {
 
     pub fn paint_shaders() -> impl Iterator<Item = String> {
         [RasterSource::Cells, RasterSource::Counts, RasterSource::Samples].into_iter().flat_map(|source| {
-            [ColourMode::Plain, ColourMode::Activity, ColourMode::Age]
-                .map(|mode| super::canvas::shader(crate::gpu::Dialect::CARD, source, 2, mode))
+            [ColourMode::Plain, ColourMode::Activity, ColourMode::Age].map(|mode| {
+                super::canvas::shader(crate::gpu::Dialect::CARD, source, 2, mode, mode == ColourMode::Plain)
+            })
         })
     }
 }

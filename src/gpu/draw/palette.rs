@@ -1,17 +1,18 @@
-//! A theme as the rows of colours that `shaders/paint.wgsl` looks up.
+//! A theme as the rows of colours that `shaders/paint.wgsl` looks up, and the icons for `shaders/present.wgsl`.
 
-use crate::life::Automaton;
+use crate::life::{Automaton, Icons};
 use crate::theme::{Colour, Theme};
 
 pub const SIZE: [u32; 2] = [256, 6];
 
 pub fn texels(theme: &Theme, automaton: &dyn Automaton) -> Vec<[u8; 4]> {
-    let density = |place: f32| {
-        let (first, second, share) = automaton.far_colour(place);
-        theme.colour(first).mixed(theme.colour(second), share)
+    let states = theme.state_colours(automaton);
+    let density = |place: f32| match automaton.far_colour(place) {
+        Some((first, second, share)) => theme.colour(first).mixed(theme.colour(second), share),
+        None => theme.density.at(place),
     };
     let rows: [&dyn Fn(f32) -> Colour; SIZE[1] as usize] = [
-        &|place| theme.colour(automaton.colour((place * 255.0).round() as u8)),
+        &|place| Colour(states[(place * 255.0).round() as usize]),
         &density,
         &|place| theme.background.mixed(theme.settled, 0.3 + 0.7 * place),
         &|place| theme.activity.at(place),
@@ -20,4 +21,18 @@ pub fn texels(theme: &Theme, automaton: &dyn Automaton) -> Vec<[u8; 4]> {
     ];
     let colours = rows.into_iter().flat_map(|row| (0..=255_u8).map(move |step| row(f32::from(step) / 255.0)));
     colours.map(|Colour([red, green, blue])| [red, green, blue, 255]).collect()
+}
+
+/// Sixteen icons to a row, from state 0, in their final colours. Returns the size too.
+pub fn icon_texels(theme: &Theme, automaton: &dyn Automaton, icons: &Icons) -> ([u32; 2], Vec<[u8; 4]>) {
+    let (side, colours) = (icons.side, theme.state_colours(automaton));
+    let (width, height) = (16 * side, usize::from(automaton.states()).div_ceil(16) * side);
+    let texel = |at: usize| {
+        let (x, y) = (at % width, at / width);
+        let state = y / side * 16 + x / side;
+        let pixel = if state == 0 { [0; 3] } else { icons.of(state as u8)[y % side * side + x % side] };
+        let Colour([red, green, blue]) = theme.icon_colour(icons, pixel, Colour(colours[state]));
+        [red, green, blue, 255]
+    };
+    ([width as u32, height as u32], (0..width * height).map(texel).collect())
 }

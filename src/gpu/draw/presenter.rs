@@ -14,6 +14,9 @@ use crate::theme::Style;
 /// Pixels a cell at which grid lines start to show, and at which they are full.
 const LINES_FADE: [f64; 2] = [5.0, 14.0];
 
+/// Likewise for icons.
+const ICONS_FADE: [f64; 2] = [6.0, 8.0];
+
 /// Smaller hexagons look no different from sheared squares.
 const HEXAGON_ZOOM: f64 = 3.0;
 
@@ -34,18 +37,19 @@ pub struct Presentation {
     pub pixels_a_cell: f32,
     pub pixels_a_texel: f32,
     pub has_backdrop: u32,
-    padding: [u32; 3],
+    pub icon_share: f32,
+    padding: [u32; 2],
 }
 
 pub struct Presenter {
     gpu: Arc<Gpu>,
     format: wgpu::TextureFormat,
     sampler: wgpu::Sampler,
-    pipelines: [std::sync::OnceLock<wgpu::RenderPipeline>; 3],
+    pipelines: [std::sync::OnceLock<wgpu::RenderPipeline>; 5],
 }
 
-pub fn shader(lines: bool) -> String {
-    format!("const LINES = {lines};\n{}", include_str!("../../../shaders/present.wgsl"))
+pub fn shader(lines: bool, icons: bool) -> String {
+    format!("const LINES = {lines};\nconst ICONS = {icons};\n{}", include_str!("../../../shaders/present.wgsl"))
 }
 
 impl Presenter {
@@ -82,9 +86,12 @@ impl Presenter {
             let view = Presentation { has_backdrop: layer as u32, ..presentation(origin, camera, style, picture) };
             let has_hexagons = camera.hexagonal && camera.zoom >= HEXAGON_ZOOM && picture.region.level == 0;
             let has_lines = view.line[3] > 0.0 && !camera.hexagonal;
-            let pipeline = self.pipelines[if has_hexagons { 2 } else { has_lines.into() }].get_or_init(|| {
+            let icons = picture.icons.as_ref().filter(|_| view.icon_share > 0.0 && !has_hexagons);
+            let pipeline = self.pipelines
+                [if has_hexagons { 4 } else { usize::from(has_lines) + 2 * usize::from(icons.is_some()) }]
+            .get_or_init(|| {
                 self.gpu.cover_pipeline(
-                    shader(has_lines),
+                    shader(has_lines, icons.is_some()),
                     if has_hexagons { "hexagons" } else { "squares" },
                     &[self.format],
                 )
@@ -92,8 +99,13 @@ impl Presenter {
             let uniform = self.gpu.buffer_of(&[view], wgpu::BufferUsages::UNIFORM);
             let resources =
                 [uniform.as_entire_binding(), picture.image.binding(), wgpu::BindingResource::Sampler(&self.sampler)];
+            let for_icons = (!has_hexagons).then(|| icons.unwrap_or(&picture.image).binding());
             pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, &self.gpu.bind(&pipeline.get_bind_group_layout(0), (0..).zip(resources)), &[]);
+            pass.set_bind_group(
+                0,
+                &self.gpu.bind(&pipeline.get_bind_group_layout(0), (0..).zip(resources.into_iter().chain(for_icons))),
+                &[],
+            );
             pass.draw(0..3, 0..1);
         }
     }
@@ -139,7 +151,7 @@ fn presentation(origin: [u32; 2], camera: &Camera, style: &Style, picture: &Pict
         let pixels = if cell.abs() == COORDINATE_LIMIT { cell as f64 } else { offset * camera.zoom };
         pixels.clamp(-OFF_SCREEN, OFF_SCREEN) as f32
     };
-    let strength = ((camera.zoom - LINES_FADE[0]) / (LINES_FADE[1] - LINES_FADE[0])).clamp(0.0, 1.0);
+    let faded_in = |[from, to]: [f64; 2]| ((camera.zoom - from) / (to - from)).clamp(0.0, 1.0) as f32;
     let (centre_texel, pixels_a_texel) = (place_in(region, centre), camera.zoom * f64::from(region.level).exp2());
     // At a whole zoom, moving by under half a pixel makes every edge sharp.
     let centre_pixel = |axis: usize| {
@@ -161,7 +173,7 @@ fn presentation(origin: [u32; 2], camera: &Camera, style: &Style, picture: &Pict
         ],
         background: unit_colour(picture.background, 1.0),
         outside: unit_colour(theme.outside, 1.0),
-        line: unit_colour(theme.grid, if style.grid_lines { strength as f32 } else { 0.0 }),
+        line: unit_colour(theme.grid, if style.grid_lines { faded_in(LINES_FADE) } else { 0.0 }),
         edge: unit_colour(theme.outside.mixed(theme.accent, 0.6), 1.0),
         centre_pixel: [0, 1].map(centre_pixel),
         centre_texel: centre_texel.map(|place| place as f32),
@@ -171,6 +183,7 @@ fn presentation(origin: [u32; 2], camera: &Camera, style: &Style, picture: &Pict
         pixels_a_cell: camera.zoom as f32,
         pixels_a_texel: pixels_a_texel as f32,
         has_backdrop: 0,
-        padding: [0; 3],
+        icon_share: faded_in(ICONS_FADE),
+        padding: [0; 2],
     }
 }

@@ -58,6 +58,7 @@ pub struct TileStats {
     pub totals: u32,
     pub bounds: [u8; 4],
     pub fingerprint: u32,
+    pub some_states: [u8; 4],
 }
 
 /// One of the two textures, and what is known about the cells in it.

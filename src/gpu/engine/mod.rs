@@ -26,7 +26,7 @@ use self::stats::{PendingStats, Stats};
 use self::stepping::Stepper;
 use super::device::Gpu;
 use crate::engine::{Engine, EngineKind, Raster, Summary};
-use crate::life::{Cells, Edit, Effort, EngineError, Point, Rect, Region, Rule, Soup, Start};
+use crate::life::{Cells, Edit, Effort, EngineError, Point, Rect, Region, Rule, Soup, Start, StateColours};
 use crate::tiles::{Slots, TileId};
 
 pub struct GpuEngine {
@@ -38,6 +38,8 @@ pub struct GpuEngine {
     safe_until: u64,
     /// Every tile of a bounded grid exists, so none need ever be added.
     complete: bool,
+    /// Cells are born in empty space, so it must be complete.
+    fills_space: bool,
     pending: Option<PendingStats>,
     /// The latest count, which may be out of date.
     stats: Stats,
@@ -58,6 +60,7 @@ impl GpuEngine {
             generation: 0,
             safe_until: u64::MAX,
             complete: false,
+            fills_space: rule.automaton().is_born_from_nothing(),
             pending: None,
             stats: Stats::default(),
             stats_hold: false,
@@ -72,13 +75,23 @@ impl GpuEngine {
 
     /// Empties the universe, unless there is no room for cells in these tiles.
     fn clear_for(&mut self, tiles: &[TileId], generation: u64) -> Result<(), EngineError> {
-        self.reserve(self.tiles_needed(tiles).len())?;
+        let lattice = &self.slots.lattice;
+        let whole = if self.fills_space {
+            lattice.tiles_over(lattice.topology.area(), self.slot_limit())
+        } else {
+            Some(Vec::new())
+        };
+        let whole = whole.ok_or_else(|| self.no_room())?;
+        self.reserve(self.tiles_needed(if self.fills_space { &whole } else { tiles }).len())?;
         self.slots.iter().collect::<Vec<_>>().into_iter().for_each(|(_, tile)| self.slots.remove(tile));
         self.atlas.write_records(&mut self.slots);
         self.stepper.wake_all();
         (self.generation, self.stepper.last_count) = (generation, generation);
         (self.safe_until, self.complete) = (u64::MAX, false);
         (self.pending, self.stats_hold) = Default::default();
+        if self.fills_space {
+            self.make_room(whole, self.slots.lattice.topology.area())?;
+        }
         Ok(())
     }
 
@@ -147,8 +160,11 @@ impl GpuEngine {
     /// Whether the universe is proved to repeat with period 1 or 2 from now on.
     fn is_settled(&self) -> bool {
         // The changes beside a twisted edge prove nothing.
-        let is_asleep =
-            if self.slots.lattice.is_twisted() { self.stats.tiles.is_empty() } else { self.stats.awake == 0 };
+        let is_asleep = if self.slots.lattice.is_twisted() {
+            self.stats.tiles.is_empty() && !self.fills_space
+        } else {
+            self.stats.awake == 0
+        };
         self.stats_hold && is_asleep && self.stepper.changes_hold_at(self.stats.generation)
     }
 
@@ -204,7 +220,8 @@ impl Engine for GpuEngine {
 
     fn set_rule(&mut self, rule: &Rule) -> bool {
         self.pending = None;
-        rule.logic(Effort::Thorough).map(|logic| self.stepper.set_logic(logic)).is_ok()
+        self.fills_space == rule.automaton().is_born_from_nothing()
+            && rule.logic(Effort::Thorough).map(|logic| self.stepper.set_logic(logic)).is_ok()
     }
 
     fn work(&mut self, generations: u64, slice: Duration) -> Result<u64, EngineError> {
@@ -278,8 +295,8 @@ impl Engine for GpuEngine {
         self.slots.lattice.anchor
     }
 
-    fn raster(&mut self, region: &Region) -> Result<Raster, EngineError> {
-        self.tile_raster(region)
+    fn raster(&mut self, region: &Region, colours: Option<&StateColours>) -> Result<Raster, EngineError> {
+        self.tile_raster(region, colours)
     }
 
     fn busiest(&mut self) -> Result<Option<Rect>, EngineError> {

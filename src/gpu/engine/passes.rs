@@ -107,6 +107,13 @@ pub fn step_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
     layout(gpu, &[SLICE, source, destination, READ, READ, READ, WRITE])
 }
 
+/// The second group of the kernel for a decision tree.
+pub fn bind_branches(gpu: &Gpu, branches: &[u32]) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
+    let (layout, buffer) = (layout(gpu, &[READ]), gpu.buffer_of(branches, BufferUsages::STORAGE));
+    let group = gpu.bind(&layout, [(0, buffer.as_entire_binding())]);
+    (layout, group)
+}
+
 impl Passes {
     pub fn new(atlas: &Atlas) -> Result<Self, EngineError> {
         let gpu = &atlas.gpu;
@@ -163,6 +170,7 @@ impl Passes {
                 commands.dispatch_workgroups(slots.len().div_ceil(64) as u32, 1, 1);
                 commands.set_pipeline(&pass.kernel.pipeline);
                 commands.set_bind_group(0, &self.stepping[pass.side], &offset);
+                pass.kernel.branches.iter().for_each(|branches| commands.set_bind_group(1, branches, &[]));
                 commands.dispatch_workgroups_indirect(&self.dispatches, (index * size_of::<Dispatch>()) as u64);
             }
         })

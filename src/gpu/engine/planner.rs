@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::atlas::{Atlas, lattice};
-use super::kernel::{Kernel, KernelSpec};
-use super::passes::{Pass, Passes, Slice, step_layout};
+use super::kernel::{Kernel, KernelSpec, flattened};
+use super::passes::{Pass, Passes, Slice, bind_branches, step_layout};
 use super::shape_race::tune_once;
 use crate::gpu::device::{Gpu, Shape, Tuning};
 use crate::life::{Effort, EngineError, Logic, Rule};
@@ -22,6 +22,11 @@ const PASS_OVERHEAD: u64 = 8;
 /// Operations a word and generation in the kernel for plain Life, and in the heaviest rule that gets its shapes.
 const LIFE_WEIGHT: u32 = 25;
 const LIGHT_WEIGHT: u32 = 34;
+
+/// Lookups cost far more than loads do, so a decision tree gains nothing from depth.
+const TREE_SHAPE: Shape = Shape::new(128, 1, 1);
+/// Operations a word, for each level of a tree.
+const LEVEL_WEIGHT: u32 = 60;
 
 pub struct Planner {
     logic: Arc<Logic>,
@@ -50,7 +55,8 @@ impl Plan {
     }
 
     fn new(is_software: bool, life: Shape, logic: &Logic, lattice: &Lattice) -> Self {
-        let (planes, weight) = (logic.planes(), logic.weight());
+        let Logic::Circuits(circuits) = logic else { return Self { single: TREE_SHAPE, deep: TREE_SHAPE } };
+        let (planes, weight) = (circuits.planes(), circuits.weight());
         // The masks for edges push a card's other shapes past 128 registers.
         let life = if is_software || lattice.edges() == Edges::Open { life } else { Tuning::LARGE_CARD.small };
         let is_light = planes == 1 && weight <= LIGHT_WEIGHT;
@@ -90,15 +96,19 @@ impl Planner {
     pub fn plan(&self, gpu: &Gpu, slots: &Slots) -> Plan {
         let tuning = self.forced.unwrap_or_else(|| gpu.tuning());
         let life = if slots.count() >= HUGE_GRID { tuning.huge } else { tuning.small };
-        match self.forced {
-            Some(_) => Plan { single: Shape { depth: 1, ..life }, deep: life }.on(&slots.lattice),
-            None => Plan::new(gpu.is_software(), life, &self.logic, &slots.lattice),
+        match (self.forced, &*self.logic) {
+            (Some(_), Logic::Circuits(_)) => Plan { single: Shape { depth: 1, ..life }, deep: life }.on(&slots.lattice),
+            _ => Plan::new(gpu.is_software(), life, &self.logic, &slots.lattice),
         }
     }
 
     /// The work of one tile in one pass, in generations of plain Life. Its loads and stores cost about six a plane.
     pub fn cost(&self, shape: Shape) -> f64 {
-        f64::from(shape.depth.max(2) * self.logic.weight()) / f64::from(LIFE_WEIGHT) + 6.0 * self.logic.planes() as f64
+        let operations = match &*self.logic {
+            Logic::Circuits(circuits) => shape.depth.max(2) * circuits.weight(),
+            Logic::Tree(tree) => LEVEL_WEIGHT * tree.places().len() as u32,
+        };
+        f64::from(operations) / f64::from(LIFE_WEIGHT) + 6.0 * self.logic.planes() as f64
     }
 
     /// `wanted` generations are asked for, and the tiles have `room` for so many.
@@ -143,14 +153,21 @@ impl KernelSpec {
     }
 
     fn build(&self, gpu: &Gpu) -> Kernel {
-        let pipeline = gpu.kernels.get_or_make(&self.key(), || {
+        let (pipeline, branches) = gpu.kernels.get_or_make(&self.key(), || {
             if gpu.has_window && gpu.is_software() && gpu.info.backend == wgpu::Backend::Vulkan {
                 // Failing only means that frames wait for the compiler.
                 self.rehearse(gpu).ok();
             }
-            gpu.compute_pipeline("step", self.wgsl(gpu.dialect()), Some(&step_layout(gpu)))
+            let tree = if let Logic::Tree(tree) = &*self.logic {
+                Some(bind_branches(gpu, &flattened(tree).branches))
+            } else {
+                None
+            };
+            let layouts: Vec<_> =
+                [step_layout(gpu)].into_iter().chain(tree.as_ref().map(|(layout, _)| layout.clone())).collect();
+            (gpu.compute_pipeline("step", self.wgsl(gpu.dialect()), &layouts), tree.map(|(_, branches)| branches))
         });
-        Kernel { pipeline, shape: self.shape, wake_distance: self.wake_distance() }
+        Kernel { pipeline, branches, shape: self.shape, wake_distance: self.wake_distance() }
     }
 
     /// Mesa's software driver compiles a kernel at its first dispatch, which holds up every frame behind it. A first

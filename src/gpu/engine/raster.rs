@@ -3,26 +3,44 @@
 use super::GpuEngine;
 use super::atlas::{TILE, TILE_LOG2};
 use crate::engine::{Raster, RasterSource};
-use crate::life::{EngineError, Point, Rect, Region, Samples};
+use crate::life::tree::Square;
+use crate::life::{EngineError, Point, Rect, Region, Sampler, StateColours, Tint};
 use crate::tiles::TileId;
 
 /// The level of the counts texture.
 const COUNTS_LEVEL: u32 = 3;
 
 impl GpuEngine {
-    pub(super) fn tile_raster(&mut self, region: &Region) -> Result<Raster, EngineError> {
+    pub(super) fn tile_raster(
+        &mut self,
+        region: &Region,
+        colours: Option<&StateColours>,
+    ) -> Result<Raster, EngineError> {
         let Region { level, left, top, width, height, .. } = *region;
         let squares = Rect { left, top, right: left + i64::from(width) - 1, bottom: top + i64::from(height) - 1 };
         let stats = self.stats()?;
         if level >= TILE_LOG2 {
-            let mut values = vec![0.0; width as usize * height as usize];
-            for tile in &stats.tiles {
-                let square = Point::new(tile.tile.x >> (level - TILE_LOG2), tile.tile.y >> (level - TILE_LOG2));
-                if squares.contains(square) {
-                    values[((square.y - top) * i64::from(width) + square.x - left) as usize] += tile.population as f32;
+            let mut sampler = Sampler::new(region, colours);
+            for tile in stats.tiles.iter().filter(|tile| tile.population > 0) {
+                let corner = |anchor: i64, index: i64| i128::from(anchor) + (i128::from(index) << TILE_LOG2);
+                let square = Square {
+                    x: corner(region.anchor.x, tile.tile.x),
+                    y: corner(region.anchor.y, tile.tile.y),
+                    level: TILE_LOG2,
+                };
+                let tint = colours.map(|colours| {
+                    let mut tint = Tint::default();
+                    tile.some_states
+                        .into_iter()
+                        .filter(|&state| state != 0)
+                        .for_each(|state| tint.add(colours[usize::from(state)], 1.0));
+                    tint.colour()
+                });
+                if sampler.sees(square) {
+                    sampler.add_population(square, tile.population as f32, tint);
                 }
             }
-            return Ok(Samples { region: *region, values }.into());
+            return Ok(sampler.finish().into());
         }
 
         let shift = TILE_LOG2 - level;
@@ -53,7 +71,9 @@ impl GpuEngine {
         Ok(Raster {
             region: *region,
             source: if is_near { RasterSource::Cells } else { RasterSource::Counts },
-            planes: if is_near { self.atlas.planes } else { 1 },
+            planes: if is_near || colours.is_some() { self.atlas.planes } else { 1 },
+            cells: colours.map(|_| side.cells.view().clone()),
+            tints: Vec::new(),
             texture: Some(if is_near { &side.cells } else { &side.counts }.view().clone()),
             pages,
             pages_size: [tiles.width() as u32, tiles.height() as u32],

@@ -23,6 +23,8 @@ pub struct Occupied {
     pub population: u32,
     /// How many of its bands are changing.
     pub activity: u32,
+    /// Those of up to four of its cells, and otherwise 0.
+    pub some_states: [u8; 4],
 }
 
 #[derive(Clone, Default)]
@@ -76,7 +78,7 @@ impl PendingStats {
         for (slot, tile) in slots.stepped() {
             let Some(record) = records.get(slot as usize).filter(|record| record.totals != 0) else { continue };
             let (population, activity) = (record.totals & 0xf_ffff, record.totals >> 20);
-            stats.tiles.push(Occupied { slot, tile, population, activity });
+            stats.tiles.push(Occupied { slot, tile, population, activity, some_states: record.some_states });
             stats.population += u64::from(population);
             stats.awake += usize::from(activity > 0);
             if population > 0 {

@@ -108,7 +108,7 @@ impl Cells {
         fn sample(link: &Link, square: Square, sampler: &mut Sampler) {
             let Some(node) = link.as_ref().filter(|_| sampler.sees(square)) else { return };
             if square.level <= sampler.level() {
-                sampler.add_population(square, node.population as f32);
+                sampler.add_population(square, node.population as f32, None);
             } else if square.level == BLOCK_LEVEL {
                 sampler.add_rows(square, tree::planes(link));
             } else {
@@ -117,7 +117,7 @@ impl Cells {
                 }
             }
         }
-        let mut sampler = Sampler::new(region);
+        let mut sampler = Sampler::new(region, None);
         sample(&self.root, self.square, &mut sampler);
         sampler.finish()
     }

@@ -42,6 +42,12 @@ impl Symmetry {
         Point::new(x, y)
     }
 
+    /// Where one of nine cells goes, when they are counted row by row.
+    pub fn moved_place(self, place: usize) -> usize {
+        let Point { x, y } = self.apply(Point::new(place as i64 % 3 - 1, place as i64 / 3 - 1));
+        ((y + 1) * 3 + x + 1) as usize
+    }
+
     /// Whether to swap the axes, then whether to reverse x, and y.
     fn parts(self) -> [bool; 3] {
         match self {

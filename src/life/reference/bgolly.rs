@@ -17,7 +17,7 @@ pub struct Outcome {
 }
 
 /// Golly's `Rules` folder, beside the `bgolly` on the search path.
-fn rules_folder() -> PathBuf {
+pub fn rules_folder() -> PathBuf {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let program = std::env::split_paths(&path).map(|folder| folder.join("bgolly")).find(|program| program.exists());
     let program = program.expect("tests need bgolly, from the golly package").canonicalize().unwrap();
@@ -33,9 +33,15 @@ pub fn run(file: &[u8], rule: &Rule, steps: u64) -> Outcome {
         "QuickLife" if file.starts_with(b"[M2]") => "HashLife",
         algorithm => algorithm,
     };
+    // Ours is given to it, unless it is to be compared with Golly's of that name.
+    let mut rules = rules_folder();
+    if let Some(own) = rule.file().filter(|own| !rules.join(&own.file_name).exists()) {
+        rules = folder.path().join("");
+        fs::write(rules.join(&own.file_name), &own.text).unwrap();
+    }
     let bgolly = || {
         let mut command = Command::new("bgolly");
-        command.args(["-a", algorithm, "-s"]).arg(rules_folder()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.args(["-a", algorithm, "-s"]).arg(&rules).stdout(Stdio::piped()).stderr(Stdio::null());
         command
     };
 

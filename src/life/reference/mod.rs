@@ -1,5 +1,6 @@
 //! The naive step, one cell at a time. It defines what every engine must compute, and shares no code with them.
 
+mod annotated;
 #[cfg(test)]
 pub mod bgolly;
 #[cfg(test)]
@@ -10,7 +11,9 @@ mod tests;
 use std::collections::BTreeMap;
 
 #[cfg(test)]
-pub use random::{awkward_side, clumps, random_grid, random_rule, random_topology};
+pub use random::{
+    awkward_side, clumps, random_grid, random_notation, random_rule, random_table, random_topology, rule_from,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::geometry::Point;
@@ -18,9 +21,6 @@ use super::rule::{Family, Rule};
 
 /// The cells whose stored state is not 0.
 pub type CellMap = BTreeMap<Point, u8>;
-
-/// In History rules, the state that never changes and kills its neighbours.
-const BOUNDARY: u8 = 6;
 
 /// The generation after `generation`.
 pub fn step(cells: &CellMap, rule: &Rule, generation: u64) -> CellMap {
@@ -32,10 +32,16 @@ pub fn step(cells: &CellMap, rule: &Rule, generation: u64) -> CellMap {
         Family::Generations(family) => step_nearest(cells, rule, |nine| {
             next_in_generations(nine[4], family.base.table.get(index(nine, |state| state == 1)), family.states)
         }),
-        Family::History(family) => step_nearest(cells, rule, |nine| {
-            let is_killed = nine[4] % 2 == 1 && nine.contains(&BOUNDARY);
-            next_in_history(nine[4], family.base.table.get(index(nine, |state| state % 2 == 1)) && !is_killed)
-        }),
+        Family::History(family) => {
+            let base = annotated::Base::new(family.base.stored_table(0), family.base.neighbourhood);
+            step_nearest(cells, rule, |nine| base.next_in_super(nine))
+        }
+        Family::Investigator(family) => {
+            let base = annotated::Base::new(family.base.stored_table(0), family.base.neighbourhood);
+            step_nearest(cells, rule, |nine| base.next_in_investigator(nine))
+        }
+        Family::VonNeumann(family) => step_nearest(cells, rule, |nine| family.next(nine)),
+        Family::File(file) => step_nearest(cells, rule, |nine| file.tree().next(nine)),
     }
 }
 
@@ -55,6 +61,10 @@ fn step_nearest(cells: &CellMap, rule: &Rule, next: impl Fn([u8; 9]) -> u8) -> C
         candidates.extend(around(cell).into_iter().flatten());
     }
 
+    if let Some(all) = topology.finite_area().filter(|_| next([0; 9]) != 0) {
+        candidates.extend((all.top..=all.bottom).flat_map(|y| (all.left..=all.right).map(move |x| Point::new(x, y))));
+    }
+
     let state = |cell: Option<Point>| cell.and_then(|cell| states.get(&cell).copied()).unwrap_or(0);
     candidates.into_iter().map(|cell| (cell, next(around(cell).map(state)))).filter(|&(_, state)| state != 0).collect()
 }
@@ -68,17 +78,5 @@ fn next_in_generations(state: u8, lives: bool, states: u16) -> u8 {
         (0 | 1, true) => 1,
         (0, false) => 0,
         _ => ((u16::from(state) + 1) % states) as u8,
-    }
-}
-
-fn next_in_history(state: u8, lives: bool) -> u8 {
-    match (state, lives) {
-        (0..=2, true) => 1,
-        (0, false) => 0,
-        (1 | 2, false) => 2,
-        (3 | 4, true) => 3,
-        (5, true) => 5,
-        (3..=5, false) => 4,
-        _ => BOUNDARY,
     }
 }

@@ -5,17 +5,70 @@ use fastrand::Rng;
 use super::CellMap;
 use crate::life::rule::{Neighbourhood, hensel_classes};
 use crate::life::topology::Twist;
-use crate::life::{COORDINATE_LIMIT, Cells, Point, Rect, Rule, Topology};
+use crate::life::{COORDINATE_LIMIT, Cells, Finder, Origin, Point, Rect, Rule, RuleError, RuleText, Topology};
+
+/// The rule that the text of a rule file defines.
+pub fn rule_from(text: &str) -> Result<Rule, RuleError> {
+    Rule::from_file(&RuleText::self_named(text, Origin::Text { first_line: 1 }), &Finder::default())
+}
+
+/// The text of a table with bound and free variables, under which empty space stays empty.
+pub fn random_table(rng: &mut Rng) -> String {
+    let square = "none permute rotate4 rotate4reflect reflect_horizontal";
+    let (name, ring, symmetries) = [
+        ("vonNeumann", 4, square.to_owned()),
+        ("Moore", 8, format!("{square} rotate8 rotate8reflect")),
+        ("hexagonal", 6, "none permute rotate2 rotate3 rotate6 rotate6reflect".into()),
+        ("oneDimensional", 2, "none permute reflect".into()),
+    ][rng.usize(..4)]
+    .clone();
+    let (states, symmetries) = ([2, 3, 3, 4, 5, 9, 40, 256][rng.usize(..8)], symmetries.split(' ').collect::<Vec<_>>());
+    let symmetry = symmetries[rng.usize(..symmetries.len())];
+    let mut text = format!("@RULE Drawn\n@TABLE\nn_states:{states}\nneighborhood:{name}\nsymmetries:{symmetry}\n");
+    let state = |rng: &mut Rng| if rng.u8(..8) == 0 { states - 1 } else { rng.usize(..states.min(3)) };
+    let list = |members: Vec<usize>| members.iter().map(usize::to_string).collect::<Vec<_>>().join(",");
+    (0..=ring).for_each(|place| text += &format!("var any{place}={{{}}}\n", list((0..states).collect())));
+    for name in ["z", "B", "a"] {
+        let mut members = vec![0, 1, states - 1];
+        members.dedup();
+        rng.shuffle(&mut members);
+        text += &format!("var {name}={{{}}}\n", list(members));
+    }
+    text += &(list(vec![0; ring + 2]) + "\n");
+    for _ in 0..rng.usize(3..12) {
+        let mut entry = |place| match rng.usize(..ring + 4) {
+            0 | 1 => ["z", "B", "a"][rng.usize(..3)].into(),
+            2 | 3 => state(rng).to_string(),
+            _ => format!("any{place}"),
+        };
+        let entries: Vec<_> = (0..=ring).map(&mut entry).collect();
+        let bound = entries.iter().find(|entry| entry.len() == 1 && entry.starts_with(char::is_alphabetic));
+        text += &format!("{},{}\n", entries.join(","), bound.cloned().unwrap_or_else(|| state(rng).to_string()));
+    }
+    text
+}
 
 /// A rule of any family and notation, on the unbounded plane.
 pub fn random_rule(rng: &mut Rng) -> Rule {
+    match rng.u8(..12) {
+        0 | 1 => rule_from(&random_table(rng)).unwrap(),
+        2 => ["JvN29", "Nobili32", "Hutton32", "WireWorld", "Langtons-Loops"][rng.usize(..5)].parse().unwrap(),
+        _ => random_notation(rng),
+    }
+}
+
+/// A rule that is built on the counts or arrangements of live neighbours.
+pub fn random_notation(rng: &mut Rng) -> Rule {
     loop {
         let neighbourhood = if rng.bool() { Neighbourhood::Moore } else { Neighbourhood::ALL[rng.usize(..3)] };
         let letter = ["", "H", "V"][neighbourhood as usize];
         let states = [3, 4, 5, 8, 9, 17, 100, 256][rng.usize(..8)];
-        let (ending, counts_ending) = match rng.u8(..8) {
+        let (ending, counts_ending) = match rng.u8(..9) {
             0 | 1 => (format!("/{states}"), format!("/{states}{letter}")),
-            2 => ("History".into(), format!("{letter}History")),
+            2 | 3 => {
+                let family = ["History", "History", "Super", "Investigator"][rng.usize(..4)];
+                (family.into(), format!("{letter}{family}"))
+            }
             _ => (String::new(), letter.into()),
         };
         let digits: Vec<String> = (0..=neighbourhood.size()).map(|count| count.to_string()).collect();
@@ -32,7 +85,7 @@ pub fn random_rule(rng: &mut Rng) -> Rule {
                 format!("B{}/S{}{counts_ending}", list(), list())
             }
         };
-        // Only two-state rules may have B0.
+        // Not every family may have B0.
         if let Ok(rule) = text.parse() {
             return rule;
         }

@@ -1,16 +1,17 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::life::{Rect, Topology};
+use crate::life::{Finder, Rect, Topology};
 
 /// The spelling under which bgolly 3.3 runs this rule as documented, if there is one.
 fn for_bgolly(rule: &Rule) -> Option<Rule> {
     let text = rule.automaton().to_string();
     match rule.family() {
         Family::History(_) if text != "LifeHistory" => None,
+        Family::Investigator(_) => None,
         // QuickLife reads a hexagonal MAP in another order.
         Family::TwoState(_) if text.starts_with("MAP") && rule.automaton().is_hexagonal() => {
-            Rule::parse_on(&(text + "/2"), rule.topology())
+            Rule::parse_on(&(text + "/2"), rule.topology(), &Finder::default())
                 .ok()
                 .filter(|rule| rule.automaton().golly_algorithm() == "Generations")
         }
@@ -21,7 +22,7 @@ fn for_bgolly(rule: &Rule) -> Option<Rule> {
 #[test]
 fn every_family_on_every_topology_evolves_as_in_bgolly() {
     let mut rng = Rng::with_seed(3);
-    for _ in 0..200 {
+    for _ in 0..260 {
         let drawn = random_rule(&mut rng).with_topology(random_topology(&mut rng, 12));
         let Some(rule) = for_bgolly(&drawn) else { continue };
         let start = random_grid(&mut rng, &rule, Rect::centred(12, 12));

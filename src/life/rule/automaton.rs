@@ -1,5 +1,6 @@
 //! All that the rest of the program may ask about a rule's family.
 
+use super::icons::Icons;
 use super::logic::Logic;
 use crate::life::Symmetry;
 use crate::life::circuit::Effort;
@@ -12,8 +13,34 @@ pub enum Ink {
     /// A place on the theme's ramp of that name, from 0 to 1.
     Dying(f32),
     Density(f32),
-    /// Red, green and blue, whatever the theme.
-    Fixed([u8; 3]),
+    /// A rule's own red, green and blue, and the background that they were chosen for.
+    Own {
+        colour: [u8; 3],
+        on: [u8; 3],
+    },
+}
+
+/// What Golly shows for state 0, unless a rule says otherwise.
+pub const USUAL_BACKGROUND: [u8; 3] = [48; 3];
+
+impl Ink {
+    pub fn own(state: u8, colour: [u8; 3], on: [u8; 3]) -> Self {
+        if state == 0 { Self::Background } else { Self::Own { colour, on } }
+    }
+}
+
+/// The names and colours of a family's states, from state 1.
+pub struct StateList(pub &'static [(&'static str, [u8; 3])]);
+
+impl StateList {
+    pub fn name(&self, state: u8) -> Option<&'static str> {
+        self.0.get(usize::from(state).wrapping_sub(1)).map(|&(name, _)| name)
+    }
+
+    pub fn colour(&self, state: u8) -> Ink {
+        let listed = self.0.get(usize::from(state).wrapping_sub(1));
+        listed.map_or(Ink::Background, |&(_, colour)| Ink::Own { colour, on: USUAL_BACKGROUND })
+    }
 }
 
 /// What a rule does to cells, on whatever grid. It is displayed in Golly's canonical form.
@@ -43,9 +70,19 @@ pub trait Automaton: std::fmt::Display {
         self.background_is_live(0) != self.background_is_live(1)
     }
 
+    /// Whether a stored 0 among 0s changes. Then only a finite grid can be run, and every cell of it must be.
+    fn is_born_from_nothing(&self) -> bool {
+        false
+    }
+
     /// Whether a cell is part of the pattern, and not empty space, a trail or a wall.
     fn is_alive(&self, state: u8) -> bool {
         state != 0
+    }
+
+    /// Whether a state only shows that a cell was once alive.
+    fn is_trail(&self, _state: u8) -> bool {
+        false
     }
 
     /// The lowest state that acts as this one does. The others only annotate.
@@ -68,8 +105,15 @@ pub trait Automaton: std::fmt::Display {
 
     fn colour(&self, state: u8) -> Ink;
 
-    /// An area seen from afar, at a `density` from 0 to 1: two colours, and the share of the second.
-    fn far_colour(&self, density: f32) -> (Ink, Ink, f32);
+    /// An area seen from afar, at a `density` from 0 to 1: two colours, and the share of the second. None if the colours
+    /// of its cells are to be blended.
+    fn far_colour(&self, _density: f32) -> Option<(Ink, Ink, f32)> {
+        None
+    }
+
+    fn icons(&self) -> Option<&Icons> {
+        None
+    }
 
     fn state_name(&self, _state: u8) -> Option<&str> {
         None
@@ -78,6 +122,6 @@ pub trait Automaton: std::fmt::Display {
     /// The algorithm that Golly runs this spelling with.
     fn golly_algorithm(&self) -> &'static str;
 
-    /// The rule as circuits, unless it cannot be put that way. Making them takes a while: see `Rule::logic`.
-    fn compile(&self, effort: Effort) -> Option<Logic>;
+    /// This takes a while: see `Rule::logic`.
+    fn compile(&self, effort: Effort) -> Logic;
 }

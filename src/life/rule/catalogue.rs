@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Deserializer};
 
-use super::{Family, Rule};
+use super::{Family, Rule, file};
 use crate::life::Topology;
 
 /// A rule of the catalogue.
@@ -18,12 +18,16 @@ pub struct NamedRule {
     pub rule: Rule,
     pub description: String,
     /// A soup of this density shows the rule off.
+    #[serde(default)]
     pub density: f64,
+    /// Or else the built-in pattern of this name does.
+    pub pattern: Option<String>,
 }
 
 fn from_notation<'de, D: Deserializer<'de>>(field: D) -> Result<Rule, D::Error> {
     let text = String::deserialize(field)?;
-    Ok(Rule::new(Family::parse(&text, |_| None).map_err(serde::de::Error::custom)?, Topology::UNBOUNDED))
+    let family = Family::parse(&text, |name| Some(Family::File(file::built_in(name)?.into()))).and_then(Result::ok);
+    Ok(Rule::new(family.ok_or_else(|| serde::de::Error::custom(text))?, Topology::UNBOUNDED))
 }
 
 /// Every named rule, Life first.

@@ -1,10 +1,15 @@
 //! The list of families, and which of them a text spells.
 
+use std::sync::Arc;
+
 use super::automaton::Automaton;
+use super::file::RuleFile;
 use super::generations::Generations;
 use super::history::History;
+use super::investigator::Investigator;
 use super::notation::{self, Parsed};
 use super::two_state::TwoState;
+use super::von_neumann::VonNeumann;
 
 /// Outside `rule`, only the reference step looks at which one a rule is.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -12,6 +17,9 @@ pub enum Family {
     TwoState(TwoState),
     Generations(Generations),
     History(History),
+    Investigator(Investigator),
+    VonNeumann(VonNeumann),
+    File(Arc<RuleFile>),
 }
 
 impl Family {
@@ -20,37 +28,48 @@ impl Family {
             Self::TwoState(rule) => rule,
             Self::Generations(rule) => rule,
             Self::History(rule) => rule,
+            Self::Investigator(rule) => rule,
+            Self::VonNeumann(rule) => rule,
+            Self::File(rule) => &**rule,
         }
     }
 
     /// The two-state rule that decides what lives, in the families that have one.
     pub fn base_mut(&mut self) -> Option<&mut TwoState> {
         match self {
-            Self::TwoState(base) | Self::Generations(Generations { base, .. }) | Self::History(History { base }) => {
-                Some(base)
-            }
+            Self::TwoState(base)
+            | Self::Generations(Generations { base, .. })
+            | Self::History(History { base, .. })
+            | Self::Investigator(Investigator { base }) => Some(base),
+            Self::VonNeumann(_) | Self::File(_) => None,
         }
     }
 
-    /// Reads a rule that has no grid suffix.
-    pub fn parse(text: &str, by_name: fn(&str) -> Option<Self>) -> Result<Self, String> {
+    /// Reads a rule that has no grid suffix. None if the text is in no notation, and is no name that `by_name` knows.
+    pub fn parse(text: &str, by_name: fn(&str) -> Option<Self>) -> Option<Result<Self, String>> {
         let plain = |text: &str| match notation::parse(text) {
-            Some(parsed) => parsed.and_then(Self::from_parsed).or_else(|cause| by_name(text).ok_or(cause)),
-            None if text.is_empty() => Err("it is empty; Life is B3/S23".into()),
-            None => by_name(text).ok_or_else(|| {
-                "this is neither a known name nor a rule such as B3/S23, and lifescope does not run rule tables yet"
-                    .into()
-            }),
+            Some(parsed) => Some(parsed.and_then(Self::from_parsed).or_else(|cause| by_name(text).ok_or(cause))),
+            None if text.is_empty() => Some(Err("it is empty; Life is B3/S23".into())),
+            None => VonNeumann::named(text).map(Self::VonNeumann).or_else(|| by_name(text)).map(Ok),
         };
-        let split = text.split_at_checked(text.len().saturating_sub("history".len()));
-        match (plain(text), split) {
-            (Err(_), Some((base, ending))) if ending.eq_ignore_ascii_case("history") && !base.is_empty() => {
-                let Self::TwoState(base) = plain(base)? else {
-                    return Err("History can only follow a two-state rule".into());
+        let built_on = |ending: &str| {
+            let (base, own) = text.split_at_checked(text.len().checked_sub(ending.len()).filter(|&at| at > 0)?)?;
+            let built = plain(Some(base).filter(|_| own.eq_ignore_ascii_case(ending))?)?.and_then(|base| {
+                let Self::TwoState(base) = base else {
+                    return Err(format!("{ending} can only follow a two-state rule"));
                 };
-                Self::History(History { base: TwoState { shows_states: false, ..base } }).checked()
-            }
-            (whole, _) => whole,
+                let base = TwoState { shows_states: false, ..base };
+                match ending {
+                    "Investigator" => Self::Investigator(Investigator { base }),
+                    _ => Self::History(History { base, is_super: ending == "Super" }),
+                }
+                .checked()
+            });
+            Some(built)
+        };
+        match plain(text) {
+            Some(Ok(whole)) => Some(Ok(whole)),
+            whole => ["History", "Super", "Investigator"].into_iter().find_map(built_on).or(whole),
         }
     }
 
@@ -65,13 +84,16 @@ impl Family {
 
     /// Refuses birth on no neighbours where Golly does.
     pub fn checked(mut self) -> Result<Self, String> {
-        if !self.base_mut().is_some_and(|base| base.table.get(0)) {
+        let Some(flashes) = self.base_mut().filter(|base| base.table.get(0)).map(|base| base.depends_on_parity())
+        else {
             return Ok(self);
-        }
+        };
         match self {
             // Golly runs B0 only under the plain spelling.
             Self::TwoState(rule) => Ok(Self::TwoState(TwoState { shows_states: false, ..rule })),
-            _ => Err("birth on 0 neighbours (B0) needs a two-state rule".into()),
+            Self::Generations(_) => Err("birth on 0 neighbours (B0) needs a two-state rule".into()),
+            _ if flashes => Err("here birth on 0 neighbours (B0) needs survival on all of them".into()),
+            _ => Ok(self),
         }
     }
 }

@@ -2,30 +2,6 @@
 
 use super::catalogue::key;
 
-/// How the names of Golly's rule tables start.
-const TABLE_NAMES: &[&str] = &[
-    "absoluteturmite",
-    "banks",
-    "bylloop",
-    "choureggia",
-    "codd",
-    "devore",
-    "edrep",
-    "evoloop",
-    "hpp",
-    "langtons",
-    "lifeontheedge",
-    "lifeontheslope",
-    "perrier",
-    "sand",
-    "sdsrloop",
-    "tempesti",
-    "triturmite",
-    "turmite",
-    "wireworld",
-    "worm",
-];
-
 /// The family of a rule that could not be read, in the plural.
 pub fn family(text: &str) -> Option<&'static str> {
     let (lower, name) = (text.to_ascii_lowercase(), key(text));
@@ -36,18 +12,10 @@ pub fn family(text: &str) -> Option<&'static str> {
     Some(
         if (numbered('r') && lower.contains(',')) || five_numbers || matches!(&*name, "boscosrule" | "bosco" | "bugs") {
             "Larger than Life rules"
-        } else if name.contains("margolus") || (numbered('m') && lower.contains(',')) {
-            "Margolus rules"
+        } else if numbered('m') && lower.contains(',') {
+            "Margolus rules in this notation"
         } else if lower.starts_with("mcell ") {
             "this family of MCell rules"
-        } else if name.ends_with("super") {
-            "Super rules"
-        } else if name.ends_with("investigator") {
-            "Investigator rules"
-        } else if matches!(&*name, "jvn29" | "nobili32" | "hutton32") {
-            "von Neumann's 29-state automaton and its extensions"
-        } else if TABLE_NAMES.iter().any(|start| name.starts_with(start)) {
-            "rule tables"
         } else if lower.contains('|') {
             "alternating rules"
         } else if lower.contains('/') && matches!(after_counts, "l" | "le" | "lv" | "li" | "lo") {

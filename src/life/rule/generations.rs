@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::automaton::{Automaton, Ink};
-use super::logic::{Logic, States};
+use super::logic::{Circuits, Logic, States};
 use super::two_state::TwoState;
 use crate::life::Symmetry;
 use crate::life::circuit::{Circuit, Effort};
@@ -42,15 +42,15 @@ impl Automaton for Generations {
         }
     }
 
-    fn far_colour(&self, density: f32) -> (Ink, Ink, f32) {
-        (Ink::Dying(0.85 * (1.0 - density)), Ink::Live, (density - 0.8).max(0.0) * 2.0)
+    fn far_colour(&self, density: f32) -> Option<(Ink, Ink, f32)> {
+        Some((Ink::Dying(0.85 * (1.0 - density)), Ink::Live, (density - 0.8).max(0.0) * 2.0))
     }
 
     fn golly_algorithm(&self) -> &'static str {
         "Generations"
     }
 
-    fn compile(&self, effort: Effort) -> Option<Logic> {
+    fn compile(&self, effort: Effort) -> Logic {
         let (planes, states) = (self.planes(), usize::from(self.states));
         let classify = Circuit::new(effort, planes, 1, |state| (state < states).then_some((state == 1).into()));
         let next = Circuit::new(effort, planes + 1, planes, |case| match (case % (1 << planes), case >> planes == 1) {
@@ -60,6 +60,10 @@ impl Automaton for Generations {
             (state, _) => Some(((state + 1) % states) as u32),
         });
         // With a dying state, nothing can have period 2.
-        Some(Logic { states: Some(States { classify, next }), sleep_period: 1, ..Logic::new(effort, self.base.table) })
+        Logic::Circuits(Circuits {
+            states: Some(States { classify, next }),
+            sleep_period: 1,
+            ..Circuits::new(effort, self.base.table)
+        })
     }
 }

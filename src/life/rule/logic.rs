@@ -1,12 +1,29 @@
-//! A rule as boolean circuits over bit planes. Every engine's kernel is made from these.
+//! What every engine's kernel is made from: boolean circuits over bit planes, or a decision tree.
 
 use std::hash::{Hash, Hasher};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use super::decision_tree::DecisionTree;
 use super::truth_table::{Neighbourhood, TruthTable};
 use crate::life::circuit::{Circuit, Effort};
 
-pub struct Logic {
+#[derive(PartialEq, Eq, Hash)]
+#[expect(clippy::large_enum_variant, reason = "there is one for each rule, behind a pointer")]
+pub enum Logic {
+    Circuits(Circuits),
+    Tree(Arc<DecisionTree>),
+}
+
+impl Logic {
+    pub fn planes(&self) -> usize {
+        match self {
+            Self::Circuits(circuits) => circuits.planes(),
+            Self::Tree(tree) => tree.planes(),
+        }
+    }
+}
+
+pub struct Circuits {
     /// Whether a cell would live next, by the cells that count.
     pub table: TruthTable,
     pub(super) lives: OnceLock<Circuit>,
@@ -30,7 +47,7 @@ pub struct States {
     pub next: Circuit,
 }
 
-impl Logic {
+impl Circuits {
     pub fn new(effort: Effort, table: TruthTable) -> Self {
         let counts = table.counts(Neighbourhood::Moore);
         let (is_totalistic, is_life) = (counts.is_some(), counts == Some([0b1000, 0b1100]));
@@ -74,15 +91,15 @@ impl Logic {
     }
 }
 
-impl PartialEq for Logic {
+impl PartialEq for Circuits {
     fn eq(&self, other: &Self) -> bool {
         (self.table, self.strobes, &self.states) == (other.table, other.strobes, &other.states)
     }
 }
 
-impl Eq for Logic {}
+impl Eq for Circuits {}
 
-impl Hash for Logic {
+impl Hash for Circuits {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.table.hash(state);
     }

@@ -3,16 +3,21 @@
 mod automaton;
 mod catalogue;
 mod counts;
+mod decision_tree;
 mod family;
+mod file;
 mod foreign;
 mod generations;
 mod history;
+mod icons;
+mod investigator;
 mod logic;
 mod notation;
 #[cfg(test)]
 mod tests;
 mod truth_table;
 mod two_state;
+mod von_neumann;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -21,13 +26,17 @@ use std::sync::{Arc, OnceLock};
 
 pub use self::automaton::{Automaton, Ink};
 pub use self::catalogue::{NamedRule, catalogue};
-pub(super) use self::family::Family;
-pub use self::logic::Logic;
-use self::notation::Spelling;
-use self::truth_table::TruthTable;
-use self::two_state::TwoState;
 #[cfg(test)]
-pub(super) use self::{counts::classes as hensel_classes, truth_table::Neighbourhood};
+pub(super) use self::counts::classes as hensel_classes;
+pub use self::decision_tree::{DecisionTree, FlatTree};
+pub(super) use self::family::Family;
+use self::file::FindError;
+pub use self::file::{Finder, MOST_RULE_BYTES, Origin, RULE_SUFFIXES, RuleText};
+pub use self::icons::Icons;
+pub use self::logic::{Circuits, Logic};
+use self::notation::Spelling;
+pub(super) use self::truth_table::{Neighbourhood, TruthTable};
+use self::two_state::TwoState;
 use super::{EngineError, Topology};
 use crate::life::circuit::Effort;
 use crate::text::{excerpt, printable};
@@ -38,13 +47,14 @@ const MAX_RULE_LENGTH: usize = 1000;
 /// A rule, with the grid that it runs on.
 ///
 /// It is parsed from any spelling that Golly accepts, or from a well-known name, and is displayed in Golly's canonical
-/// form. The default is Conway's Life on the unbounded plane.
+/// form. Any other name is looked for among the user's rule files, the built-in ones and those of an installed Golly.
+/// The default is Conway's Life on the unbounded plane.
 #[derive(Clone)]
 pub struct Rule {
     family: Family,
     topology: Topology,
     /// For each [`Effort`]. Shared by clones, so that undo and other engines do not compile it again.
-    logic: Arc<[OnceLock<Option<Arc<Logic>>>; 2]>,
+    logic: Arc<[OnceLock<Arc<Logic>>; 2]>,
 }
 
 /// Why a text is not a rule that lifescope runs. The message quotes the rule and says which part is wrong.
@@ -52,12 +62,20 @@ pub struct Rule {
 #[error("rule \"{rule}\": {cause}")]
 pub struct RuleError {
     rule: String,
+    /// Where the fault is, if the rule came as part of a longer text.
+    pub(crate) line: Option<usize>,
+    /// The text may be the name of a rule file that was not found.
+    pub(crate) is_missing: bool,
     cause: String,
 }
 
 impl RuleError {
     fn new(rule: &str, cause: &str) -> Self {
-        Self { rule: excerpt(rule, MAX_RULE_LENGTH), cause: printable(cause) }
+        Self { rule: excerpt(rule, MAX_RULE_LENGTH), line: None, is_missing: false, cause: printable(cause) }
+    }
+
+    fn in_file(rule: &str, FindError { line, cause }: FindError) -> Self {
+        Self { line, ..Self::new(rule, &cause) }
     }
 }
 
@@ -85,9 +103,38 @@ impl Rule {
         &self.family
     }
 
+    /// Fails if no engine can run the rule on its grid.
     pub(crate) fn logic(&self, effort: Effort) -> Result<Arc<Logic>, EngineError> {
-        let logic = self.logic[effort as usize].get_or_init(|| self.automaton().compile(effort).map(Arc::new)).clone();
-        logic.ok_or_else(|| EngineError::Unsupported(format!("this engine has no kernel for {self}")))
+        if self.topology.finite_area().is_none() && self.automaton().is_born_from_nothing() {
+            return Err(EngineError::Unsupported(format!(
+                "under {self}, cells are born in empty space, so an unbounded grid would fill at once; choose a \
+                 bounded one, as in {}:T500,500",
+                self.automaton()
+            )));
+        }
+        if let Some(tree) = self.logic.iter().filter_map(OnceLock::get).find(|logic| matches!(***logic, Logic::Tree(_)))
+        {
+            return Ok(tree.clone());
+        }
+        Ok(self.logic[effort as usize].get_or_init(|| Arc::new(self.automaton().compile(effort))).clone())
+    }
+
+    /// The whole of a rule that a file defines, as a `.rule` file.
+    pub(crate) fn file(&self) -> Option<&RuleText> {
+        if let Family::File(file) = &self.family { Some(file.text()) } else { None }
+    }
+
+    /// The state that stands here for each state of another rule. What is no live cell there does not become one.
+    pub(crate) fn adopted_states(&self, from: &Self) -> [u8; 256] {
+        let (own, other) = (self.automaton(), from.automaton());
+        let has_dead_states = (1..from.states()).any(|state| !other.is_alive(state as u8));
+        std::array::from_fn(|state| match state as u8 {
+            state if has_dead_states && own.state_name(state) != other.state_name(state) => {
+                other.is_alive(state).into()
+            }
+            state if u16::from(state) < self.states() => state,
+            _ => 1,
+        })
     }
 
     pub(crate) fn topology(&self) -> Topology {
@@ -96,6 +143,12 @@ impl Rule {
 
     pub(crate) fn with_topology(&self, topology: Topology) -> Self {
         Self { topology: topology.normalised(), ..self.clone() }
+    }
+
+    /// On the grid that a suffix names, without its colon.
+    pub(crate) fn on_grid(&self, suffix: &str) -> Result<Self, RuleError> {
+        let refuse = |cause: String| RuleError::new(&format!("{}:{suffix}", self.automaton()), &cause);
+        Ok(self.with_topology(Topology::parse(suffix).map_err(refuse)?))
     }
 
     /// The rule with live and dead exchanged. Only two-state rules have one.
@@ -138,21 +191,49 @@ impl Rule {
     }
 
     /// Parses a rule, which runs on `default` unless the text has a grid suffix.
-    pub(crate) fn parse_on(text: &str, default: Topology) -> Result<Self, RuleError> {
+    pub(crate) fn parse_on(text: &str, default: Topology, finder: &Finder) -> Result<Self, RuleError> {
         let text = text.trim();
         let refuse = |cause: String| RuleError::new(text, &cause);
         if text.len() > MAX_RULE_LENGTH {
             return Err(refuse(format!("a rule has at most {MAX_RULE_LENGTH} characters")));
         }
         let (body, suffix) = text.split_once(':').map_or((text, None), |(body, suffix)| (body.trim(), Some(suffix)));
-        let family = Family::parse(body, catalogue::find).map_err(|cause| {
-            refuse(match (foreign::family(body), catalogue::nearest(body)) {
-                (Some(family), _) => format!("lifescope does not run {family} yet"),
-                (None, Some(name)) => format!("no rule has this name; did you mean \"{name}\"?"),
-                (None, None) => cause,
-            })
-        })?;
+        let in_file = |name: &str| {
+            let found = finder.find(name).map_err(|error| RuleError::in_file(text, error))?;
+            Ok(found.map(|file| Family::File(Arc::new(file))))
+        };
+        let family = match Family::parse(body, catalogue::find).filter(|_| !finder.carries(body)) {
+            // A user's file outranks a built-in one.
+            Some(Ok(Family::File(built_in))) => in_file(body)?
+                .map_or_else(|| in_file(&built_in.to_string()), |own| Ok(Some(own)))?
+                .unwrap_or(Family::File(built_in)),
+            Some(Ok(family)) => family,
+            parsed => in_file(body)?.ok_or_else(|| RuleError {
+                is_missing: parsed.is_none(),
+                ..refuse(unknown(body, parsed.and_then(Result::err), finder))
+            })?,
+        };
         Ok(Self::new(family, suffix.map_or(Ok(default), Topology::parse).map_err(refuse)?.normalised()))
+    }
+
+    /// The rule that a file defines, on the unbounded plane.
+    pub(crate) fn from_file(file: &RuleText, finder: &Finder) -> Result<Self, RuleError> {
+        let file = finder.load(file).map_err(|error| RuleError::in_file(file.name(), error))?;
+        Ok(Self::new(Family::File(Arc::new(file)), Topology::UNBOUNDED))
+    }
+}
+
+/// Why a text is no rule. `fault` is what is wrong with it as a notation, if it looks like one.
+fn unknown(text: &str, fault: Option<String>, finder: &Finder) -> String {
+    match (foreign::family(text), fault, catalogue::nearest(text)) {
+        (Some(family), ..) => format!("lifescope does not run {family} yet"),
+        (_, Some(fault), None) => fault,
+        (.., nearest) => format!(
+            "no rule has this name{} It was looked for in {}. LifeWiki has most rule files, on pages such as \"Rule:{}\"",
+            nearest.map_or(".".into(), |name| format!("; did you mean \"{name}\"?")),
+            finder.describe_places(),
+            excerpt(text, 60),
+        ),
     }
 }
 
@@ -174,7 +255,7 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        Self::parse_on(text, Topology::UNBOUNDED)
+        Self::parse_on(text, Topology::UNBOUNDED, &Finder::default())
     }
 }
 

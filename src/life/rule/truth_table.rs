@@ -1,5 +1,7 @@
 //! A two-state rule as a truth table over the 3×3 neighbourhood.
 
+use crate::life::Symmetry;
+
 /// The next state for each of the 512 neighbourhoods. Index bits, highest first: NW N NE W C E SW S SE.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TruthTable([u64; 8]);
@@ -21,6 +23,11 @@ impl TruthTable {
 
     pub fn get(&self, index: usize) -> bool {
         self.0[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    pub fn is_symmetric(&self, symmetry: Symmetry) -> bool {
+        let turned = |index: usize| (0..9).map(|bit| (index >> bit & 1) << symmetry.moved_place(bit)).sum();
+        *self == Self::from_fn(|index| self.get(turned(index)))
     }
 
     /// The rule with live and dead exchanged.
@@ -70,6 +77,11 @@ impl Neighbourhood {
             Self::Hexagonal => 0b110_101_011,
             Self::VonNeumann => 0b010_101_010,
         }
+    }
+
+    /// Whether one of nine cells, counted row by row, is a neighbour of the middle one.
+    pub fn holds(self, place: usize) -> bool {
+        self.mask() >> (8 - place) & 1 == 1
     }
 
     /// How many neighbours a cell has.

@@ -3,11 +3,12 @@
 use std::fmt;
 
 use super::automaton::{Automaton, Ink};
-use super::logic::Logic;
+use super::decision_tree::{DecisionTree, Reader, place};
+use super::logic::{Circuits, Logic};
 use super::notation::{self, Spelling};
 use super::truth_table::{Neighbourhood, TruthTable};
+use crate::life::Symmetry;
 use crate::life::circuit::Effort;
-use crate::life::{Point, Symmetry};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct TwoState {
@@ -47,9 +48,33 @@ impl TwoState {
         Self { table, spelling, shows_states: false, ..*self }
     }
 
+    /// What steps the stored cells, asking about the centre first. The rule must not depend on parity.
+    pub fn tree(&self) -> DecisionTree {
+        let neighbours = (0..9).filter(|&place| self.neighbourhood.holds(place));
+        let places: Vec<_> = [place::CENTRE].into_iter().chain(neighbours).collect();
+        DecisionTree::of(&(self.stored_table(0), &places[..]), 0, 2, &places)
+    }
+
+    /// As it is written before the name of a family that is built on it.
+    pub fn as_prefix(&self) -> String {
+        Some(self.written(None)).filter(|written| written != "B3/S23").unwrap_or("Life".into())
+    }
+
     /// Golly's canonical form, as a Generations rule if `states` are given.
     pub fn written(&self, states: Option<u16>) -> String {
         notation::write(&self.table, self.neighbourhood, self.spelling, states)
+    }
+}
+
+impl Reader for (TruthTable, &[usize]) {
+    type Memory = usize;
+
+    fn read(&self, index: &usize, level: usize, state: u8) -> usize {
+        index | usize::from(state) << (8 - self.1[level])
+    }
+
+    fn result(&self, &index: &usize) -> u32 {
+        self.0.get(index).into()
     }
 }
 
@@ -73,28 +98,26 @@ impl Automaton for TwoState {
     }
 
     fn is_symmetric(&self, symmetry: Symmetry) -> bool {
-        let moved: [i64; 9] = std::array::from_fn(|bit| {
-            let Point { x, y } = symmetry.apply(Point::new(bit as i64 % 3 - 1, bit as i64 / 3 - 1));
-            (y + 1) * 3 + x + 1
-        });
-        let turned = |index: usize| (0..9).map(|bit| (index >> bit & 1) << moved[bit]).sum();
-        self.table == TruthTable::from_fn(|index| self.table.get(turned(index)))
+        self.table.is_symmetric(symmetry)
     }
 
     fn colour(&self, state: u8) -> Ink {
         if state == 0 { Ink::Background } else { Ink::Live }
     }
 
-    fn far_colour(&self, density: f32) -> (Ink, Ink, f32) {
-        (Ink::Density(density), Ink::Live, 0.0)
+    fn far_colour(&self, density: f32) -> Option<(Ink, Ink, f32)> {
+        Some((Ink::Density(density), Ink::Live, 0.0))
     }
 
     fn golly_algorithm(&self) -> &'static str {
         if self.shows_states { "Generations" } else { "QuickLife" }
     }
 
-    fn compile(&self, effort: Effort) -> Option<Logic> {
+    fn compile(&self, effort: Effort) -> Logic {
         let strobes = self.depends_on_parity();
-        Some(Logic { strobes, ..Logic::new(effort, if strobes { self.table } else { self.stored_table(0) }) })
+        Logic::Circuits(Circuits {
+            strobes,
+            ..Circuits::new(effort, if strobes { self.table } else { self.stored_table(0) })
+        })
     }
 }

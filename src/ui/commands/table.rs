@@ -23,10 +23,10 @@ pub const GROUPS: [Group; 7] = [
         ],
     },
     Group { title: "Run", sections: &[&[RUN, STEP, STEP_BACK, RESET, GO_TO], &[FASTER, SLOWER, PAUSE_WHEN_SETTLED]] },
-    Group { title: "Universe", sections: &[&[RULE, REVERSE_RULE], &[INFO, IDENTIFY, GRAPH]] },
+    Group { title: "Universe", sections: &[&[RULE, REVERSE_RULE, CLEAR_HISTORY], &[INFO, IDENTIFY, GRAPH]] },
     Group {
         title: "Edit",
-        sections: &[&[UNDO, REDO], &[CUT, COPY, PASTE, LAND_STAMP], &[DRAW, ERASE, SELECT, PAN, ZOOM_BOX]],
+        sections: &[&[UNDO, REDO], &[CUT, COPY, PASTE, LAND_STAMP], &[DRAW, ERASE, PICK, SELECT, PAN, ZOOM_BOX]],
     },
     Group {
         title: "Selection",
@@ -49,7 +49,7 @@ pub const GROUPS: [Group; 7] = [
         title: "View",
         sections: &[
             &[APPEARANCE, COLOUR_MODE, NEXT_THEME],
-            &[GRID_LINES, MINIMAP, MAGNIFIER, TRUE_COLOURS],
+            &[GRID_LINES, ICONS, MINIMAP, MAGNIFIER, TRUE_COLOURS],
             &[FULL_SCREEN, HELP],
         ],
     },
@@ -152,6 +152,11 @@ pub const REVERSE_RULE: Command =
         Act(Action::ReverseRule)
     })
     .when(|viewer| viewer.status().rule.reversed().is_some());
+pub const CLEAR_HISTORY: Command =
+    Command::new("Clear history", "Empty the cells that were once alive, in the selection or everywhere", |_| {
+        Act(Action::ClearHistory)
+    })
+    .when(|viewer| viewer.status().rule.automaton().is_trail(2));
 pub const INFO: Command =
     Command::new("About this pattern", "Its name, author, comments and size", |_| Panel(Side::Info))
         .keys(&[key(Key::I)])
@@ -183,6 +188,11 @@ pub const ERASE: Command = Command::new("Erase", "Drag to clear cells", |_| Act(
     .keys(&[key(Key::F3)])
     .icon(icons::ERASER)
     .on(|viewer, _| viewer.editor().tool() == Tool::Erase);
+pub const PICK: Command =
+    Command::new("Pick a state", "Click a cell to draw in its state", |_| Act(Action::SetTool(Tool::Pick)))
+        .keys(&[key(Key::P)])
+        .icon(icons::DROPPER)
+        .on(|viewer, _| viewer.editor().tool() == Tool::Pick);
 pub const SELECT: Command =
     Command::new("Select", "Drag out a rectangle, or drag the selected cells", |_| Act(Action::SetTool(Tool::Select)))
         .keys(&[key(Key::F4)])
@@ -352,6 +362,11 @@ pub const MAGNIFIER: Command =
     })
     .keys(&[key(Key::Z)])
     .on(|viewer, _| viewer.settings().magnifier);
+pub const ICONS: Command =
+    Command::new("Icons", "Show a rule's pictures of its states when cells are large", |viewer| {
+        set(Setting::Icons(!viewer.settings().icons))
+    })
+    .on(|viewer, _| viewer.settings().icons);
 pub const TRUE_COLOURS: Command =
     Command::new("True colours for B0 rules", "Show a live background as live, even if it flashes", |viewer| {
         set(Setting::TrueColours(!viewer.settings().true_colours))

@@ -36,7 +36,9 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
     }
 
     widgets::section(ui, "Show");
-    for command in [commands::GRID_LINES, commands::MINIMAP, commands::MAGNIFIER, commands::TRUE_COLOURS] {
+    for command in
+        [commands::GRID_LINES, commands::ICONS, commands::MINIMAP, commands::MAGNIFIER, commands::TRUE_COLOURS]
+    {
         gui.switch(ui, &command);
     }
     ui.add_space(4.0);

@@ -51,7 +51,7 @@ impl Edges {
             Self::Cross => format!("C{width},{height}"),
             Self::Sphere => format!("S{}", width.max(height)),
         };
-        format!("{}:{suffix}", rule.automaton()).parse()
+        rule.on_grid(&suffix)
     }
 
     pub fn choose(&mut self, ui: &mut Ui) {

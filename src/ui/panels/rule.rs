@@ -4,11 +4,12 @@ use egui::{Align2, FontId, Role, Sense, Ui, WidgetInfo, vec2};
 
 use super::edges::Edges;
 use super::opening::Opening;
-use crate::life::{NamedRule, Rule, Topology, catalogue};
+use crate::life::{NamedRule, Rule, RuleError, Topology, catalogue};
+use crate::text::printable;
 use crate::ui::gui::Gui;
 use crate::ui::row::Row;
 use crate::ui::{commands, icons, look, widgets};
-use crate::viewer::{Action, SoupRecipe};
+use crate::viewer::{Action, Item, SoupRecipe};
 
 /// The grid that is offered first for a universe that has none.
 const DEFAULT_SIDE: u32 = 1024;
@@ -18,6 +19,10 @@ pub struct RuleForm {
     /// The rule that the fields were filled from.
     shown: Option<Rule>,
     text: String,
+    /// Finding a rule file takes too long to do in every frame.
+    parsed: Option<(String, Result<Rule, RuleError>)>,
+    /// The names of the rule files that can be found.
+    files: Vec<String>,
     edges: Edges,
     size: [u32; 2],
     search: String,
@@ -39,10 +44,12 @@ impl RuleForm {
             self.size = if topology.is_unbounded() { [DEFAULT_SIDE; 2] } else { topology.size() };
             (self.shown, self.text, self.edges) =
                 (Some(rule.clone()), rule.automaton().to_string(), Edges::of(topology));
+            self.parsed = Some((self.text.clone(), Ok(rule.clone())));
+            self.files = gui.viewer.finder().names();
         }
         self.typed(ui, gui, rule, opening);
         counts(ui, gui, rule);
-        gui.button(ui, &commands::REVERSE_RULE);
+        gui.button(ui, if rule.automaton().is_trail(2) { &commands::CLEAR_HISTORY } else { &commands::REVERSE_RULE });
         self.grid(ui, gui, rule);
         self.catalogue(ui, gui, rule);
     }
@@ -52,7 +59,9 @@ impl RuleForm {
         if opening == Opening::ByKeyboard {
             widgets::focus_and_select(&field, &self.text);
         }
-        match Rule::parse_on(&self.text, rule.topology()) {
+        self.parsed.take_if(|(text, _)| *text != self.text);
+        let parse = || (self.text.clone(), Rule::parse_on(&self.text, rule.topology(), gui.viewer.finder()));
+        match self.parsed.get_or_insert_with(parse).1.clone() {
             Err(_) if self.text.trim().is_empty() => widgets::note(ui, "Such as B36/S23, 345/2/4 or Day & Night"),
             Err(error) => {
                 widgets::problem(ui, &error.to_string());
@@ -105,21 +114,39 @@ impl RuleForm {
                 .any(|text| text.to_lowercase().contains(&search))
         };
         let mut found = catalogue().iter().filter(matches).peekable();
-        if found.peek().is_none() {
+        let files: Vec<_> = self.files.iter().filter(|name| name.to_lowercase().contains(&search)).collect();
+        if found.peek().is_none() && files.is_empty() {
             widgets::note(ui, "No rule matches.");
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         let current = rule.name();
         for entry in found {
-            let (selected, extra) = (current == Some(&entry.name), Some((icons::SOUP, "Show it off on a new soup")));
+            let extra = if entry.pattern.is_some() {
+                (icons::GLIDER, "Open a pattern that shows it off")
+            } else {
+                (icons::SOUP, "Show it off on a new soup")
+            };
+            let (selected, extra) = (current == Some(&entry.name), Some(extra));
             let shown =
                 Row { title: &entry.name, detail: &entry.description, selected, extra, ..Row::default() }.show(ui);
             if shown.row.clicked() {
                 gui.act(Action::SetRule(entry.rule.with_topology(rule.topology())));
+            } else if let Some(pattern) = entry.pattern.as_deref().filter(|_| shown.extra_clicked) {
+                gui.act(Action::Open(Item::BuiltIn(pattern)));
             } else if shown.extra_clicked {
                 let last = gui.viewer.soup_recipe();
                 let rule = entry.rule.with_topology(last.rule.topology());
                 gui.act(Action::NewSoup(SoupRecipe { size: last.size, density: entry.density, seed: None, rule }));
+            }
+        }
+        if !files.is_empty() {
+            ui.add_space(8.0);
+            widgets::section(ui, "Rule files");
+        }
+        for name in files {
+            let selected = rule.file().is_some_and(|file| file.name() == name);
+            if (Row { title: &printable(name), selected, ..Row::default() }).show(ui).row.clicked() {
+                gui.act(Action::FindRule(name.clone()));
             }
         }
     }

@@ -98,6 +98,7 @@ impl Rival {
 impl Race {
     pub fn start(start: &Start, mut options: Options) -> Result<Self, EngineError> {
         let (began, rule) = (Instant::now(), start.rule().clone());
+        engines::supports(options.engine, &rule)?;
         let leader = first_success(engines::ranked(start, &mut options), |kind| {
             let mut engine = engines::build(kind, &rule, &mut options)?;
             engine.restore(start).map(|()| engine)

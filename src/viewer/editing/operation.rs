@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::placement::Placement;
 use super::stroke::stroke;
 use crate::life::{Cells, Edit, EngineError, Point, Rect, Rule, Soup};
-use crate::universe::Universe;
+use crate::universe::{Universe, supports};
 use crate::viewer::history::{Change, Id};
 
 /// A fill is made on the CPU while the simulation waits.
@@ -46,6 +46,8 @@ pub enum Operation {
     },
     SetRule(Rule),
     ReverseRule,
+    /// In an area, or everywhere.
+    ClearHistory(Option<Rect>),
 }
 
 impl Operation {
@@ -60,6 +62,7 @@ impl Operation {
             Self::Turn(_) => "turn",
             Self::Move(_) => "move",
             Self::Stamp { .. } => "stamp",
+            Self::ClearHistory(_) => "clearing of history",
             Self::SetRule(_) | Self::ReverseRule => "rule change",
         }
     }
@@ -87,10 +90,8 @@ impl Operation {
                 vec![Edit::Clear(placement.from), Edit::Over(cells)]
             }
             Self::Stamp { cells, rule, placement, mode } => {
-                let mut cells = placement.cells(cells, rule)?;
-                if rule.automaton().annotates() && !universe.rule().automaton().annotates() {
-                    cells = cells.map_states(|state| rule.automaton().is_alive(state).into());
-                }
+                let states = universe.rule().adopted_states(rule);
+                let cells = placement.cells(cells, rule)?.map_states(|state| states[usize::from(state)]);
                 match mode {
                     StampMode::Or => vec![Edit::Over(cells)],
                     StampMode::Copy => vec![Edit::Clear(placement.to), Edit::Over(cells)],
@@ -98,7 +99,24 @@ impl Operation {
                 }
             }
             Self::SetRule(rule) if rule == universe.rule() => vec![],
-            Self::SetRule(rule) => return Ok(vec![Change::Rule(rule.clone())]),
+            Self::SetRule(rule) => {
+                supports(universe.options().engine, rule)?;
+                let (old, states) = (universe.rule(), rule.adopted_states(universe.rule()));
+                let drops_cells = states[1..old.states().into()].contains(&0);
+                let conversion = drops_cells.then(|| Change::States(states[..old.states().into()].into()));
+                return Ok(conversion.into_iter().chain([Change::Rule(rule.clone())]).collect());
+            }
+            Self::ClearHistory(None) => {
+                let automaton = universe.rule().automaton();
+                let states = (0..automaton.states())
+                    .map(|state| state as u8)
+                    .map(|state| if automaton.is_trail(state) { 0 } else { state });
+                return Ok(vec![Change::States(states.collect())]);
+            }
+            Self::ClearHistory(Some(area)) => {
+                let (cells, automaton) = (universe.cells(*area)?, universe.rule().automaton());
+                vec![Edit::Erase(cells.map_states(|state| automaton.is_trail(state).into()))]
+            }
             Self::ReverseRule => {
                 let refusal = || EngineError::Unsupported(format!("{} has no black/white reversal", universe.rule()));
                 return Ok(vec![Change::Rule(universe.rule().reversed().ok_or_else(refusal)?)]);

@@ -24,8 +24,8 @@ pub struct Stamp {
     pub area: Rect,
     /// Applied only on landing, so that turning a huge stamp costs nothing.
     pub symmetry: Symmetry,
-    /// A cell in the middle of each square of the ghost.
-    squares: Vec<Point>,
+    /// A cell in the middle of each square of the ghost, and a state that it stands for.
+    squares: Vec<(Point, u8)>,
     square_side: f64,
 }
 
@@ -35,24 +35,33 @@ impl Stamp {
         let Pattern { cells, rule, .. } = pattern;
         let area = cells.bounds()?;
         let (squares, square_side) = if cells.population() <= MOST_SQUARES.into() {
-            (cells.iter().map(|(cell, _)| cell).collect(), 1.0)
+            (cells.iter().collect(), 1.0)
         } else {
             let region = Region::covering(area, cells.anchor(), 0, COARSE_SIDE);
+            let automaton = rule.automaton();
+            let live = cells.map_states(|state| automaton.is_alive(state).into()).samples(&region).values;
+            let dead = (1..=cells.max_state()).find(|&state| !automaton.is_alive(state)).unwrap_or(1);
             let occupied = cells.samples(&region).values.into_iter().enumerate().filter(|(_, value)| *value > 0.0);
             let squares = occupied.map(|(index, _)| {
                 let Point { x, y } = Position::middle_of(region.square(index)).cell;
-                Point::new(x.clamp(area.left, area.right), y.clamp(area.top, area.bottom))
+                (
+                    Point::new(x.clamp(area.left, area.right), y.clamp(area.top, area.bottom)),
+                    if live[index] > 0.0 { 1 } else { dead },
+                )
             });
             (squares.collect(), f64::from(region.level).exp2())
         };
         Some(Self { cells, rule, area, symmetry: Symmetry::Identity, squares, square_side })
     }
 
-    pub fn ghost(&self, placement: &Placement, camera: &Camera) -> Ghost {
+    /// Only the cells that would land under `rule`.
+    pub fn ghost(&self, placement: &Placement, camera: &Camera, rule: &Rule) -> Ghost {
+        let states = rule.adopted_states(&self.rule);
+        let landing = self.squares.iter().filter(|&&(_, state)| states[usize::from(state)] != 0);
         let side = (self.square_side * camera.zoom).max(1.0);
         let shows =
             |pixel: &Pixel| (0..2).all(|axis| (-side..f64::from(camera.size[axis]) + side).contains(&pixel.0[axis]));
-        let middles = self.squares.iter().map(|&cell| Position { cell: placement.cell(cell), fraction: [0.5; 2] });
+        let middles = landing.map(|&(cell, _)| Position { cell: placement.cell(cell), fraction: [0.5; 2] });
         let squares = middles.map(|middle| camera.pixel_of(middle)).filter(shows).collect();
         Ghost { outline: camera.outline(placement.to), squares, side }
     }

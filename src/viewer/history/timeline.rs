@@ -21,6 +21,8 @@ impl Id {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
     Cells(Edit),
+    /// What each state becomes, everywhere.
+    States(Vec<u8>),
     Rule(Rule),
 }
 
@@ -28,6 +30,7 @@ impl Change {
     pub fn apply(&self, universe: &mut Universe) -> Result<(), EngineError> {
         match self {
             Self::Cells(edit) => universe.edit(edit),
+            Self::States(states) => universe.map_states(states),
             Self::Rule(rule) => universe.set_rule(rule),
         }
     }
@@ -108,7 +111,11 @@ impl Timeline {
 
     /// The last change of cells among the first `applied` events.
     pub fn last_edit(&self, applied: usize) -> Option<Id> {
-        let edit = self.events.iter().take(applied).rfind(|event| matches!(event.change, Change::Cells(_)));
+        let edit = self
+            .events
+            .iter()
+            .take(applied)
+            .rfind(|event| matches!(event.change, Change::Cells(_) | Change::States(_)));
         edit.map(|event| event.id).or(self.origin_edit)
     }
 

@@ -10,7 +10,7 @@ use crate::camera::Camera;
 use crate::engine::EngineKind;
 use crate::export::Shot;
 use crate::gpu::{Gpu, Picture};
-use crate::life::{EngineError, Pattern, Rect};
+use crate::life::{EngineError, Pattern, Point, Rect};
 use crate::progress::Progress;
 use crate::theme::Style;
 use crate::universe::Options;
@@ -44,6 +44,8 @@ pub struct PaintRequest {
     pub style: Style,
     pub minimap: Option<[u32; 2]>,
     pub magnifier: Option<Camera>,
+    /// A cell whose state is wanted.
+    pub probe: Option<Point>,
 }
 
 /// Sent with a number, and acted on as soon as it arrives.

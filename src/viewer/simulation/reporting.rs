@@ -11,7 +11,7 @@ use super::schedule::{Need, Schedule};
 use super::status::{RunState, Status};
 use crate::engine::Summary;
 use crate::gpu::Gpu;
-use crate::life::EngineError;
+use crate::life::{EngineError, Rect};
 use crate::viewer::channel::Outbox;
 use crate::viewer::history::{Direction, Id};
 use crate::viewer::notices::Severity;
@@ -85,6 +85,9 @@ impl Reporter {
         let pictures = (request.filter(|_| !pause_first && !player.is_broken())).and_then(|request| {
             self.painter.paint(player, request, bounds, moving).map_err(|error| fault = Some(error)).ok()
         });
+        let probe = request.and_then(|request| request.probe).filter(|_| !player.is_broken());
+        let probed_state =
+            probe.and_then(|cell| Some(player.universe.cells(Rect::spanning(cell, cell)).ok()?.get(cell)));
         match fault.or_else(|| gpu.health().err()) {
             Some(lost @ EngineError::DeviceLost(_)) if !player.is_broken() => return Err(lost),
             Some(fault) if self.last_fault.as_ref() != Some(&fault) => {
@@ -108,6 +111,7 @@ impl Reporter {
             generation,
             population: summary.map(|summary| summary.population.clone()).unwrap_or_default(),
             bounds,
+            probed_state,
             state,
             period: summary.and_then(|summary| summary.period),
             rate: self.speedometer.rate(),

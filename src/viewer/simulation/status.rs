@@ -29,6 +29,8 @@ pub struct Status {
     pub generation: u64,
     pub population: BigUint,
     pub bounds: Option<Rect>,
+    /// That of the cell which the paint request asked about.
+    pub probed_state: Option<u8>,
     pub state: RunState,
     /// That of the whole universe, once it is known to repeat.
     pub period: Option<u64>,

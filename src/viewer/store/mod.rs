@@ -9,16 +9,17 @@ mod slot;
 mod tests;
 mod writer;
 
+use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
-use std::{env, fs};
 
 use self::paths::{Folders, SETTINGS_FILE, set_aside};
 use super::channel::{Wake, channel, spawn};
 use super::notices::Severity;
+use crate::folders;
 use crate::theme::{Style, Theme};
 pub use autosave::Autosaves;
 pub use settings::{Setting, Settings};
@@ -38,11 +39,11 @@ pub struct Store {
 impl Store {
     /// In the platform's folders, or all in `LIFESCOPE_CONFIG_DIR` if that is set.
     pub fn standard() -> Self {
-        if let Some(folder) = env::var_os("LIFESCOPE_CONFIG_DIR").filter(|folder| !folder.is_empty()) {
-            return Self::in_folder(Path::new(&folder));
+        if let Some(folder) = folders::chosen() {
+            return Self::in_folder(&folder);
         }
-        dirs::config_dir().zip(dirs::data_local_dir()).map_or_else(Self::none, |(config, data)| {
-            Self::open(Folders { config: config.join("lifescope"), autosaves: data.join("lifescope").join("autosave") })
+        folders::config().zip(dirs::data_local_dir()).map_or_else(Self::none, |(config, data)| {
+            Self::open(Folders { config, autosaves: data.join("lifescope").join("autosave") })
         })
     }
 
@@ -128,15 +129,19 @@ impl Store {
         }
     }
 
+    pub(super) fn rules_folder(&self) -> Option<PathBuf> {
+        self.folders.as_ref().map(|own| folders::rules(&own.config))
+    }
+
     pub(super) fn themes(&self) -> &[Arc<Theme>] {
         &self.themes
     }
 
     pub(super) fn style(&self) -> Style {
-        let Settings { theme, colour_mode, grid_lines, true_colours, .. } = &self.settings;
+        let Settings { theme, colour_mode, grid_lines, true_colours, icons, .. } = &self.settings;
         let theme = self.themes.iter().find(|known| known.name.eq_ignore_ascii_case(theme)).cloned();
         let theme = theme.unwrap_or_else(|| Style::default().theme);
-        Style { theme, mode: *colour_mode, grid_lines: *grid_lines, true_colours: *true_colours }
+        Style { theme, mode: *colour_mode, grid_lines: *grid_lines, true_colours: *true_colours, icons: *icons }
     }
 
     pub(super) fn autosaves(&self) -> Autosaves {

@@ -5,11 +5,14 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::life::{About, Cells, CellsBuilder, Edit, GENERATION_LIMIT, Pattern, Point, Rect, Rule, Soup, Start};
+use crate::life::{
+    About, Cells, CellsBuilder, Edit, Finder, GENERATION_LIMIT, Origin, Pattern, Point, Rect, Rule, RuleText, Soup,
+    Start, Topology,
+};
 use crate::viewer::history::{Base, Change, Id, TimedChange, UnsavedWork};
 use crate::viewer::source::Document;
 
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 /// More cells than this go in a file of their own.
 const MOST_INLINE: u32 = 4096;
 
@@ -20,7 +23,10 @@ pub struct Record {
     /// The name, author and comments of the file that it came from.
     about: (Option<String>, Option<String>, Vec<String>),
     path: Option<String>,
-    rule: String,
+    rule: StoredRule,
+    /// The whole of each rule file that is used, from version 2.
+    #[serde(default)]
+    rule_files: Vec<String>,
     start: Beginning,
     /// Each with its generation, in order.
     changes: Vec<(u64, Step)>,
@@ -38,12 +44,22 @@ enum Beginning {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Step {
-    Rule(String),
+    Rule(StoredRule),
+    /// From version 2.
+    States(Vec<u8>),
     Clear(Sides),
     Crop(Sides),
     Over(Stored),
     Erase(Stored),
     Xor(Stored),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum StoredRule {
+    Notation(String),
+    /// With its place among the rule files.
+    File(String, usize),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -81,6 +97,14 @@ impl Record {
             true => file(id, cells).map(Stored::File),
             false => Ok(Stored::Runs(cells.runs().map(|run| (run.x, run.y, run.length as u32, run.state)).collect())),
         };
+        let mut rule_files = Vec::new();
+        let mut store_rule = |rule: &Rule| {
+            let Some(RuleText { text, .. }) = rule.file() else { return StoredRule::Notation(rule.to_string()) };
+            let place = rule_files.iter().position(|known| known == text).unwrap_or(rule_files.len());
+            rule_files.extend((place == rule_files.len()).then(|| text.clone()));
+            StoredRule::File(rule.to_string(), place)
+        };
+        let rule = store_rule(work.base.start.rule());
         let start = match &work.base.start {
             Start::Soup { soup: Soup { area, density, seed }, .. } => {
                 Beginning::Soup { area: sides(area), density: *density, seed: *seed }
@@ -91,7 +115,8 @@ impl Record {
         };
         let changes = work.events.iter().map(|TimedChange { id, generation, change }| {
             let step = match change {
-                Change::Rule(rule) => Step::Rule(rule.to_string()),
+                Change::Rule(rule) => Step::Rule(store_rule(rule)),
+                Change::States(states) => Step::States(states.clone()),
                 Change::Cells(Edit::Clear(area)) => Step::Clear(sides(area)),
                 Change::Cells(Edit::Crop(area)) => Step::Crop(sides(area)),
                 Change::Cells(Edit::Over(cells)) => Step::Over(store(*id, cells)?),
@@ -100,22 +125,34 @@ impl Record {
             };
             Ok((*generation, step))
         });
+        let changes = changes.collect::<io::Result<_>>()?;
         let About { name, author, comments } = work.document.about.clone();
         Ok(Self {
             version: VERSION,
             name: work.document.name.clone(),
             about: (name, author, comments),
             path: work.document.path.as_ref().and_then(|path| path.to_str()).map(str::to_owned),
-            rule: work.base.start.rule().to_string(),
+            rule,
+            rule_files,
             start,
-            changes: changes.collect::<io::Result<_>>()?,
+            changes,
             generation: work.generation,
         })
     }
 
     /// `file` reads the cells in a file.
     pub fn work(&self, file: impl Fn(&str) -> Result<Cells, String>) -> Result<UnsavedWork, String> {
-        let parse = |text: &str| text.parse::<Rule>().map_err(|error| error.to_string());
+        let parse = |stored: &StoredRule| {
+            let (text, file) = match stored {
+                StoredRule::Notation(text) => (text, None),
+                StoredRule::File(text, place) => {
+                    (text, Some(self.rule_files.get(*place).ok_or("a rule file is missing")?))
+                }
+            };
+            let finder =
+                Finder::default().carrying(file.map(|file| RuleText::self_named(file, Origin::Text { first_line: 1 })));
+            Rule::parse_on(text, Topology::UNBOUNDED, &finder).map_err(|error| error.to_string())
+        };
         let load = |stored: &Stored| match stored {
             Stored::File(name) => file(name),
             Stored::Runs(runs) => cells_of(runs),
@@ -138,6 +175,7 @@ impl Record {
         let events = self.changes.iter().map(|(generation, step)| {
             let change = match step {
                 Step::Rule(rule) => Change::Rule(parse(rule)?),
+                Step::States(states) => Change::States(states.clone()),
                 Step::Clear(area) => Change::Cells(Edit::Clear(rect(*area)?)),
                 Step::Crop(area) => Change::Cells(Edit::Crop(rect(*area)?)),
                 Step::Over(cells) => Change::Cells(Edit::Over(load(cells)?)),

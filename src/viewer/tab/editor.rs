@@ -31,6 +31,8 @@ pub enum Tool {
     Pan,
     Draw,
     Erase,
+    /// Takes a cell's state to draw with.
+    Pick,
     /// Drags out a selection, or moves the selected cells.
     Select,
     /// Zooms to a dragged rectangle.
@@ -123,13 +125,13 @@ impl Editor {
         if let Some(Drag::Zoom { corners }) = self.drag { Some(corners) } else { None }
     }
 
-    pub fn ghost(&self, control: &CameraControl) -> Option<Ghost> {
+    pub fn ghost(&self, control: &CameraControl, rule: &Rule) -> Option<Ghost> {
         let (stamp, placement) = match &self.drag {
             Some(Drag::Move { placement, ghost, .. }) => (ghost, (*placement)?),
             _ => (&self.stamp, self.stamp_placement(control)?),
         };
         let bare = || Ghost { outline: control.camera().outline(placement.to), squares: Vec::new(), side: 1.0 };
-        Some(stamp.as_ref().map_or_else(bare, |stamp| stamp.ghost(&placement, &control.camera())))
+        Some(stamp.as_ref().map_or_else(bare, |stamp| stamp.ghost(&placement, &control.camera(), rule)))
     }
 
     pub fn set_tool(&mut self, tool: Tool) {
@@ -206,6 +208,11 @@ impl Editor {
                     Drag::Select { pressed: pixel, corner: cell }
                 }
             },
+            (Button::Primary, Tool::Pick) => {
+                let (progress, read) = with.simulation.read(Rect::spanning(cell, cell));
+                let pick = move |_: &_| Ok(Outcome::Picked(read()?.pattern.state(cell)));
+                return with.shared.tasks.spawn_with(progress, Kind::Inspect, "Picking a state".into(), pick);
+            }
             (Button::Primary, Tool::Zoom) => Drag::Zoom { corners: [pixel; 2] },
             _ => Drag::Pan { last: pixel },
         });

@@ -1,13 +1,14 @@
 //! Tasks that read cells: copying, identifying, finding a spaceship, and making a stamp.
 
+use super::opening::instead_of_a_pattern;
 use crate::camera::Position;
 use crate::formats;
 use crate::life::{Pattern, Rect};
-use crate::progress::Progress;
 use crate::viewer::editing::Stamp;
 use crate::viewer::follow;
 use crate::viewer::shared::{Outcome, Shared};
 use crate::viewer::simulation::Simulation;
+use crate::viewer::source::Item;
 use crate::viewer::tasks::Kind;
 
 /// How far from the pointer a spaceship is looked for, in cells.
@@ -42,12 +43,18 @@ pub fn find_spaceship(selection: Option<Rect>, focus: Position, simulation: &mut
     });
 }
 
-/// `source` gives a pattern and any warnings.
-pub fn pick_up(
-    shared: &mut Shared,
-    source: impl FnOnce(&Progress) -> Result<(Pattern, Vec<String>), String> + Send + 'static,
-) {
-    shared.tasks.spawn(Kind::Stamp, "Reading the pattern".into(), |progress| {
-        source(progress).map(|(pattern, warnings)| Outcome::PickedUp(Stamp::new(pattern).map(Box::new), warnings))
+pub fn pick_up(pattern: Pattern, shared: &mut Shared) {
+    shared.tasks.spawn(Kind::Stamp, "Reading the pattern".into(), |_| {
+        Ok(Outcome::PickedUp(Stamp::new(pattern).map(Box::new), Vec::new()))
+    });
+}
+
+pub fn pick_up_item(item: Item, shared: &mut Shared) {
+    let options = shared.read_options();
+    shared.tasks.spawn(Kind::Stamp, "Reading the pattern".into(), move |progress| {
+        match item.read(&options, progress) {
+            Ok(loaded) => Ok(Outcome::PickedUp(Stamp::new(loaded.pattern).map(Box::new), loaded.warnings)),
+            Err(error) => instead_of_a_pattern(&error, &options),
+        }
     });
 }

@@ -70,6 +70,7 @@ impl Tab {
     /// Moves the camera and asks for its picture. Returns whether it is still moving.
     pub fn update(&mut self, now: Instant, store: &Store) -> bool {
         let is_moving = self.camera.update(now);
+        let has_states = self.simulation.status().rule.states() > 2 && self.camera.camera().zoom >= 1.0;
         let request = self.simulation.timeline().filter(|_| self.camera.is_visible()).map(|timeline| PaintRequest {
             timeline,
             camera: self.camera.before_drift(),
@@ -77,6 +78,7 @@ impl Tab {
             style: store.style(),
             minimap: store.settings().minimap.then(|| self.camera.minimap_size()),
             magnifier: self.magnifier_camera(store.settings()),
+            probe: self.editor.pointer().filter(|_| has_states).map(|pixel| self.camera.camera().cell_at(pixel)),
         });
         self.simulation.request_painting(request);
         is_moving
@@ -163,7 +165,10 @@ impl Tab {
     /// Says so, once, when the universe has died or settled, and pauses if that is wanted.
     fn watch_for_the_end(&mut self, old: &Status, status: &Status, shared: &mut Shared) {
         let is_empty = status.bounds.is_none();
-        let has_died = is_empty && old.bounds.is_some() && !status.rule.automaton().background_is_live(1);
+        let has_died = is_empty
+            && old.bounds.is_some()
+            && !status.rule.automaton().background_is_live(1)
+            && !status.rule.automaton().is_born_from_nothing();
         let has_ended =
             has_died || (status.period.is_some() && (!is_empty || status.rule.automaton().background_is_live(1)));
         if !has_ended || mem::replace(&mut self.told_settled, !has_died) {

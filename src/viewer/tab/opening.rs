@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::camera_control::CameraControl;
 use crate::camera::Position;
-use crate::formats::{self, Loaded, ReadOptions, ViewHints};
+use crate::formats::{self, Loaded, ReadError, ReadOptions, ViewHints};
 use crate::life::{About, Pattern, Rule, Soup, Start, Topology};
 use crate::text::{excerpt, grouped};
 use crate::universe::{Options, supports};
 use crate::viewer::folders::pattern_files;
 use crate::viewer::history::{Id, Timeline};
 use crate::viewer::notices::{Offer, Severity};
+use crate::viewer::rule_files;
 use crate::viewer::shared::{Outcome, Shared};
 use crate::viewer::simulation::{Command, Simulation, Status};
 use crate::viewer::source::{Document, Item, LONGEST_NAME, Occasion, Opening, Playlist, SoupRecipe, Source, file_name};
@@ -65,9 +66,18 @@ pub fn load(opening: Opening, shared: &mut Shared) {
     shared.tasks.spawn(Kind::Open, format!("Opening {name}"), |progress| {
         match opening.item.read(&opening.options, progress) {
             Ok(loaded) => Ok(Outcome::Loaded(opening, Box::new(loaded))),
-            Err(error) => Ok(Outcome::NeedsEntry(opening, error.choices().ok_or_else(|| error.to_string())?.to_vec())),
+            Err(error) => match error.choices() {
+                Some(entries) => Ok(Outcome::NeedsEntry(opening, entries.to_vec())),
+                None => instead_of_a_pattern(&error, &opening.options),
+            },
         }
     });
+}
+
+/// Installs the rule, if that is what was read.
+pub fn instead_of_a_pattern(error: &ReadError, options: &ReadOptions) -> Result<Outcome, String> {
+    let (rule, news) = rule_files::install(error.rule().ok_or_else(|| error.to_string())?.clone(), &options.finder)?;
+    Ok(Outcome::RuleInstalled(rule, news))
 }
 
 impl OpenFile {
@@ -111,12 +121,12 @@ impl OpenFile {
     }
 
     /// `place` is given the present place in the playlist, and its length.
-    pub fn go_to_file(&mut self, place: impl FnOnce(usize, usize) -> usize) -> Option<Opening> {
+    pub fn go_to_file(&mut self, place: impl FnOnce(usize, usize) -> usize, shared: &Shared) -> Option<Opening> {
         let playlist = self.playlist.as_mut()?;
         let place = place(playlist.current, playlist.files.len());
         let item = Item::File(playlist.files.get(place)?.clone());
         playlist.current = place;
-        Some(Opening { item, options: ReadOptions::default(), occasion: Occasion::Playlist })
+        Some(Opening { item, options: shared.read_options(), occasion: Occasion::Playlist })
     }
 
     /// The window is of no use without a universe, so a launch that fails ends in an empty one.

@@ -55,14 +55,6 @@ fn a_selection_is_identified_apart_from_what_surrounds_it() {
 }
 
 #[test]
-fn the_marks_of_a_history_pattern_do_not_come_alive_in_plain_life() {
-    let mut viewer = Viewer::for_tests();
-    viewer.act([Action::Stamp(Item::Text("x = 4, y = 1, rule = LifeHistory\nABCD!".into()))]);
-    viewer.click((2, 0));
-    assert_eq!(viewer.cells(), grid_of(&[(0, 0), (2, 0)]));
-}
-
-#[test]
 fn a_large_universe_is_read_in_bands_and_its_ghost_is_coarse() {
     let mut viewer = Viewer::for_tests();
     let rule = "B3/S23:T9000,9000".parse().unwrap();

@@ -1,18 +1,9 @@
 //! Opening, saving and exporting, and the library.
 
-use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
 
 use super::*;
 use crate::viewer::Offer;
-
-fn written(folder: &Path, name: &str, text: &str) -> PathBuf {
-    let path = folder.join(name);
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    fs::write(&path, text).unwrap();
-    path
-}
 
 #[test]
 fn failed_drop_keeps_the_universe() {

@@ -6,10 +6,12 @@ mod faults;
 mod files;
 mod model;
 mod monkey;
+mod rules;
 mod time;
 mod work;
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -28,6 +30,7 @@ const R_PENTOMINO: &str = "#N R\nx = 3, y = 3\nb2o$2o$bo!";
 
 fn setup() -> Setup {
     Setup {
+        rule_folders: Vec::new(),
         source: Source::Start(Start::Pattern(Pattern::default())),
         paused: true,
         options: Options::default(),
@@ -39,6 +42,13 @@ fn setup() -> Setup {
 
 fn stored_in(folder: &Path) -> Viewer {
     Viewer::settled(Setup { store: Store::in_folder(folder), ..setup() })
+}
+
+fn written(folder: &Path, name: &str, text: &str) -> PathBuf {
+    let path = folder.join(name);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(&path, text).unwrap();
+    path
 }
 
 fn showing(text: &str) -> Viewer {

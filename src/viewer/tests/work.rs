@@ -114,7 +114,8 @@ fn a_save_on_closing_holds_edits_that_a_rewind_had_left_in_the_future() {
 
 #[test]
 fn closing_does_not_wait_for_a_long_jump_and_counts_the_edits_that_do() {
-    let mut viewer = showing("x = 3, y = 3, rule = B3/S23:T20,20\nbo$2bo$3o!");
+    // Chaos that never repeats, so the jump cannot end by itself.
+    let mut viewer = showing("x = 3, y = 3, rule = B1/S1:T201,199\nb2o$2o$bo!");
     viewer.apply(Action::GoToGeneration(1 << 50));
     viewer.drag(Tool::Draw, &[(0, 0)]);
     viewer.apply(Action::Close);
@@ -163,7 +164,7 @@ fn a_damaged_autosave_is_set_aside_and_a_newer_one_is_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let viewer = with_autosave(folder.path(), &VERSION_1[..90]);
     assert!(viewer.said().contains("is damaged") && folder.path().join("autosave/work-1.damaged-1").exists());
-    let viewer = with_autosave(folder.path(), "{\"version\": 2}");
+    let viewer = with_autosave(folder.path(), "{\"version\": 3}");
     assert!(viewer.said().ends_with("needs a newer lifescope.\n") && folder.path().join("autosave/work-1").exists());
 }
 

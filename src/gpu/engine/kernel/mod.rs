@@ -1,9 +1,11 @@
 //! The step kernel: built for one rule, one kind of edge and one shape.
 
-mod source;
+mod circuit_source;
+mod tree_source;
 
 use std::sync::Arc;
 
+pub use self::tree_source::flattened;
 use super::atlas::lattice;
 use crate::gpu::device::{Dialect, Shape};
 use crate::life::{Effort, EngineError, Logic, Rule};
@@ -19,6 +21,8 @@ pub struct KernelSpec {
 #[derive(Clone)]
 pub struct Kernel {
     pub pipeline: wgpu::ComputePipeline,
+    /// For a rule that is a decision tree.
+    pub branches: Option<wgpu::BindGroup>,
     pub shape: Shape,
     pub wake_distance: u32,
 }
@@ -28,17 +32,33 @@ impl KernelSpec {
         Ok(Self { logic: rule.logic(Effort::Thorough)?, edges: lattice(rule.topology()).edges(), shape })
     }
 
+    fn sleep_period(&self) -> u32 {
+        if let Logic::Circuits(circuits) = &*self.logic { circuits.sleep_period } else { 1 }
+    }
+
     /// Even a single step computes a whole period, since that is how it tells what may sleep.
     fn stages(&self) -> u32 {
-        self.shape.depth.max(self.logic.sleep_period)
+        self.shape.depth.max(self.sleep_period())
     }
 
     /// How far a change can matter: a band that is skipped must stay right for this pass and the next.
     pub fn wake_distance(&self) -> u32 {
-        (2 * self.shape.depth - self.logic.sleep_period).max(2)
+        (2 * self.shape.depth - self.sleep_period()).max(2)
     }
 
     pub fn wgsl(&self, dialect: Dialect) -> String {
-        dialect.prelude(self.logic.planes() as u32) + &source::wgsl(self)
+        dialect.prelude(self.logic.planes() as u32)
+            + &match &*self.logic {
+                Logic::Circuits(circuits) => circuit_source::wgsl(self, circuits),
+                Logic::Tree(tree) => tree_source::wgsl(self, tree),
+            }
     }
+}
+
+fn each(count: usize, item: impl Fn(usize) -> String, separator: &str) -> String {
+    (0..count).map(item).collect::<Vec<_>>().join(separator)
+}
+
+fn function(signature: &str, statements: &[String]) -> String {
+    format!("fn {signature} {{\n{}\n}}\n", each(statements.len(), |index| format!("    {}", statements[index]), "\n"))
 }

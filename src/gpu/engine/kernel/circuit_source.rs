@@ -3,13 +3,15 @@
 //! They are the rule's circuits, and loops over planes, words, stages and rows. Those are written out, because a
 //! loop that a driver leaves rolled moves the kernel's state from registers to memory.
 
-use super::KernelSpec;
-use crate::life::Logic;
+use super::{KernelSpec, each, function};
+use crate::life::Circuits;
 use crate::life::circuit::{Circuit, Operation};
 use crate::tiles::Edges;
 
 const STEP: &str = concat!(
     include_str!("../../../../shaders/dispatch.wgsl"),
+    "\n",
+    include_str!("../../../../shaders/strip.wgsl"),
     "\n",
     include_str!("../../../../shaders/line.wgsl"),
     "\n",
@@ -18,8 +20,8 @@ const STEP: &str = concat!(
 const TOTALISTIC: &str = include_str!("../../../../shaders/totalistic.wgsl");
 const ARRANGEMENT: &str = include_str!("../../../../shaders/arrangement.wgsl");
 
-pub fn wgsl(spec: &KernelSpec) -> String {
-    let KernelSpec { logic, edges, shape } = spec;
+pub fn wgsl(spec: &KernelSpec, logic: &Circuits) -> String {
+    let KernelSpec { edges, shape, .. } = spec;
     let derived = logic.states.as_ref().map(|states| &states.classify);
     let planes = logic.planes();
     let halves = if shape.width == 256 { &["west", "east"][..] } else { &["west"] };
@@ -51,14 +53,6 @@ pub fn wgsl(spec: &KernelSpec) -> String {
     parts.join("\n")
 }
 
-fn each(count: usize, item: impl Fn(usize) -> String, separator: &str) -> String {
-    (0..count).map(item).collect::<Vec<_>>().join(separator)
-}
-
-fn function(signature: &str, statements: &[String]) -> String {
-    format!("fn {signature} {{\n{}\n}}\n", each(statements.len(), |index| format!("    {}", statements[index]), "\n"))
-}
-
 fn circuit(name: &str, circuit: &Circuit) -> String {
     let first_gate = Circuit::FIRST_INPUT + circuit.inputs;
     let signal = |number: usize| match number {
@@ -86,7 +80,7 @@ fn circuit(name: &str, circuit: &Circuit) -> String {
 }
 
 struct Rows<'a> {
-    logic: &'a Logic,
+    logic: &'a Circuits,
     is_dealt: bool,
     /// The fields of a `Line`, in their order round the ring.
     words: Vec<String>,
@@ -191,7 +185,7 @@ impl Rows<'_> {
 
 /// Hands row y to the first stage, and each stage's result to the next.
 fn through_stages(spec: &KernelSpec) -> String {
-    let period = spec.logic.sleep_period;
+    let period = spec.sleep_period();
     let mut body = vec![format!("let earlier = (*stages)[0].{};", if period == 2 { "above" } else { "middle" })];
     for stage in 0..spec.stages() {
         let (next, own) = (stage + 1, format!("(*stages)[{stage}]"));
@@ -209,7 +203,7 @@ fn turn(spec: &KernelSpec) -> String {
     for row in 0..spec.shape.turn_rows {
         body.push(format!("through_stages(stages, load_row({row}), y + {row});"));
         // Changes are seen a period late, and strips and bands start at multiples of four.
-        let period = spec.logic.sleep_period;
+        let period = spec.sleep_period();
         let ends_four = (row + 1) % spec.shape.turn_rows.min(4) == period % spec.shape.turn_rows.min(4);
         body.extend(ends_four.then(|| format!("file_changes(y + {row} - {period});")));
     }

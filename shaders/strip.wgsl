@@ -1,0 +1,50 @@
+// What both step kernels share: the two storage textures, and the list of strips that schedule.wgsl has made.
+
+alias Counter = u32;
+
+struct NewChanges {
+    anywhere: atomic<u32>,
+    near_west: atomic<u32>,
+    near_east: atomic<u32>,
+    uncounted: u32,
+}
+
+@group(0) @binding(0) var<uniform> slice: Slice;
+@group(0) @binding(1) var source: texture_storage_2d<rgba32uint, read>;
+@group(0) @binding(2) var destination: texture_storage_2d<rgba32uint, write>;
+@group(0) @binding(3) var<storage> tiles: array<Tile>;
+@group(0) @binding(4) var<storage> strips: array<u32>;
+@group(0) @binding(5) var<storage> dispatches: array<Dispatch>;
+@group(0) @binding(6) var<storage, read_write> changes: array<NewChanges>;
+
+// The strip: its tile, which half it starts in, and the rows to store.
+var<private> slot: u32;
+var<private> half: i32;
+var<private> first_row: i32;
+var<private> row_count: u32;
+
+// Says whether there is a strip for this invocation. A wide one has both halves.
+fn find_strip(group: u32, lane: u32, is_wide: bool) -> bool {
+    let dispatch = dispatches[slice.dispatch];
+    // A software driver gives each core one run of workgroups. Shuffled by a prime, each gets its share of tall strips.
+    let index = select(group, group * 40507u % dispatch.workgroups, WORKGROUP_SIZE < 32u) * WORKGROUP_SIZE + lane;
+    if index >= dispatch.strips {
+        return false;
+    }
+    // See `pack_strip` in schedule.wgsl.
+    let strip = strips[select(arrayLength(&strips) - dispatch.strips + index, index, index < dispatch.tall_strips)];
+    slot = strip >> 13u;
+    half = select(i32(strip >> 12u) & 1, 0, is_wide);
+    first_row = i32((strip >> 6u) & 63u) * 4;
+    row_count = ((strip & 63u) + 1u) * 4u;
+    return true;
+}
+
+// The bands with changes anywhere in the strip, near its west end, and near its east end.
+fn report_changes(bands: vec3u, is_wide: bool) {
+    if bands.x != 0u {
+        atomicOr(&changes[slot].anywhere, bands.x);
+        atomicOr(&changes[slot].near_west, select(0u, bands.y, half == 0));
+        atomicOr(&changes[slot].near_east, select(0u, bands.z, is_wide || half == 1));
+    }
+}
