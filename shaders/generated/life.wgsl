@@ -100,6 +100,57 @@ struct Dispatch {
     short_strips: Counter,
 }
 
+// What both step kernels share: the two storage textures, and the list of strips that schedule.wgsl has made.
+
+alias Counter = u32;
+
+struct NewChanges {
+    anywhere: atomic<u32>,
+    near_west: atomic<u32>,
+    near_east: atomic<u32>,
+    uncounted: u32,
+}
+
+@group(0) @binding(0) var<uniform> slice: Slice;
+@group(0) @binding(1) var source: texture_storage_2d<rgba32uint, read>;
+@group(0) @binding(2) var destination: texture_storage_2d<rgba32uint, write>;
+@group(0) @binding(3) var<storage> tiles: array<Tile>;
+@group(0) @binding(4) var<storage> strips: array<u32>;
+@group(0) @binding(5) var<storage> dispatches: array<Dispatch>;
+@group(0) @binding(6) var<storage, read_write> changes: array<NewChanges>;
+
+// The strip: its tile, which half it starts in, and the rows to store.
+var<private> slot: u32;
+var<private> half: i32;
+var<private> first_row: i32;
+var<private> row_count: u32;
+
+// Says whether there is a strip for this invocation. A wide one has both halves.
+fn find_strip(group: u32, lane: u32, is_wide: bool) -> bool {
+    let dispatch = dispatches[slice.dispatch];
+    // A software driver gives each core one run of workgroups. Shuffled by a prime, each gets its share of tall strips.
+    let index = select(group, group * 40507u % dispatch.workgroups, WORKGROUP_SIZE < 32u) * WORKGROUP_SIZE + lane;
+    if index >= dispatch.strips {
+        return false;
+    }
+    // See `pack_strip` in schedule.wgsl.
+    let strip = strips[select(arrayLength(&strips) - dispatch.strips + index, index, index < dispatch.tall_strips)];
+    slot = strip >> 13u;
+    half = select(i32(strip >> 12u) & 1, 0, is_wide);
+    first_row = i32((strip >> 6u) & 63u) * 4;
+    row_count = ((strip & 63u) + 1u) * 4u;
+    return true;
+}
+
+// The bands with changes anywhere in the strip, near its west end, and near its east end.
+fn report_changes(bands: vec3u, is_wide: bool) {
+    if bands.x != 0u {
+        atomicOr(&changes[slot].anywhere, bands.x);
+        atomicOr(&changes[slot].near_west, select(0u, bands.y, half == 0));
+        atomicOr(&changes[slot].near_east, select(0u, bands.z, is_wide || half == 1));
+    }
+}
+
 // A line of cells in registers, and how each cell finds the cells beside it.
 //
 // One more word closes the line into a ring. Wrong cells spread from the seam in its middle at one a generation, so
@@ -190,29 +241,7 @@ struct Stage {
     middle: Row,
 }
 
-alias Counter = u32;
-
-struct NewChanges {
-    anywhere: atomic<u32>,
-    near_west: atomic<u32>,
-    near_east: atomic<u32>,
-    uncounted: u32,
-}
-
-@group(0) @binding(0) var<uniform> slice: Slice;
-@group(0) @binding(1) var source: texture_storage_2d<rgba32uint, read>;
-@group(0) @binding(2) var destination: texture_storage_2d<rgba32uint, write>;
-@group(0) @binding(3) var<storage> tiles: array<Tile>;
-@group(0) @binding(4) var<storage> strips: array<u32>;
-@group(0) @binding(5) var<storage> dispatches: array<Dispatch>;
-@group(0) @binding(6) var<storage, read_write> changes: array<NewChanges>;
-
-// The strip: its tile, which half it starts in, and the rows to store.
-var<private> slot: u32;
-var<private> half: i32;
-var<private> first_row: i32;
-var<private> row_count: u32;
-// The part of it that is inside the grid.
+// The part of the strip that is inside the grid.
 var<private> inside: Line;
 var<private> inside_rows: vec2i;
 // Where this turn's first row lies, and the texels beside it.
@@ -293,19 +322,9 @@ fn file_changes(y: i32) {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn step(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let dispatch = dispatches[slice.dispatch];
-    // A software driver gives each core one run of workgroups. Shuffled by a prime, each gets its share of tall strips.
-    let index = select(group.x, group.x * 40507u % dispatch.workgroups, WORKGROUP_SIZE < 32u) * WORKGROUP_SIZE + lane;
-    if index >= dispatch.strips {
+    if !find_strip(group.x, lane, WIDE) {
         return;
     }
-    // See `pack_strip` in schedule.wgsl.
-    let strip = strips[select(arrayLength(&strips) - dispatch.strips + index, index, index < dispatch.tall_strips)];
-    slot = strip >> 13u;
-    half = select(i32(strip >> 12u) & 1, 0, WIDE);
-    first_row = i32((strip >> 6u) & 63u) * 4;
-    row_count = ((strip & 63u) + 1u) * 4u;
-
     if WALLED || TRIMMED {
         let columns = unpack_span(tiles[slot].columns) - half * 128;
         let further_east = columns_within(columns, select(128, 256, WIDE)).x & 0xffffu;
@@ -319,12 +338,7 @@ fn step(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         locate(y);
         turn(&stages, y);
     }
-
-    if changed_bands.x != 0u {
-        atomicOr(&changes[slot].anywhere, changed_bands.x);
-        atomicOr(&changes[slot].near_west, select(0u, changed_bands.y, half == 0));
-        atomicOr(&changes[slot].near_east, select(0u, changed_bands.z, WIDE || half == 1));
-    }
+    report_changes(changed_bands, WIDE);
 }
 
 // Rules that only count their eight neighbours: add each column of three cells once, then add three columns.

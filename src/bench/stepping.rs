@@ -159,7 +159,10 @@ impl Bench<'_> {
         self.beside_life(&[(highlife, "T"), (day_and_night, "T")], None)?;
         // bgolly needs minutes for the standard soup under Star Wars.
         let star_wars = SoupRun { rule: "Star Wars", size: [512; 2], generations: 512, ..STANDARD };
-        for run in [highlife, day_and_night, SoupRun { rule: "tlife", ..STANDARD }, star_wars] {
+        // One of Golly's rule files, under which a soup stays chaotic.
+        let file = Some(SoupRun { rule: "Ed-rep", size: [2048; 2], generations: 32, ..STANDARD })
+            .filter(|run| run.on("").is_ok());
+        for run in [highlife, day_and_night, SoupRun { rule: "tlife", ..STANDARD }, star_wars].into_iter().chain(file) {
             let peer = self.golly_steps(&run.pattern()?, run.generations)?;
             self.add(self.soup_row(run, "")?.against("bgolly on the plane", peer));
         }

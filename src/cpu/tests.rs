@@ -113,7 +113,9 @@ fn life_equals_the_reference_on_tori_and_walled_grids_of_awkward_sizes() {
 fn tiles_sleep_and_wake_exactly_under_mixed_steps_and_edits() {
     let mut rng = Rng::with_seed(3);
     // Rules that settle, so that tiles fall asleep and are then woken.
-    for text in ["Life", "HighLife", "tlife", "23/3/5", "LifeHistory", "B01245/S01245", "B2/S34H", "Codd", "Serizawa"].repeat(5) {
+    for text in
+        ["Life", "HighLife", "tlife", "23/3/5", "LifeHistory", "B01245/S01245", "B2/S34H", "Codd", "Serizawa"].repeat(5)
+    {
         let grid = if rng.bool() { random_topology(&mut rng, 200) } else { Default::default() };
         let rule = rule(text).with_topology(grid);
         let mut pair = Pair::new(&clumps(&mut rng, &rule, 3), &rule);

@@ -100,7 +100,9 @@ impl Walker {
             3 => self.step_each::<3>(around, results, wanted),
             5 => self.step_each::<5>(around, results, wanted),
             7 => self.step_each::<7>(around, results, wanted),
-            _ => self.step_each::<9>(around, results, wanted),
+            9 => self.step_each::<9>(around, results, wanted),
+            // Only a huge tree asks about the centre twice.
+            _ => self.step_all(around, results),
         }
     }
 

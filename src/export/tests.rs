@@ -282,7 +282,11 @@ fn a_rule_s_own_colours_show_at_every_zoom_on_every_engine() {
         for level in 1..10 {
             stage.shot.camera.zoom = f64::from(-level).exp2();
             let (image, away) = (stage.picture(), (20 << level).min(1024));
-            assert_eq!([-away, away].map(|x| is_warm(stage.colour_of(&image, x, 0))), [true, false], "{engine:?} {level}");
+            assert_eq!(
+                [-away, away].map(|x| is_warm(stage.colour_of(&image, x, 0))),
+                [true, false],
+                "{engine:?} {level}"
+            );
         }
     }
 }

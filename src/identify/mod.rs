@@ -99,7 +99,7 @@ pub fn identify(pattern: &Pattern, progress: &Progress) -> Result<Identity, Engi
     let mut first_seen = FxHashMap::default();
     loop {
         let now = evolution.elapsed();
-        if evolution.shape().live_cells(evolution.rule()) == 0 {
+        if evolution.shape().is_dead(evolution.rule()) {
             return Ok(Identity::without_period(Kind::Dies, now));
         }
         if let Some(after) = first_seen.insert(evolution.shape().fingerprint(), now)

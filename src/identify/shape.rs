@@ -51,6 +51,13 @@ impl Shape {
         self.cells.iter().filter(|cell| rule.automaton().is_alive(cell.2)).count()
     }
 
+    /// Whether nothing can ever live again. Marks and trails bring nothing to life, but other cells that are not alive may.
+    pub fn is_dead(&self, rule: &Rule) -> bool {
+        let automaton = rule.automaton();
+        let is_empty = if automaton.annotates() { self.live_cells(rule) == 0 } else { self.cells.is_empty() };
+        is_empty && !automaton.is_born_from_nothing()
+    }
+
     pub fn fingerprint(&self) -> u64 {
         FxBuildHasher.hash_one((&self.cells, self.inverted))
     }

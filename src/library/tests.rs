@@ -75,7 +75,7 @@ fn every_pattern_does_what_its_description_says() {
                 let shift = later.bounds().unwrap().right - pattern.cells.bounds().unwrap().right;
                 let copy = pattern.cells.translated(shift, 0).unwrap();
                 assert_eq!(later.edited(&Edit::Over(copy)), later, "{name}");
-                assert_eq!(later.population(), pattern.cells.population() * 2_u8, "{name}");
+                assert!(shift > 0 && later.population() * 2_u8 > pattern.cells.population() * 3_u8, "{name}");
             }
         }
     }

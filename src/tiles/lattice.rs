@@ -163,6 +163,28 @@ impl Lattice {
         Some(squares.into_iter().map(|Point { x, y }| TileId { x, y }).collect())
     }
 
+    /// The cells within `distances` of `area` along each axis, on a plane or a plain torus, whose edges may cut them in four.
+    pub fn areas_near(&self, area: Rect, [across, down]: [i64; 2]) -> impl Iterator<Item = Rect> + use<> {
+        let (grid, [width, height]) = (self.topology.area(), self.topology.size().map(i64::from));
+        let wraps = matches!(self.topology, Topology::Torus { .. });
+        let spans = |first: i64, last: i64, start: i64, end: i64, side: i64| {
+            if !wraps || side == 0 {
+                [Some((first.max(start), last.min(end))), None]
+            } else if last - first + 1 >= side {
+                [Some((start, end)), None]
+            } else {
+                let [first, last] = [first, last].map(|cell| start + (cell - start).rem_euclid(side));
+                if first <= last { [Some((first, last)), None] } else { [Some((start, last)), Some((first, end))] }
+            }
+        };
+        let columns = spans(area.left - across, area.right + across, grid.left, grid.right, width);
+        let rows = spans(area.top - down, area.bottom + down, grid.top, grid.bottom, height);
+        let areas = move |(top, bottom)| {
+            columns.into_iter().flatten().map(move |(left, right)| Rect { left, top, right, bottom })
+        };
+        rows.into_iter().flatten().flat_map(areas)
+    }
+
     pub fn area_of(&self, tile: TileId) -> Rect {
         let side = self.side();
         let (left, top) = (self.anchor.x + tile.x * side, self.anchor.y + tile.y * side);

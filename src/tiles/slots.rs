@@ -107,6 +107,13 @@ impl Slots {
         missing
     }
 
+    /// Removes every other tile, and returns those that are missing.
+    pub fn keep_only(&mut self, mut needed: FxHashSet<TileId>) -> FxHashSet<TileId> {
+        let unneeded: Vec<_> = self.iter().map(|(_, tile)| tile).filter(|tile| !needed.remove(tile)).collect();
+        unneeded.into_iter().for_each(|tile| self.remove(tile));
+        needed
+    }
+
     /// The slots whose tile or neighbours have changed since this was last asked.
     pub fn take_changes(&mut self) -> Option<RangeInclusive<u32>> {
         self.changed.take().map(|(low, high)| low..=high)

@@ -173,7 +173,8 @@ fn a_typed_rule_is_checked_at_once_and_keeps_the_edges() {
     user.act(Action::SetRule("B3/S23:T40,30".parse().unwrap()));
     user.press(Key::R);
     user.enter("HighLfe");
-    assert!(user.sees(&"HighLfe".parse::<Rule>().unwrap_err().to_string()));
+    let error = Rule::parse_on("HighLfe", Default::default(), user.viewer().finder()).unwrap_err();
+    assert!(user.sees(&error.to_string()));
     assert_eq!(user.rule(), "B3/S23:T40,30");
     user.chord(Modifiers::COMMAND, Key::A);
     user.enter("highlife");

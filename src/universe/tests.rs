@@ -1,7 +1,7 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::life::reference::{random_grid, random_rule};
+use crate::life::reference::{self, random_grid, random_rule};
 use crate::life::{Point, Soup};
 
 fn options(engine: EngineKind) -> Options {
@@ -172,7 +172,7 @@ fn every_engine_finds_the_true_period_and_skips_by_it_until_an_edit() {
         ("pulsar", "B3/S23:T300,200", 3),
         ("pentadecathlon", "B3/S23:K300*,300", 15),
         ("pentadecathlon", "LifeHistory:P300,300", 15),
-        ("glider", "B3/S23:T31,20", 2480),
+        ("glider", "B3/S23:T11,10", 440),
         // Here the cells die out, but the background flashes.
         ("block", "B0/S:T8,8", 2),
     ] {
@@ -181,7 +181,7 @@ fn every_engine_finds_the_true_period_and_skips_by_it_until_an_edit() {
             let mut universe = Universe::new(&pattern, &options(engine)).unwrap();
             // In steps, since HashLife would be there before it had looked.
             while universe.summary().unwrap().period.is_none() {
-                universe.advance(if period < 100 { 1 } else { 400 }).unwrap();
+                universe.advance(if period < 100 { 1 } else { 100 }).unwrap();
             }
             assert_eq!(universe.summary().unwrap().period, Some(period), "{name}, {rule} on {engine}");
             universe.advance(1_000_000_000_000_007 - universe.generation()).unwrap();
@@ -203,4 +203,21 @@ fn a_universe_and_its_options_can_be_shared_between_threads() {
     let universe =
         is_shareable(Universe::new(&is_shareable(Pattern::default()), &is_shareable(Options::default())).unwrap());
     assert_eq!(std::thread::spawn(move || universe.generation()).join().unwrap(), 0);
+}
+
+#[test]
+fn a_birth_from_nothing_runs_literally_on_a_finite_grid_and_is_refused_on_the_plane() {
+    let table = "@RULE Spring\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n000001\n111102\n111110";
+    let rule = reference::rule_from(table).unwrap();
+    for engine in [EngineKind::Cpu, EngineKind::Gpu, EngineKind::Auto] {
+        let on = |grid| Pattern { rule: rule.on_grid(grid).unwrap(), ..Pattern::default() };
+        for pattern in ["P300,70", "T70,300", "K70*,30"].map(on) {
+            let mut universe = Universe::new(&pattern, &options(engine)).unwrap();
+            universe.advance(5).unwrap();
+            let step = |cells, generation| reference::step(&cells, &pattern.rule, generation);
+            assert_eq!(cells(&mut universe), (0..5).fold(Default::default(), step).into_iter().collect(), "{engine}");
+        }
+        let refusal = Universe::new(&on("P0,70"), &options(engine)).err().unwrap().to_string();
+        assert!(refusal.contains("born in empty space"), "{refusal}");
+    }
 }

@@ -67,7 +67,9 @@ fn bgolly_reads_back_our_cells_position_and_generation() {
         let drawn = random_rule(&mut rng);
         // HashLife, which reads macrocell, refuses to strobe, and this bgolly knows one History rule.
         let rule = match () {
-            () if drawn.automaton().annotates() => "LifeHistory".parse().unwrap(),
+            () if drawn.automaton().golly_algorithm() == "Super" || drawn.automaton().annotates() => {
+                "LifeHistory".parse().unwrap()
+            }
             _ if drawn.automaton().depends_on_parity() && suffix == "mc" => "B3/S23:T70,30".parse().unwrap(),
             _ => drawn,
         };

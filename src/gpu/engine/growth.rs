@@ -3,11 +3,15 @@
 use rustc_hash::FxHashSet;
 
 use super::GpuEngine;
+use super::stats::Occupied;
 use crate::life::{EngineError, Rect};
 use crate::tiles::TileId;
 
 /// A bounded grid of up to this many tiles gets them all at once, which spares it all further planning.
 const SMALL_GRID: usize = 64;
+
+/// In cells, for when a whole tile on every side does not fit.
+const MARGINS: [i64; 2] = [66, 18];
 
 impl GpuEngine {
     pub(super) fn no_room(&self) -> EngineError {
@@ -26,8 +30,12 @@ impl GpuEngine {
             self.pending = None;
             let mut missing = self.tiles_needed(&tiles);
             missing.retain(|&tile| self.slots.of(tile).is_none());
+            let mut horizon = self.slots.lattice.horizon(bounds);
+            if self.is_cramped(self.slots.count() + missing.len()) {
+                (missing, horizon) = (tiles.iter().copied().filter(|&tile| self.slots.of(tile).is_none()).collect(), 0);
+            }
             self.add_tiles(missing)?;
-            self.safe_until = self.safe_until.min(self.generation.saturating_add(self.slots.lattice.horizon(bounds)));
+            self.safe_until = self.safe_until.min(self.generation.saturating_add(horizon));
         }
         let mut tiles: Vec<_> = tiles.into_iter().filter_map(|tile| Some((self.slots.of(tile)?, tile))).collect();
         tiles.sort_unstable();
@@ -57,7 +65,33 @@ impl GpuEngine {
         Ok(())
     }
 
-    fn add_tiles(&mut self, tiles: FxHashSet<TileId>) -> Result<(), EngineError> {
+    /// Whether this many tiles do not fit, on a grid where [`follow_closely`](Self::follow_closely) may do with fewer.
+    pub(super) fn is_cramped(&self, tiles: usize) -> bool {
+        tiles >= self.slot_limit() && !self.slots.lattice.is_glued()
+    }
+
+    /// Keeps only the tiles within a margin of the cells, which lets a long thin pattern run in a third of the memory.
+    /// The latest count must be of the present generation.
+    pub(super) fn follow_closely(&mut self) -> Option<()> {
+        let lattice = &self.slots.lattice;
+        let within = |margin: i64| {
+            let near = |tile: &Occupied| {
+                tile.bounds.into_iter().flat_map(move |bounds| lattice.areas_near(bounds, [margin; 2]))
+            };
+            let tiles = self.stats.tiles.iter().flat_map(near).filter_map(|area| lattice.tiles_over(area, 9)).flatten();
+            let needed: FxHashSet<_> = tiles.chain(self.stats.tiles.iter().map(|tile| tile.tile)).collect();
+            (needed.len() < self.slot_limit() && !lattice.is_glued()).then_some((needed, margin as u64))
+        };
+        let (needed, margin) = MARGINS.into_iter().find_map(within)?;
+        let horizon = lattice.horizon(self.stats.bounds?).min(margin - 2);
+        let missing = self.slots.keep_only(needed);
+        self.safe_until = self.generation;
+        self.add_tiles(missing).ok()?;
+        self.safe_until += horizon;
+        (horizon > 0).then_some(())
+    }
+
+    pub(super) fn add_tiles(&mut self, tiles: FxHashSet<TileId>) -> Result<(), EngineError> {
         let added = self.try_add_tiles(tiles);
         self.atlas.write_records(&mut self.slots);
         added

@@ -82,7 +82,9 @@ impl GpuEngine {
             Some(Vec::new())
         };
         let whole = whole.ok_or_else(|| self.no_room())?;
-        self.reserve(self.tiles_needed(if self.fills_space { &whole } else { tiles }).len())?;
+        let occupied = if self.fills_space { &whole } else { tiles };
+        let roomy = self.tiles_needed(occupied).len();
+        self.reserve(if self.is_cramped(roomy) { occupied.len() } else { roomy })?;
         self.slots.iter().collect::<Vec<_>>().into_iter().for_each(|(_, tile)| self.slots.remove(tile));
         self.atlas.write_records(&mut self.slots);
         self.stepper.wake_all();
@@ -111,9 +113,11 @@ impl GpuEngine {
             ))
         };
         let tiles = self.slots.lattice.tiles_over(area, self.slot_limit().saturating_sub(1)).ok_or_else(too_large)?;
-        self.clear_for(&tiles, 0).map_err(|error| match error {
-            EngineError::MemoryBudget { .. } => too_large(),
-            other => other,
+        self.reserve(self.tiles_needed(&tiles).len()).and_then(|()| self.clear_for(&tiles, 0)).map_err(|error| {
+            match error {
+                EngineError::MemoryBudget { .. } => too_large(),
+                other => other,
+            }
         })?;
         let tiles = self.make_room(tiles, area)?;
         self.atlas.fill_soup(&self.slots.lattice, &tiles, soup)

@@ -21,6 +21,7 @@ pub struct Occupied {
     pub slot: u32,
     pub tile: TileId,
     pub population: u32,
+    pub bounds: Option<Rect>,
     /// How many of its bands are changing.
     pub activity: u32,
     /// Those of up to four of its cells, and otherwise 0.
@@ -78,19 +79,19 @@ impl PendingStats {
         for (slot, tile) in slots.stepped() {
             let Some(record) = records.get(slot as usize).filter(|record| record.totals != 0) else { continue };
             let (population, activity) = (record.totals & 0xf_ffff, record.totals >> 20);
-            stats.tiles.push(Occupied { slot, tile, population, activity, some_states: record.some_states });
+            let ([left, top, right, bottom], area) = (record.bounds.map(i64::from), slots.lattice.area_of(tile));
+            let bounds = (population > 0).then_some(Rect {
+                left: area.left + left,
+                top: area.top + top,
+                right: area.left + right,
+                bottom: area.top + bottom,
+            });
+            stats.tiles.push(Occupied { slot, tile, population, bounds, activity, some_states: record.some_states });
             stats.population += u64::from(population);
             stats.awake += usize::from(activity > 0);
-            if population > 0 {
+            if let Some(bounds) = bounds {
                 let own = rustc_hash::FxBuildHasher.hash_one((tile, population, record.bounds, record.fingerprint));
                 stats.fingerprint = stats.fingerprint.wrapping_add(own.wrapping_mul(own >> 32 | 1));
-                let ([left, top, right, bottom], area) = (record.bounds.map(i64::from), slots.lattice.area_of(tile));
-                let bounds = Rect {
-                    left: area.left + left,
-                    top: area.top + top,
-                    right: area.left + right,
-                    bottom: area.top + bottom,
-                };
                 stats.bounds = Some(stats.bounds.map_or(bounds, |all| all.union(&bounds)));
             }
         }

@@ -150,7 +150,7 @@ impl GpuEngine {
         if self.room() < self.shape_for(u64::MAX).depth.into() || !self.atlas.can_step() {
             self.stats()?;
             self.pending = None;
-            match self.follow_stats() {
+            match self.follow_stats().or_else(|error| self.follow_closely().ok_or(error)) {
                 Err(error) if self.room() == 0 || !self.atlas.can_step() => return Err(error),
                 Ok(()) if self.room() == 0 => return Err(EngineError::CoordinateLimit),
                 _ => {}

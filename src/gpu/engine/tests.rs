@@ -240,6 +240,17 @@ fn the_memory_budget_stops_a_run_at_an_exact_generation() {
 }
 
 #[test]
+fn a_thin_pattern_runs_with_no_room_for_a_ring_of_tiles() {
+    let blinkers = (0..12).flat_map(|tile| placed(&BLINKER, tile * 256 + 100, 100).iter().collect::<Vec<_>>());
+    let cells = blinkers.chain(placed(&GLIDER, 130, 130).iter()).collect();
+    let engine = of_cells(&Gpu::for_tests(), &cells, &Rule::default(), 450_000).unwrap();
+    let mut pair = Pair { engine, model: cells.iter().collect(), rule: Rule::default() };
+    pair.advance(1500);
+    pair.check();
+    assert!(pair.engine.tiles() < 24);
+}
+
+#[test]
 fn a_refused_allocation_keeps_the_universe() {
     let mut pair = Pair::new(&Gpu::for_tests(), &placed(&GLIDER, 250, 250), Rule::default(), SHALLOW);
     pair.advance(40);

@@ -22,6 +22,9 @@ pub mod place {
 /// The result of a tree that leaves the choice to another. See [`DecisionTree::or`].
 pub const UNDECIDED: u32 = 256;
 
+/// The result of a tree under which a cell keeps its state. See [`DecisionTree::completed`].
+pub const KEPT: u32 = 257;
+
 /// The most branches, which are nodes times states.
 pub const MOST_BRANCHES: usize = 1 << 24;
 
@@ -30,6 +33,9 @@ const MOST_VISITS: usize = 1 << 21;
 
 /// In branches visited. It is a few seconds' worth.
 const MOST_WORK: u64 = 300_000_000;
+
+/// What a copy of the branches for each state of the centre may cost, likewise.
+const COPYING_WORK: u64 = 3_000_000;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct DecisionTree {
@@ -70,7 +76,7 @@ pub trait Reader {
 
     fn read(&self, memory: &Self::Memory, level: usize, state: u8) -> Self::Memory;
 
-    /// A state, or [`UNDECIDED`].
+    /// A state, [`UNDECIDED`] or [`KEPT`].
     fn result(&self, memory: &Self::Memory) -> u32;
 }
 
@@ -138,6 +144,20 @@ impl DecisionTree {
         merge.visit(0, [0, 0]).map(|_| merge.builder.tree)
     }
 
+    /// This tree, in which a cell keeps its state where the result was [`KEPT`] or [`UNDECIDED`]. It must ask about the
+    /// centre first. Remembering the centre takes a copy of the branches for each state, so a large tree asks again.
+    pub fn completed(mut self) -> Self {
+        self.levels.last_mut().into_iter().flatten().for_each(|result| *result = UNDECIDED.min(*result));
+        let unchanged = Self::of(&Unchanged, 0, self.states, &self.places);
+        self.or(&unchanged, &Allowance(COPYING_WORK.into())).unwrap_or_else(|TooLarge| {
+            let states = self.states as u32;
+            self.levels.last_mut().into_iter().flatten().for_each(|result| *result = states.min(*result));
+            self.levels.push((0..states).flat_map(|state| vec![state; self.states]).chain(0..states).collect());
+            self.places.push(place::CENTRE);
+            self
+        })
+    }
+
     /// For each level, the nodes below which nothing is [`UNDECIDED`].
     fn decided_nodes(&self) -> Vec<Vec<bool>> {
         let mut levels: Vec<Vec<bool>> = Vec::new();
@@ -196,6 +216,25 @@ impl DecisionTree {
 impl Hash for DecisionTree {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.levels.iter().for_each(|branches| branches.len().hash(state));
+    }
+}
+
+/// Keeps the centre's state, which is read first.
+struct Unchanged;
+
+impl Reader for Unchanged {
+    type Memory = u8;
+
+    fn class(&self, _: &u8, level: usize, state: u8) -> u8 {
+        if level == 0 { state } else { 0 }
+    }
+
+    fn read(&self, &centre: &u8, level: usize, state: u8) -> u8 {
+        if level == 0 { state } else { centre }
+    }
+
+    fn result(&self, &centre: &u8) -> u32 {
+        centre.into()
     }
 }
 

@@ -4,7 +4,9 @@ use super::*;
 
 /// Every cell in `state` moves one step east.
 fn drift(state: u8) -> String {
-    format!("@RULE Drift\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0{state}0{state}\n{state}000\n")
+    format!(
+        "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0{state}0{state}\n{state}000\n"
+    )
 }
 
 fn row(states: &[u8]) -> CellMap {
@@ -67,7 +69,10 @@ fn a_version_2_autosave_opens() {
     written(folder.path(), "autosave/work-1/work.json", include_str!("../../../tests/fixtures/autosave-v2/work.json"));
     let mut viewer = stored_in(folder.path());
     viewer.act([Action::Answer(Answer::Recover)]);
-    assert_eq!((viewer.status().rule.to_string(), viewer.cells()), ("Drift:T40,40".into(), row(&[0, 0, 1, 0, 0, 0, 1])));
+    assert_eq!(
+        (viewer.status().rule.to_string(), viewer.cells()),
+        ("Drift:T40,40".into(), row(&[0, 0, 1, 0, 0, 0, 1]))
+    );
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! it. The trees are then merged in pairs, the earlier one winning.
 
 use super::table::{Arrangements, Entry, Table, Transition};
-use crate::life::rule::decision_tree::{Allowance, DecisionTree, Reader, TooLarge, UNDECIDED};
+use crate::life::rule::decision_tree::{Allowance, DecisionTree, KEPT, Reader, TooLarge, UNDECIDED};
 
 /// A bound variable takes up two of a transition's ten entries.
 const MOST_BOUND: usize = 5;
@@ -14,12 +14,7 @@ const UNBOUND: u16 = u16::MAX;
 const MATCH_WORK: usize = 6;
 
 pub fn compile(table: &Table) -> Result<DecisionTree, TooLarge> {
-    let (allowance, orders) = (Allowance::default(), table.orders());
-    let unchanged = DecisionTree::read_by(&Unchanged, 0, table.states, table.places, &allowance)?;
-    if table.transitions.is_empty() {
-        return Ok(unchanged);
-    }
-    first_match(table, &table.transitions, &orders, &allowance)?.or(&unchanged, &allowance)
+    Ok(first_match(table, &table.transitions, &table.orders(), &Allowance::default())?.completed())
 }
 
 fn first_match(
@@ -28,6 +23,11 @@ fn first_match(
     orders: &[Vec<usize>],
     allowance: &Allowance,
 ) -> Result<DecisionTree, TooLarge> {
+    if transitions.is_empty() {
+        let levels = (1..=table.places.len()).map(|level| if level < table.places.len() { 0 } else { UNDECIDED });
+        let levels = levels.map(|branch| vec![branch; table.states]).collect();
+        return Ok(DecisionTree::from_levels(table.states, table.places, levels));
+    }
     if let [transition] = transitions {
         let matcher = Matcher::new(table, transition, orders, allowance);
         let start = (0..matcher.orders.len() as u8).map(|order| Match { order, used: 0, ranks: [UNBOUND; _] });
@@ -35,25 +35,6 @@ fn first_match(
     }
     let (early, late) = transitions.split_at(transitions.len() / 2);
     first_match(table, early, orders, allowance)?.or(&first_match(table, late, orders, allowance)?, allowance)
-}
-
-/// Keeps the centre's state, which is read first.
-struct Unchanged;
-
-impl Reader for Unchanged {
-    type Memory = u8;
-
-    fn class(&self, _: &u8, level: usize, state: u8) -> u8 {
-        if level == 0 { state } else { 0 }
-    }
-
-    fn read(&self, &centre: &u8, level: usize, state: u8) -> u8 {
-        if level == 0 { state } else { centre }
-    }
-
-    fn result(&self, &centre: &u8) -> u32 {
-        centre.into()
-    }
 }
 
 /// What one entry of a transition accepts.
@@ -85,7 +66,7 @@ struct Matcher<'a> {
     /// The bindings that decide the new state, and so are never forgotten.
     deciding: std::ops::Range<usize>,
     /// The new state for each rank of the last deciding binding, or the only new state.
-    outputs: Vec<u8>,
+    outputs: Vec<u32>,
     /// For each state, the lowest that every entry treats alike.
     classes: Vec<u8>,
     allowance: &'a Allowance,
@@ -94,8 +75,9 @@ struct Matcher<'a> {
 impl<'a> Matcher<'a> {
     fn new(table: &Table, transition: &Transition, all_orders: &'a [Vec<usize>], allowance: &'a Allowance) -> Self {
         let (inputs, output) = (&transition[..table.places.len()], transition[table.places.len()]);
+        let is_kept = output == inputs[0];
         let mut bound: Vec<usize> = Vec::new();
-        for (at, &entry) in transition.iter().enumerate() {
+        for (at, &entry) in if is_kept { inputs } else { transition }.iter().enumerate() {
             if let Entry::Variable(variable) = entry
                 && transition[..at].contains(&entry)
                 && !bound.contains(&variable)
@@ -139,8 +121,10 @@ impl<'a> Matcher<'a> {
             classes: (0..table.states).map(class).collect(),
             twins: (0..tests.len()).map(|at| entries_where(&|other| other < at && tests[other] == tests[at])).collect(),
             sharers: (0..bound.len()).map(|binding| entries_where(&|at| tests[at].binding == Some(binding))).collect(),
-            deciding: binding(output).map_or(0..0, |last| if has_one_match { last } else { 0 }..last + 1),
-            outputs: members(output),
+            deciding: binding(output)
+                .filter(|_| !is_kept)
+                .map_or(0..0, |last| if has_one_match { last } else { 0 }..last + 1),
+            outputs: if is_kept { vec![KEPT] } else { members(output).into_iter().map(u32::from).collect() },
             tests,
             orders,
             is_any_order,
@@ -189,6 +173,6 @@ impl Reader for Matcher<'_> {
 
     fn result(&self, matches: &Vec<Match>) -> u32 {
         let rank = |first: &Match| self.deciding.clone().next_back().map_or(0, |binding| first.ranks[binding].into());
-        matches.first().map_or(UNDECIDED, |first| self.outputs[rank(first)].into())
+        matches.first().map_or(UNDECIDED, |first| self.outputs[rank(first)])
     }
 }

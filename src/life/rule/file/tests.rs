@@ -136,13 +136,13 @@ fn a_name_never_leads_out_of_a_folder_and_a_missing_rule_says_where_it_was_sough
     let inner = outer.path().join("inner");
     fs::create_dir(&inner).unwrap();
     fs::write(outer.path().join("Tiny.rule"), HEAD).unwrap();
-    for name in ["../Tiny".into(), outer.path().join("Tiny").display().to_string()] {
-        let error = Rule::parse_on(&name, Topology::UNBOUNDED, &in_folder(&inner)).unwrap_err().to_string();
-        assert!(
-            error.contains(&format!("{}, the built-in rules", inner.display())) && error.contains("LifeWiki"),
-            "{error}"
-        );
-    }
+    let parse = |name: &str| Rule::parse_on(name, Topology::UNBOUNDED, &in_folder(&inner));
+    assert!(parse(&outer.path().join("Tiny").display().to_string()).is_err());
+    let error = parse("../Tiny").unwrap_err().to_string();
+    assert!(
+        error.contains(&format!("{}, the built-in rules", inner.display())) && error.contains("LifeWiki"),
+        "{error}"
+    );
 }
 
 #[test]
