@@ -119,17 +119,23 @@ impl Walker {
 
     #[inline(always)]
     fn step_all(&self, around: &Around, results: &mut [u8; 32]) {
-        let mut nodes = [0_u32; 32];
+        // Plain loops, since a closure that is not inlined loses the vector instructions.
+        let (mut nodes, branches, states) = ([0_u32; 32], &self.grouped.branches[..], self.states);
         for places in &self.grouped.groups {
             let mut numbers = [0_u16; 32];
             for &place in places {
                 let row = run_at(around, offset(place));
-                (0..32).for_each(|column| numbers[column] = numbers[column] * self.states + u16::from(row[column]));
+                for column in 0..32 {
+                    numbers[column] = numbers[column] * states + u16::from(row[column]);
+                }
             }
-            (0..32).for_each(|column| nodes[column] += u32::from(numbers[column]));
-            nodes.iter_mut().for_each(|node| *node = self.grouped.branches[*node as usize]);
+            for column in 0..32 {
+                nodes[column] = branches[nodes[column] as usize + usize::from(numbers[column])];
+            }
         }
-        (0..32).for_each(|column| results[column] = nodes[column] as u8);
+        for column in 0..32 {
+            results[column] = nodes[column] as u8;
+        }
     }
 }
 

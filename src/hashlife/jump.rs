@@ -11,7 +11,7 @@ use std::time::Instant;
 use rustc_hash::FxHashMap;
 
 use super::kernel::Kernel;
-use super::leaf::{self, LEAF_LEVEL};
+use super::leaf::LEAF_LEVEL;
 use super::store::{EMPTY, Full, Id, Store, UNKNOWN};
 
 /// How many results are worked out between looks at the clock: a millisecond's worth under the slowest rules.
@@ -90,7 +90,7 @@ impl Jump<'_> {
     fn work_out(&mut self, id: Id, level: u32, generations: u64) -> Result<Id, Interruption> {
         let children = self.store.children(id);
         let result = if level == LEAF_LEVEL + 1 {
-            self.step_leaves(children, generations)?
+            self.kernel.step(self.store, children, generations as u32, self.is_odd)?
         } else {
             self.step_nodes(children, level - 1, generations)?
         };
@@ -108,18 +108,9 @@ impl Jump<'_> {
         Ok(result)
     }
 
+    /// The result of the square whose children, of this level, are given.
     #[inline(always)]
-    fn step_leaves(&mut self, leaves: [Id; 4], generations: u64) -> Result<Id, Full> {
-        let [nw, ne, sw, se] = leaves;
-        let quadrants = [self.store.planes(nw), self.store.planes(ne), self.store.planes(sw), self.store.planes(se)];
-        let mut planes = [leaf::BLANK; 8];
-        let planes = &mut planes[..self.store.plane_count()];
-        self.kernel.step(quadrants, generations as u32, self.is_odd, planes);
-        self.store.leaf(planes)
-    }
-
-    #[inline(always)]
-    fn step_nodes(&mut self, children: [Id; 4], level: u32, generations: u64) -> Result<Id, Interruption> {
+    pub fn step_nodes(&mut self, children: [Id; 4], level: u32, generations: u64) -> Result<Id, Interruption> {
         let first = if level - 2 < 64 { generations.min(1 << (level - 2)) } else { generations };
         let second = generations - first;
         let [nw, ne, sw, se] = children;

@@ -8,6 +8,7 @@ mod jump;
 mod jump_length;
 mod kernel;
 mod leaf;
+mod small_squares;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -42,6 +43,8 @@ pub struct HashLife {
     /// What an interrupted jump needs in order to go on.
     pending: Vec<Id>,
     budget: u64,
+    /// What the kernel leaves of it.
+    store_budget: u64,
     generation: u64,
     jump_length: JumpLength,
 }
@@ -50,14 +53,17 @@ impl HashLife {
     /// With no cells. `budget` is the most bytes that the engine may hold.
     pub fn new(rule: &Rule, budget: u64) -> Result<Self, EngineError> {
         Self::supports(rule)?;
+        let mut kernel = Kernel::new(&*rule.logic(Effort::Quick)?);
+        let store_budget = kernel.take_share(budget);
         Ok(Self {
-            store: Store::new(rule.automaton().planes(), budget.min(FIRST_LIMIT)),
+            store: Store::new(rule.automaton().planes(), store_budget.min(FIRST_LIMIT)),
             tree: Tree::empty_at(Default::default()),
-            kernel: Kernel::new(&*rule.logic(Effort::Quick)?),
+            kernel,
             tags: Tags::default(),
             tints: Default::default(),
             pending: Vec::new(),
             budget,
+            store_budget,
             generation: 0,
             jump_length: JumpLength::default(),
         })
@@ -166,7 +172,7 @@ impl HashLife {
         if (crowded || collections.is_multiple_of(2)) && self.raise_limit() {
             return true;
         }
-        if self.store.limit == self.budget && self.jump_length.is_thrashing(generations) {
+        if self.store.limit == self.store_budget && self.jump_length.is_thrashing(generations) {
             return false;
         }
         if crowded || !progressed {
@@ -178,7 +184,7 @@ impl HashLife {
     /// Whether the budget had any more to give.
     fn raise_limit(&mut self) -> bool {
         let old = self.store.limit;
-        self.store.limit = old.saturating_mul(2).min(self.budget);
+        self.store.limit = old.saturating_mul(2).min(self.store_budget);
         self.store.limit > old
     }
 
@@ -208,14 +214,14 @@ impl Engine for HashLife {
     }
 
     fn bytes(&self) -> u64 {
-        self.store.bytes()
+        self.store.bytes() + self.kernel.bytes()
     }
 
     /// Gives up results, but never cells, to come within a lower budget.
     fn set_budget(&mut self, bytes: u64) {
-        self.budget = bytes;
-        self.store.limit = self.store.limit.max(FIRST_LIMIT).min(bytes);
-        if self.store.bytes() > bytes {
+        (self.budget, self.store_budget) = (bytes, self.kernel.take_share(bytes));
+        self.store.limit = self.store.limit.max(FIRST_LIMIT).min(self.store_budget);
+        if self.store.bytes() > self.store_budget {
             self.collect(Keep::Nothing);
         }
     }

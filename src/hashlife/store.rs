@@ -16,6 +16,11 @@ const LEAF: Id = 1 << 31;
 /// Keeps ids clear of `LEAF` and `UNKNOWN`.
 const MOST_ENTRIES: usize = LEAF as usize - 1;
 
+/// Leaves are numbered from 0, with no gaps.
+pub fn leaf_number(leaf: Id) -> usize {
+    (leaf & !LEAF) as usize
+}
+
 /// A square of 32×32 cells or more.
 #[derive(Clone, Copy)]
 pub struct Node {

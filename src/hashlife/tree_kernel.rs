@@ -1,4 +1,4 @@
-//! The base case for a rule that is a decision tree: only the cells beside a change are looked up.
+//! The base case for a rule that is a decision tree, where the small squares do not serve: only the cells beside a change are looked up.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x32};
