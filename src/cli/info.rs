@@ -63,7 +63,12 @@ fn print_text(file: &Path, Loaded { pattern, format, .. }: &Loaded, follows_anot
     rows.extend(pattern.about.name.clone().map(|name| ("name", name)));
     rows.extend(pattern.about.author.clone().map(|author| ("author", author)));
     rows.extend([
-        ("rule", rule.name().map_or_else(|| rule.to_string(), |name| format!("{rule} ({name})"))),
+        (
+            "rule",
+            rule.name()
+                .filter(|&name| name != rule.automaton().to_string())
+                .map_or_else(|| rule.to_string(), |name| format!("{rule} ({name})")),
+        ),
         ("generation", grouped(&pattern.generation)),
         ("population", grouped(&pattern.population())),
         ("bounds", console::bounds_text(pattern.bounds())),

@@ -1,13 +1,14 @@
 //! The list of engines, and which is likeliest to suit a pattern.
 
 use num_traits::ToPrimitive;
+use rustc_hash::FxHashSet;
 
 use super::options::Options;
 use crate::cpu::CpuEngine;
 use crate::engine::{Engine, EngineKind};
 use crate::gpu::GpuEngine;
 use crate::hashlife::HashLife;
-use crate::life::{BLOCK_LEVEL, Block, EngineError, Rule, Start};
+use crate::life::{BLOCK_LEVEL, Block, Cells, EngineError, Point, Rule, Start};
 
 pub const ALL: [EngineKind; 3] = [EngineKind::HashLife, EngineKind::Cpu, EngineKind::Gpu];
 
@@ -16,6 +17,7 @@ const MANY_CELLS: f64 = 1e5;
 /// A card takes this many cells from the start if it is open, and `CELLS_WORTH_OPENING` if not.
 const CELLS_FOR_A_CARD: f64 = 1e6;
 const CELLS_WORTH_OPENING: f64 = 3e7;
+const SAMPLED_BLOCKS: usize = 32;
 
 pub fn supports(kind: EngineKind, rule: &Rule) -> Result<(), EngineError> {
     match kind {
@@ -51,7 +53,7 @@ pub fn ranked(start: &Start, options: &mut Options) -> Vec<EngineKind> {
     kinds
 }
 
-/// The population, if the cells are close together and not in the shared form that a macrocell file gives; or else 0.
+/// The population, if the cells are close together and neither shared nor repetitive; or else 0.
 fn chaotic_cells(start: &Start) -> f64 {
     let (population, room) = match start {
         Start::Soup { soup, .. } => {
@@ -63,10 +65,27 @@ fn chaotic_cells(start: &Start) -> f64 {
             let Some(blocks) = pattern.cells.occupied_squares(pattern.cells.anchor(), BLOCK_LEVEL, 2 * distinct) else {
                 return 0.0;
             };
+            if start.rule().topology().is_unbounded() && is_repetitive(&pattern.cells, &blocks) {
+                return 0.0;
+            }
             (pattern.population().to_f64().unwrap_or(f64::MAX), (blocks.len() << (2 * BLOCK_LEVEL)) as f64)
         }
     };
     // On a bounded grid there is no HashLife to make light of ash.
     let least = if start.rule().topology().is_unbounded() { 0.06 } else { 0.0 };
     if population / room >= least { population } else { 0.0 }
+}
+
+/// Whether most of the 8×8 squares in a sample of the blocks are like others. In chaos hardly two are.
+fn is_repetitive(cells: &Cells, blocks: &[Point]) -> bool {
+    let (mut planes, mut squares) = (vec![[0; 64]; cells.max_state().max(1).ilog2() as usize + 1], Vec::new());
+    for block in blocks.iter().step_by(blocks.len() / SAMPLED_BLOCKS + 1) {
+        cells.read_block(Point::new(cells.anchor().x + block.x * 64, cells.anchor().y + block.y * 64), &mut planes);
+        for (top, left) in (0..64).map(|square| (square / 8 * 8, square % 8 * 8)) {
+            let rows = planes.iter().flat_map(|plane| &plane[top..top + 8]);
+            squares.push(rows.map(|row| (row >> left) as u8).collect::<Vec<_>>());
+        }
+    }
+    squares.retain(|square| square.iter().any(|&row| row != 0));
+    2 * squares.iter().collect::<FxHashSet<_>>().len() < squares.len()
 }

@@ -67,6 +67,7 @@ fn chaos_and_bounded_grids_start_on_tiles_and_the_rest_on_hashlife_with_no_gpu_o
         (soup(16, "B01245/S01245"), EngineKind::HashLife),
         (soup(16, "Life"), EngineKind::HashLife),
         (life(line), EngineKind::HashLife),
+        (life((0..400_000).map(|at| (Point::new(at / 20, at % 20 * 3), 1)).collect()), EngineKind::HashLife),
     ] {
         let mut universe = Universe::start(&start, &Options::default()).unwrap();
         assert_eq!(universe.engine(), engine);
