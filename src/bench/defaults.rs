@@ -2,8 +2,9 @@
 
 use std::ffi::OsString;
 
-use super::stepping::STANDARD;
+use super::stepping::{STANDARD, SoupRun};
 use super::{Bench, BenchError, Row};
+use crate::life::Pattern;
 
 /// Files of Golly's collection that are small, thin or bounded, with the algorithm that is Golly's best for each.
 const SMALL: [(&str, u64, &str); 4] = [
@@ -13,7 +14,35 @@ const SMALL: [(&str, u64, &str); 4] = [
     ("HashLife/hexadecimal.mc.gz", 8192, "HashLife"),
 ];
 
+/// All but the first are majority votes.
+const WIDE: [(&str, u64); 5] = [
+    ("R5,C0,M1,S34..58,B34..45,NM", 256),
+    ("R100,C0,M1,S20201..40401,B20201..40401,NM", 256),
+    ("R5,C0,M1,S31..61,B31..61,NN", 64),
+    ("R100,C0,M1,S10101..20201,B10101..20201,NN", 64),
+    ("R20,C0,M1,S657..1313,B657..1313,NC", 32),
+];
+
 impl Bench<'_> {
+    /// Wide rules, likewise from start to exit, and on the GPU engine too.
+    pub(super) fn ranges(&mut self) -> Result<(), BenchError> {
+        for (rule, generations) in WIDE {
+            let run = SoupRun { rule, size: [2048; 2], ..STANDARD };
+            let file = self.saved("soup.rle", &Pattern { rule: run.on("T")?, ..run.pattern()? })?;
+            let peer = self.golly.as_ref().map(|golly| self.best(|| golly.run("Larger than Life", &file, generations)));
+            let peer = peer.transpose()?.map(|(seconds, _)| seconds);
+            for engine in ["auto", "gpu"] {
+                let (seconds, _) = self.on_engine(&[file.clone().into()], generations, engine)?;
+                let row = Row::new(
+                    format!("2048x2048 {rule} soup, torus, {generations} generations, {engine}"),
+                    Some(seconds),
+                );
+                self.add(row.against("bgolly", peer));
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn defaults(&mut self) -> Result<(), BenchError> {
         let file = self.saved("soup.rle", &STANDARD.pattern()?)?;
         let both = |generations: u64| -> Result<_, BenchError> {

@@ -28,6 +28,8 @@ const PATIENCE: Duration = Duration::from_millis(1500);
 pub enum Group {
     /// Runs with no options, from start to exit
     Defaults,
+    /// Larger than Life, from start to exit
+    Ranges,
     /// On the GPU: Life soups of several sizes and grids
     Soups,
     /// On the GPU: growth and sleep on the unbounded plane
@@ -89,6 +91,7 @@ impl<'a> Bench<'a> {
     pub fn run(&mut self, group: Group) -> Result<(), BenchError> {
         match group {
             Group::Defaults => self.defaults(),
+            Group::Ranges => self.ranges(),
             Group::Soups => self.soups(),
             Group::Plane => self.plane(),
             Group::Rules => self.rules(),

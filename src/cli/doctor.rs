@@ -11,8 +11,16 @@ use crate::life::{Rect, Rule, Soup, Topology, reference};
 use crate::text::{grouped, printable};
 
 /// Between them these use every kind of kernel, edge and plane.
-const SELF_TESTS: [&str; 6] =
-    ["B3/S23", "B36/S23:T300,70", "B01245/S01245:P300,70", "B3/S2-i34q:K300*,70", "345/2/4:T300,70", "LifeHistory"];
+const SELF_TESTS: [&str; 8] = [
+    "B3/S23",
+    "B36/S23:T300,70",
+    "B01245/S01245:P300,70",
+    "B3/S2-i34q:K300*,70",
+    "345/2/4:T300,70",
+    "LifeHistory",
+    "Serizawa",
+    "R2,C3,S5-9,B7-8:T300,70",
+];
 
 /// Some deep passes and some single ones.
 const GENERATIONS: u64 = 35;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::tiles::{Changes, Inside, Plane};
+use super::wide_kernel::WideKernel;
 use super::{circuit_kernel, tree_kernel};
 use crate::engine::stages::Stages;
 use crate::engine::walker::Walker;
@@ -36,6 +37,7 @@ pub struct Pass<'a> {
 pub enum Kernel {
     Circuits(Stages),
     Tree(Walker),
+    Wide(WideKernel),
 }
 
 impl Kernel {
@@ -43,23 +45,30 @@ impl Kernel {
         match logic {
             Logic::Circuits(circuits) => Self::Circuits(Stages::new(circuits)),
             Logic::Tree(tree) => Self::Tree(Walker::new(tree)),
+            Logic::Wide(rule) => Self::Wide(WideKernel::new(rule)),
         }
     }
 
     pub fn level(&self) -> Level {
-        let (Self::Circuits(Stages { level, .. }) | Self::Tree(Walker { level, .. })) = self;
+        let (Self::Circuits(Stages { level, .. })
+        | Self::Tree(Walker { level, .. })
+        | Self::Wide(WideKernel { level, .. })) = self;
         *level
     }
 
     #[cfg(test)]
     pub fn set_level(&mut self, wanted: Level) {
-        let (Self::Circuits(Stages { level, .. }) | Self::Tree(Walker { level, .. })) = self;
+        let (Self::Circuits(Stages { level, .. })
+        | Self::Tree(Walker { level, .. })
+        | Self::Wide(WideKernel { level, .. })) = self;
         *level = wanted;
     }
 
     /// The planes of a state.
     pub fn planes(&self) -> usize {
-        let (Self::Circuits(Stages { planes, .. }) | Self::Tree(Walker { planes, .. })) = self;
+        let (Self::Circuits(Stages { planes, .. })
+        | Self::Tree(Walker { planes, .. })
+        | Self::Wide(WideKernel { planes, .. })) = self;
         *planes
     }
 
@@ -68,6 +77,7 @@ impl Kernel {
         match self {
             Self::Circuits(stages) => stages.stored_planes(),
             Self::Tree(walker) => walker.planes + 1,
+            Self::Wide(kernel) => kernel.planes,
         }
     }
 
@@ -75,6 +85,7 @@ impl Kernel {
     pub fn weight(&self, jobs: &[Job]) -> usize {
         match self {
             Self::Circuits(stages) => stages.weight(),
+            Self::Wide(kernel) => kernel.work(64, 16),
             Self::Tree(_) if jobs.is_empty() => tree_kernel::DENSE_WEIGHT,
             Self::Tree(_) => {
                 let lookups: usize = jobs.iter().map(|job| usize::from(job.lookups)).sum();
@@ -96,6 +107,7 @@ impl Kernel {
         match self {
             Self::Circuits(stages) => circuit_kernel::run(stages, pass, jobs, to, first_slot),
             Self::Tree(walker) => tree_kernel::run(walker, pass, jobs, to, first_slot),
+            Self::Wide(_) => unreachable!("a wide rule is stepped in patches"),
         }
     }
 }

@@ -4,11 +4,13 @@ mod circuit_kernel;
 mod counts;
 mod glue;
 mod kernel;
+mod patches;
 mod stepper;
 #[cfg(test)]
 mod tests;
 mod tiles;
 mod tree_kernel;
+mod wide_kernel;
 
 use std::time::{Duration, Instant};
 
@@ -45,7 +47,7 @@ impl CpuEngine {
     /// With no cells. `budget` is the most bytes that the engine may hold.
     pub fn new(rule: &Rule, budget: u64) -> Result<Self, EngineError> {
         let kernel = Kernel::new(&*rule.logic(Effort::Quick)?);
-        let tiles = Tiles::new(rule.topology(), kernel.stored_planes(), budget);
+        let tiles = Tiles::new(rule, kernel.stored_planes(), budget);
         let stepper = Stepper::new(kernel, &tiles);
         Ok(Self { tiles, stepper, counts: Counts::default(), generation: 0 })
     }
@@ -137,10 +139,10 @@ impl CpuEngine {
                 // From inside the pool, handing work to another thread takes no system call.
                 return rayon::scope(|_| self.run(goal, deadline, false));
             }
-            self.stepper.run(&mut self.tiles, self.generation, generations);
+            let generations = self.stepper.run(&mut self.tiles, self.generation, generations);
             self.stepper.jobs().iter().for_each(|job| self.counts.forget(job.around[4]));
             self.generation += generations;
-            unwatched += self.stepper.work() * generations as usize + BATCH_WORK;
+            unwatched += self.stepper.work() * generations.max(1) as usize + BATCH_WORK;
             if unwatched >= WORK_PER_LOOK {
                 unwatched = 0;
                 if deadline.is_some_and(|end| Instant::now() >= end) {

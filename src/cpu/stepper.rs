@@ -7,6 +7,7 @@ use std::mem;
 
 use super::glue::Glue;
 use super::kernel::{Job, Kernel, Pass};
+use super::patches::Patches;
 use super::tiles::{Changes, Plane, Tiles};
 use crate::life::{EngineError, Rect};
 use crate::tiles::EMPTY_SLOT;
@@ -35,6 +36,8 @@ pub struct Stepper {
     awake_bands: Vec<u8>,
     awake_slots: Vec<u64>,
     jobs: Vec<Job>,
+    /// Under a wide rule.
+    patches: Patches,
     /// The generations for which the jobs still hold. A batch outlasts a short step, so that it is scheduled once.
     batch_left: u64,
     /// Of the last batch, in one generation.
@@ -60,6 +63,7 @@ impl Stepper {
             awake_bands,
             awake_slots,
             jobs,
+            patches: Patches::default(),
             batch_left: 0,
             work,
             sweep_at,
@@ -138,7 +142,7 @@ impl Stepper {
         let is_dense = self.work * 2 > 7 * self.weight * self.jobs.len();
         self.weight = self.kernel.weight(&self.jobs);
         // Across a glued edge, a change does not stay near where it began.
-        let generations = if self.glue.is_some() {
+        let generations = if self.glue.is_some() || tiles.slots.lattice.is_wide {
             1
         } else if is_dense {
             DENSE_BATCH
@@ -157,6 +161,11 @@ impl Stepper {
     }
 
     fn list_jobs(&mut self, tiles: &mut Tiles, distance: u32) -> Result<(), EngineError> {
+        if let Kernel::Wide(kernel) = &self.kernel {
+            self.patches.list(kernel, tiles, &self.changed, &mut self.jobs, MOST_WORK as usize)?;
+            self.work = self.patches.work();
+            return Ok(());
+        }
         for index in 0..self.changed.len() {
             let (slot, Changes { rows, columns }) = self.changed[index];
             // With a tile's worth of rows on either side.
@@ -230,10 +239,12 @@ impl Stepper {
         self.sweep_at = tiles.slots.count() * 3 / 2 + 64;
     }
 
-    /// Runs the jobs from generation `first` for at least one more, and no more than they hold for.
-    pub fn run(&mut self, tiles: &mut Tiles, first: u64, generations: u64) {
+    /// Runs the jobs from generation `first` for at least one more, and no more than they hold for. Returns how many it
+    /// did, which is none if only part of a long generation is done.
+    pub fn run(&mut self, tiles: &mut Tiles, first: u64, generations: u64) -> u64 {
         // With the whole pool, smaller parts let a core that is ahead take work from one that is held up.
-        let parts = match self.useful_threads() {
+        let threads = self.useful_threads();
+        let parts = match threads {
             threads if threads > 1 && threads == rayon::current_num_threads() => self.wanted_threads().min(8 * threads),
             threads => threads,
         };
@@ -246,7 +257,20 @@ impl Stepper {
                 finds_changes: generation + 1 == first + generations,
                 follows_edit: self.since_edit < 2,
             };
-            share_out(&self.kernel, pass, &mut self.jobs, to, 0, parts);
+            if let Kernel::Wide(kernel) = &self.kernel {
+                let batch = self.patches.take(MOST_WORK as usize, threads);
+                let jobs = &mut self.jobs[batch.jobs()];
+                batch.run(kernel, pass, &tiles.slots, jobs, to);
+                if !self.patches.are_done() {
+                    // If an edit makes the generation start again, these changes will not be found a second time.
+                    let found = jobs.iter().filter(|job| job.changes.rows != 0).map(|job| (job.around[4], job.changes));
+                    self.edited.extend(found.clone());
+                    self.changed.extend(found);
+                    return 0;
+                }
+            } else {
+                share_out(&self.kernel, pass, &mut self.jobs, to, 0, parts);
+            }
             self.since_edit += 1;
             tiles.now = 1 - tiles.now;
         }
@@ -257,6 +281,7 @@ impl Stepper {
             self.glue.iter().for_each(|glue| glue.copy(tiles, around[4], changes.rows, &mut self.changed));
         }
         self.changed.extend(mem::take(&mut self.edited).into_iter().filter(|_| generations == 1));
+        generations
     }
 }
 

@@ -1,7 +1,7 @@
 //! The cells of two generations, in tiles of 64×64 that come and go.
 
 use crate::engine::memory;
-use crate::life::{BLOCK_LEVEL, Block, EngineError, Point, Start, Topology};
+use crate::life::{BLOCK_LEVEL, Block, EngineError, Point, Rule, Start};
 use crate::tiles::{Lattice, Slots, TileId};
 
 /// A tile is stepped, and sleeps, in bands of 16 rows.
@@ -73,7 +73,7 @@ pub fn lattice_for(start: &Start) -> Lattice {
     const SMALL: u64 = 256;
     // Room for changes at the pattern's edge to wake nothing beyond.
     const MARGIN: u64 = 8;
-    let mut lattice = Lattice::new(start.rule().topology(), BLOCK_LEVEL, 1);
+    let mut lattice = Lattice::new(start.rule(), BLOCK_LEVEL, 1);
     let bounds = match start {
         Start::Pattern(pattern) => pattern.cells.bounds(),
         Start::Soup { soup, .. } => Some(soup.area),
@@ -102,8 +102,8 @@ pub struct Tiles {
 }
 
 impl Tiles {
-    pub fn new(topology: Topology, stride: usize, budget: u64) -> Self {
-        let (slots, side) = (Slots::new(Lattice::new(topology, BLOCK_LEVEL, 1)), vec![Plane::EMPTY; stride]);
+    pub fn new(rule: &Rule, stride: usize, budget: u64) -> Self {
+        let (slots, side) = (Slots::new(Lattice::new(rule, BLOCK_LEVEL, 1)), vec![Plane::EMPTY; stride]);
         Self { slots, stride, sides: [side.clone(), side], now: 0, inside: vec![Inside::NOTHING], budget }
     }
 

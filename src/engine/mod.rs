@@ -5,6 +5,7 @@ pub mod memory;
 pub mod program;
 mod raster;
 pub mod stages;
+pub mod sums;
 pub mod walker;
 
 use std::time::Duration;

@@ -70,7 +70,7 @@ impl<'a> Draft<'a> {
     fn parse_rule(&self) -> Result<Rule, ReadError> {
         let written = self.written_rule.as_ref().map(|(text, line)| (text.as_str(), *line));
         let parse = |text: &str, line| {
-            Rule::parse_on(text, Topology::UNBOUNDED, &self.options.finder)
+            Rule::parse_written(text, &self.options.finder)
                 .map_err(|error| ReadError::at(error.line.unwrap_or(line), error))
         };
         let Some(chosen) = self.options.rule.as_deref() else {

@@ -21,7 +21,7 @@ fn modules() -> Vec<naga::Module> {
     let on_tiles = [SCHEDULE, include_str!("../../shaders/soup.wgsl"), include_str!("../../shaders/glue.wgsl"), STATS];
     let on_tiles = on_tiles.map(|shader| Dialect::CARD.prelude(3) + shader);
     let drawing = paint_shaders().chain([true, false].map(|extras| present_shader(extras, extras)));
-    on_tiles.into_iter().chain(drawing).map(|source| validated(&source)).collect()
+    on_tiles.into_iter().chain(drawing).chain([wide_shader("Bosco")]).map(|source| validated(&source)).collect()
 }
 
 #[test]
@@ -51,6 +51,22 @@ fn the_kernel_is_valid_for_every_family_edge_and_shape() {
     }
 }
 
+fn wide_shader(rule: &str) -> String {
+    KernelSpec::new(&rule.parse().unwrap(), Tuning::LARGE_CARD.huge).unwrap().wgsl(Dialect::CARD)
+}
+
+#[test]
+fn the_passes_of_a_wide_rule_are_valid() {
+    for rule in [
+        "Bosco",
+        "R40,C256,S1,B1,NN",
+        "R30,C0,S1,3,5,7,9,11,13,15,B1,3,5,7,9,11,13,15,NL",
+        "R1,C3,S1,B1,NW111101111,0f3",
+    ] {
+        assert_eq!(validated(&wide_shader(rule)).entry_points.len(), 5);
+    }
+}
+
 #[test]
 fn the_checked_in_life_kernel_is_the_one_that_cards_run() {
     let shape = Plan::for_rule(&Rule::default(), false, Tuning::LARGE_CARD.huge).unwrap().deep;
@@ -74,13 +90,14 @@ fn each_wgsl_struct_has_the_layout_of_its_rust_twin() {
         ($name:literal, $twin:ty: $($field:ident)+) => {
             let (members, span) = layout($name);
             assert_eq!(members, [$((stringify!($field).to_owned(), offset_of!($twin, $field))),+]);
-            assert!(span as usize == size_of::<$twin>() || $name == "Slice", $name);
+            assert!(span as usize == size_of::<$twin>() || $name.ends_with("Slice"), $name);
         };
     }
     check!("Tile", TileRecord: around columns rows stepped);
     check!("Changes", Changes: anywhere near_west near_east uncounted);
     check!("TileStats", TileStats: totals bounds fingerprint some_states);
     check!("Slice", SliceRecord: first_slot end_slot dispatch wake_all odd strip_rows strips_across wake_bands);
+    check!("WideSlice", WideSlice: first end records odd);
     check!("Dispatch", Dispatch: workgroups height depth strips tall_strips short_strips);
     check!("Recipe", SoupRecipe: keys size share);
     check!("Patch", SoupPatch: corner slot extent);

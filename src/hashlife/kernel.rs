@@ -19,6 +19,7 @@ pub enum Kernel {
 impl Kernel {
     pub fn new(logic: &Logic) -> Self {
         match logic {
+            Logic::Wide(_) => unreachable!("HashLife refuses a wide rule"),
             Logic::Circuits(circuits) => Self::Circuits(CircuitKernel::new(circuits)),
             Logic::Tree(tree) => Self::Tree(TreeKernel::new(tree), Box::new(SmallSquares::new(tree))),
         }

@@ -202,6 +202,11 @@ impl Engine for HashLife {
                 format!("HashLife runs only the unbounded plane, not a bounded grid ({rule}); use another engine");
             return Err(EngineError::Unsupported(reason));
         }
+        if rule.wide().is_some() {
+            return Err(EngineError::Unsupported(
+                "HashLife does not run Larger than Life rules; use another engine".into(),
+            ));
+        }
         rule.logic(Effort::Quick).map(drop)
     }
 

@@ -3,16 +3,15 @@
 use std::time::Duration;
 
 use super::shape::Shape;
+use crate::cpu::CpuEngine;
 use crate::engine::Engine;
 use crate::hashlife::HashLife;
-use crate::life::{Cells, Edit, EngineError, Pattern, Rect, Rule, Start, reference};
+use crate::life::{Cells, Edit, EngineError, Pattern, Rect, Rule, Start};
 use crate::progress::Progress;
 
-/// Effort is counted in cells read out of HashLife, and not in time, so that the answer is the same on any machine.
+/// Effort is counted in cells read out of an engine, and not in time, so that the answer is the same on any machine.
 const MOST_EFFORT: u64 = 40_000_000;
 const EFFORT_PER_GENERATION: u64 = 1000;
-/// The naive step costs about this many times as much for each cell.
-const NAIVE_EFFORT: u64 = 25;
 /// Each distinct block that is read out costs as much as some cells.
 const BYTES_PER_EFFORT: u64 = 32;
 
@@ -22,8 +21,7 @@ const MEMORY: u64 = 512 << 20;
 pub struct Evolution<'a> {
     pattern: &'a Pattern,
     progress: &'a Progress,
-    /// Missing for what only the naive step can run.
-    hashlife: Option<HashLife>,
+    engine: Box<dyn Engine>,
     cells: Cells,
     shape: Shape,
     elapsed: u64,
@@ -38,19 +36,26 @@ impl<'a> Evolution<'a> {
         if cells.population() > MOST_CELLS.into() {
             return Ok(None);
         }
-        let start = Start::Pattern(Pattern { cells: cells.clone(), rule: rule.clone(), ..Pattern::default() });
-        let hashlife = match HashLife::new(rule, MEMORY).and_then(|mut engine| engine.restore(&start).map(|()| engine))
-        {
-            Ok(engine) => Some(engine),
-            Err(EngineError::Unsupported(_) | EngineError::MemoryBudget { .. }) => None,
-            Err(error) => return Err(error),
+        let mut engine: Box<dyn Engine> = match HashLife::supports(rule) {
+            Ok(()) => Box::new(HashLife::new(rule, MEMORY)?),
+            Err(_) => Box::new(CpuEngine::new(rule, MEMORY)?),
         };
+        let generation = pattern.generation % 2;
+        match engine.restore(&Start::Pattern(Pattern {
+            cells: cells.clone(),
+            rule: rule.clone(),
+            generation,
+            ..Pattern::default()
+        })) {
+            Err(EngineError::MemoryBudget { .. }) => return Ok(None),
+            restored => restored?,
+        }
         let shape = Shape::new(
             &cells,
             rule,
             rule.automaton().depends_on_parity() && rule.automaton().background_is_live(pattern.generation),
         );
-        Ok(Some(Self { pattern, progress, hashlife, cells, shape, elapsed: 0, effort: 0 }))
+        Ok(Some(Self { pattern, progress, engine, cells, shape, elapsed: 0, effort: 0 }))
     }
 
     pub fn rule(&self) -> &Rule {
@@ -79,29 +84,24 @@ impl<'a> Evolution<'a> {
         if self.progress.is_cancelled() {
             return Err(EngineError::Cancelled);
         }
-        let (rule, generation) = (&self.pattern.rule, self.generation());
-        let (next, effort_per_cell) = match &mut self.hashlife {
-            Some(engine) => {
-                if engine.work(1, Duration::MAX).is_err() {
-                    return Ok(false);
-                }
-                (engine.cells(Rect::EVERYWHERE)?, 1)
-            }
-            None => {
-                (reference::step(&self.cells.iter().collect(), rule, generation).into_iter().collect(), NAIVE_EFFORT)
-            }
-        };
+        if self.engine.work(1, Duration::MAX).is_err() {
+            return Ok(false);
+        }
+        let (rule, next) = (&self.pattern.rule, self.engine.cells(Rect::EVERYWHERE)?);
         self.cells = without_trails(&next, rule);
-        if let Some(engine) = self.hashlife.as_mut().filter(|_| rule.automaton().annotates()) {
+        if rule.automaton().annotates() {
             // Left alone, the trail would make every generation cost more than the last.
-            engine.edit(&Edit::Erase(next.edited(&Edit::Erase(self.cells.clone()))))?;
+            self.engine.edit(&Edit::Erase(next.edited(&Edit::Erase(self.cells.clone()))))?;
         }
         let Some(population) = u64::try_from(self.cells.population()).ok().filter(|&cells| cells <= MOST_CELLS) else {
             return Ok(false);
         };
         self.elapsed += 1;
         self.shape = Shape::new(&self.cells, rule, self.is_inverted());
-        self.effort += EFFORT_PER_GENERATION + population * effort_per_cell + next.bytes() / BYTES_PER_EFFORT;
+        self.effort += EFFORT_PER_GENERATION
+            + population
+            + next.bytes() / BYTES_PER_EFFORT
+            + u64::from(rule.automaton().range()).pow(2);
         self.progress.report(self.effort, MOST_EFFORT);
         Ok(true)
     }

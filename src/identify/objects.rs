@@ -9,11 +9,13 @@ use crate::life::{Pattern, Point, Topology};
 const MOST_CELLS: usize = 100_000;
 const LARGEST_OBJECT: usize = 300;
 const MOST_OBJECTS: usize = 400;
+const LONGEST_RANGE: u32 = 10;
 const LONGEST_PERIOD: u64 = 32;
 
 /// The small objects, nearest to a cell first.
 pub fn objects_near(pattern: &Pattern, to: Point) -> impl Iterator<Item = CellMap> {
-    let mut cells: Vec<_> = pattern.cells.iter().take(MOST_CELLS).map(|(cell, _)| cell).collect();
+    let most_cells = if pattern.rule.automaton().range() <= LONGEST_RANGE { MOST_CELLS } else { 0 };
+    let mut cells: Vec<_> = pattern.cells.iter().take(most_cells).map(|(cell, _)| cell).collect();
     cells.sort_by_key(|cell| cell.x.abs_diff(to.x).max(cell.y.abs_diff(to.y)));
     let (mut left, apart): (BTreeSet<_>, _) = (cells.iter().copied().collect(), 2 * pattern.rule.automaton().range());
     let objects = cells.into_iter().map(move |cell| take_object(&mut left, cell, apart.into()));

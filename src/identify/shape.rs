@@ -18,23 +18,31 @@ pub struct Shape {
     corner: Point,
     /// In a flashing rule, the same cells mean different things in odd and even generations.
     inverted: bool,
+    /// On a triangular grid they also do at odd and even places.
+    is_at_odd_place: bool,
     /// Whether it may depend on the grid's edges, so that its picture would behave differently on the plane.
     meets_edge: bool,
 }
 
 impl Shape {
     pub fn new(cells: &Cells, rule: &Rule, inverted: bool) -> Self {
-        let topology = rule.topology();
+        let (topology, range) = (rule.topology(), i64::from(rule.automaton().range()));
+        let shape = |cells, corner: Point, meets_edge| {
+            let is_at_odd_place = rule.automaton().is_triangular() && (corner.x ^ corner.y) & 1 == 1;
+            Self { cells, corner, inverted, is_at_odd_place, meets_edge }
+        };
         let Some(bounds) = cells.bounds() else {
-            return Self { cells: Vec::new(), corner: Point::default(), inverted, meets_edge: false };
+            return shape(Vec::new(), Point::default(), false);
         };
         let mut placed: Vec<_> =
             cells.iter().map(|(at, state)| (at.x.abs_diff(bounds.left), at.y.abs_diff(bounds.top), state)).collect();
         let Some([width, height]) = wrapping(topology) else {
             let Rect { left, top, right, bottom } = topology.area();
-            let meets_edge =
-                bounds.left == left || bounds.top == top || bounds.right == right || bounds.bottom == bottom;
-            return Self { cells: placed, corner: bounds.top_left(), inverted, meets_edge };
+            let meets_edge = bounds.left < left + range
+                || bounds.top < top + range
+                || bounds.right > right - range
+                || bounds.bottom > bottom - range;
+            return shape(placed, bounds.top_left(), meets_edge);
         };
         let (column, column_gap) = widest_gap(placed.iter().map(|cell| cell.0), width);
         let (row, row_gap) = widest_gap(placed.iter().map(|cell| cell.1), height);
@@ -44,7 +52,7 @@ impl Shape {
         }
         placed.sort_unstable_by_key(|&(x, y, _)| (y, x));
         let corner = Point::new(bounds.left + column as i64, bounds.top + row as i64);
-        Self { cells: placed, corner, inverted, meets_edge: column_gap.min(row_gap) < 2 }
+        shape(placed, corner, column_gap.min(row_gap) < 2 * range as u64)
     }
 
     pub fn live_cells(&self, rule: &Rule) -> usize {
@@ -59,7 +67,7 @@ impl Shape {
     }
 
     pub fn fingerprint(&self) -> u64 {
-        FxBuildHasher.hash_one((&self.cells, self.inverted))
+        FxBuildHasher.hash_one((&self.cells, self.inverted, self.is_at_odd_place))
     }
 
     /// How far `later` has moved, if it is the same shape. On a torus, that is the shorter way round.
@@ -68,7 +76,7 @@ impl Shape {
         let shorter = |distance: i64, side: i64| {
             if side == 0 { distance } else { (distance + side / 2).rem_euclid(side) - side / 2 }
         };
-        (self.cells == later.cells && self.inverted == later.inverted)
+        (self.cells == later.cells && (self.inverted, self.is_at_odd_place) == (later.inverted, later.is_at_odd_place))
             .then(|| [shorter(later.corner.x - self.corner.x, width), shorter(later.corner.y - self.corner.y, height)])
     }
 
@@ -78,7 +86,7 @@ impl Shape {
         let automaton = rule.automaton();
         let has_one_live_state = (2..automaton.states())
             .all(|state| !automaton.is_alive(state as u8) || automaton.plain_state(state as u8) == 1);
-        if self.meets_edge || !has_one_live_state || !self.cells.iter().all(fits) {
+        if self.meets_edge || automaton.is_triangular() || !has_one_live_state || !self.cells.iter().all(fits) {
             return None;
         }
         let cells: Cells = self.cells.iter().map(|&(x, y, _)| (Point::new(x as i64, y as i64), 1)).collect();

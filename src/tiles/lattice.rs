@@ -1,6 +1,6 @@
 //! How a grid is cut into tiles: which tiles exist, which touch, and which a pattern can grow into.
 
-use crate::life::{COORDINATE_LIMIT, Cells, Point, Rect, Topology};
+use crate::life::{COORDINATE_LIMIT, Cells, Point, Rect, Rule, Topology};
 
 /// A tile's row and column. They sort row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -36,6 +36,8 @@ pub struct Lattice {
     pub anchor: Point,
     pub topology: Topology,
     pub tile_log2: u32,
+    /// The rule is stepped in [`patches`](Self::patches), which need no copies and no tiles in advance.
+    pub is_wide: bool,
     torus_apron: i64,
     axes: [Axis; 2],
 }
@@ -85,17 +87,18 @@ impl Axis {
 }
 
 impl Lattice {
-    /// Beyond a plain torus's edges, `torus_apron` cells are copied.
-    pub fn new(topology: Topology, tile_log2: u32, torus_apron: i64) -> Self {
-        let side = 1 << tile_log2;
+    /// Beyond a plain torus's edges, `torus_apron` cells are copied, except under a wide rule.
+    pub fn new(rule: &Rule, tile_log2: u32, torus_apron: i64) -> Self {
+        let (topology, side, is_wide) = (rule.topology(), 1 << tile_log2, rule.wide().is_some());
         let axes = topology.size().map(|length| match (i64::from(length), topology) {
             (0, _) => Axis::Infinite,
             (length, Topology::Plane { .. }) => Axis::Walled(length),
+            (length, _) if is_wide => Axis::Walled(length),
             (length, _) if length % side == 0 && !is_twisted(topology) => Axis::Wrapped(length),
             (length, _) => Axis::Glued(length),
         });
         let [x, y] = axes.map(|axis| -axis.length().unwrap_or(0) / 2);
-        Self { anchor: Point::new(x, y), topology, tile_log2, torus_apron, axes }
+        Self { anchor: Point::new(x, y), topology, tile_log2, is_wide, torus_apron, axes }
     }
 
     /// Cells along a tile.
@@ -213,6 +216,9 @@ impl Lattice {
     /// Every tile that must exist for the cells of `occupied` tiles to run for `horizon` generations. A tile may be
     /// named more than once.
     pub fn tiles_needed(&self, occupied: impl IntoIterator<Item = TileId>, mut needed: impl FnMut(TileId)) {
+        if self.is_wide {
+            return occupied.into_iter().for_each(needed);
+        }
         let (aprons, mut columns, mut rows) = (self.aprons(), Vec::new(), Vec::new());
         let mut around = |tile: TileId| {
             self.axes[0].near(tile.x, self.side(), aprons[0], &mut columns);

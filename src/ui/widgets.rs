@@ -175,6 +175,35 @@ pub fn labelled<T>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui) -> T
     row.inner
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scale {
+    Percent,
+    Whole,
+    /// Whole numbers, with more room for the small ones.
+    Logarithmic,
+}
+
+/// A slider and its number, which fill their row.
+pub fn slider(ui: &mut Ui, value: &mut f64, range: std::ops::RangeInclusive<f64>, scale: Scale) -> Response {
+    const NUMBER: f32 = 64.0;
+    let (decimals, suffix) = if scale == Scale::Percent { (2, "%") } else { (0, "") };
+    let slider = ui.scope(|ui| {
+        // The height of a slider's row sets the size of its knob.
+        let width = ui.available_width() - NUMBER - ui.spacing().item_spacing.x;
+        (ui.spacing_mut().slider_width, ui.spacing_mut().interact_size.y) = (width, 18.0);
+        ui.visuals_mut().selection.bg_fill = look::accent(ui.visuals());
+        let slider = egui::Slider::new(value, range.clone()).clamping(egui::SliderClamping::Edits).show_value(false);
+        let slider = slider.logarithmic(scale == Scale::Logarithmic).smart_aim(scale == Scale::Percent);
+        ui.add(if scale == Scale::Percent { slider.max_decimals(1) } else { slider.integer().smart_aim(false) })
+    });
+    let number = egui::DragValue::new(value).range(range).clamp_existing_to_range(false).speed(0.2);
+    slider.inner
+        | ui.add_sized(
+            [NUMBER, look::CONTROL],
+            number.max_decimals(decimals).suffix(suffix).update_while_editing(scale == Scale::Percent),
+        )
+}
+
 /// A text field that fills its row.
 pub fn field(ui: &mut Ui, text: &mut String, hint: &'static str) -> Response {
     let margin = Margin::symmetric(8, 6);

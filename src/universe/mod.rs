@@ -6,6 +6,8 @@ mod options;
 mod repeats;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod wide_tests;
 
 use std::sync::Arc;
 use std::time::Duration;

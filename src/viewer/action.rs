@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::Gesture;
 use super::editing::{StampMode, Turn};
 use super::questions::Answer;
 use super::source::{Item, SoupRecipe};
@@ -36,6 +37,8 @@ pub enum Action {
     NewEmpty,
     /// The rule with its edges. `Rule::parse_on` and `Rule::with_topology` change one and keep the other.
     SetRule(Rule),
+    /// As a slider moves. All with the same gesture undo as one.
+    TuneRule(Rule, Gesture),
     /// Finds a rule file by its name, and keeps the edges.
     FindRule(String),
     ReverseRule,

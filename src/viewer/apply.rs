@@ -33,6 +33,7 @@ impl Viewer {
             Action::NewSoup(recipe) => tab.file.new_soup(recipe, &mut tab.simulation, shared),
             Action::NewEmpty => tab.file.new_empty(&mut tab.simulation, shared),
             Action::SetRule(rule) => tab.simulation.operate(Operation::SetRule(rule)),
+            Action::TuneRule(rule, gesture) => tab.simulation.operate(Operation::TuneRule(rule, gesture)),
             Action::FindRule(name) => shared.tasks.spawn(Kind::Open, "Reading the rule".into(), move |_| {
                 let rule = Rule::parse_on(&name, Topology::UNBOUNDED, &options.finder);
                 rule.map(Outcome::RuleFound).map_err(|error| error.to_string())

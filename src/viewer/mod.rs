@@ -33,6 +33,7 @@ use std::time::{Duration, Instant};
 pub use self::action::Action;
 use self::channel::Wake;
 pub use self::editing::{Ghost, MAX_BRUSH, StampMode, Turn};
+pub use self::history::Id as Gesture;
 use self::library_index::LibraryIndex;
 pub use self::library_index::{Listing, Thumbnail};
 pub use self::notices::{Notice, Offer, Severity};

@@ -32,6 +32,8 @@ pub struct Gpu {
     /// Someone is watching, so slow compiles must happen out of the way.
     pub(super) has_window: bool,
     pub(super) kernels: Cache<(Arc<Logic>, Edges, Shape), StepPipeline>,
+    /// By their source.
+    pub(super) wide_kernels: Cache<String, [wgpu::ComputePipeline; 5]>,
     pub(super) render_pipelines: Cache<(&'static str, [u32; 4]), wgpu::RenderPipeline>,
     pipelines: Cache<(&'static str, u32), wgpu::ComputePipeline>,
     faults: Arc<Mutex<Faults>>,
@@ -133,6 +135,7 @@ impl Gpu {
             queue,
             tuned: OnceLock::new(),
             kernels: Cache::default(),
+            wide_kernels: Cache::default(),
             render_pipelines: Cache::default(),
             pipelines: Cache::default(),
             faults,

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use crate::gpu::device::{Gpu, Image, extent};
-use crate::life::{EngineError, Topology};
+use crate::life::{EngineError, Rule};
 use crate::tiles::{Lattice, Slots};
 
 pub const TILE_LOG2: u32 = 8;
@@ -24,9 +24,9 @@ const PADDING: u32 = 12;
 /// A strip names its slot in 19 bits.
 const MAX_SLOTS: u32 = 1 << 19;
 
-pub fn lattice(topology: Topology) -> Lattice {
+pub fn lattice(rule: &Rule) -> Lattice {
     // The apron covers the furthest that a change can wake, which is more than the deepest pass reads.
-    Lattice::new(topology, TILE_LOG2, 32)
+    Lattice::new(rule, TILE_LOG2, 32)
 }
 
 /// `Tile` in tiles.wgsl.

@@ -14,6 +14,7 @@ mod stepping;
 mod tests;
 mod throttle;
 mod transfer;
+mod wide;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -51,7 +52,7 @@ pub struct GpuEngine {
 impl GpuEngine {
     /// With no cells.
     pub fn new(gpu: &Arc<Gpu>, rule: &Rule, budget: u64) -> Result<Self, EngineError> {
-        let (logic, lattice) = (rule.logic(Effort::Thorough)?, lattice(rule.topology()));
+        let (logic, lattice) = (rule.logic(Effort::Thorough)?, lattice(rule));
         Ok(Self {
             atlas: Atlas::new(gpu, logic.planes() as u32)?,
             stepper: Stepper::new(gpu, logic),
@@ -199,7 +200,7 @@ impl Engine for GpuEngine {
     }
 
     fn bytes(&self) -> u64 {
-        self.atlas.bytes()
+        self.atlas.bytes() + self.stepper.wide.as_ref().map_or(0, |wide| wide.bytes())
     }
 
     fn set_budget(&mut self, bytes: u64) {
@@ -208,7 +209,7 @@ impl Engine for GpuEngine {
 
     fn snapshot_bytes(&self) -> Option<u64> {
         // Every cell is held twice, with room to spare.
-        Some(self.bytes() / 3)
+        Some(self.atlas.bytes() / 3)
     }
 
     fn restore(&mut self, start: &Start) -> Result<(), EngineError> {
@@ -225,7 +226,8 @@ impl Engine for GpuEngine {
     fn set_rule(&mut self, rule: &Rule) -> bool {
         self.pending = None;
         self.fills_space == rule.automaton().is_born_from_nothing()
-            && rule.logic(Effort::Thorough).map(|logic| self.stepper.set_logic(logic)).is_ok()
+            && self.slots.lattice.is_wide == rule.wide().is_some()
+            && rule.logic(Effort::Thorough).map(|logic| self.stepper.set_logic(&self.atlas.gpu, logic)).is_ok()
     }
 
     fn work(&mut self, generations: u64, slice: Duration) -> Result<u64, EngineError> {
@@ -327,4 +329,5 @@ pub mod layouts {
     pub use super::passes::{Dispatch, SCHEDULE, SliceRecord};
     pub use super::stats::SHADER as STATS;
     pub use super::transfer::{SoupPatch, SoupRecipe};
+    pub use super::wide::WideSlice;
 }

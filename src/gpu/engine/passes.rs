@@ -100,11 +100,21 @@ fn layout(gpu: &Gpu, types: &[BindingType]) -> wgpu::BindGroupLayout {
     gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
-pub fn step_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
+/// The texture that is read, and the one that is written.
+fn ping_pong() -> [BindingType; 2] {
     let (format, view_dimension) = (wgpu::TextureFormat::Rgba32Uint, wgpu::TextureViewDimension::D2);
-    let [source, destination] = [wgpu::StorageTextureAccess::ReadOnly, wgpu::StorageTextureAccess::WriteOnly]
-        .map(|access| BindingType::StorageTexture { access, format, view_dimension });
+    [wgpu::StorageTextureAccess::ReadOnly, wgpu::StorageTextureAccess::WriteOnly]
+        .map(|access| BindingType::StorageTexture { access, format, view_dimension })
+}
+
+pub fn step_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
+    let [source, destination] = ping_pong();
     layout(gpu, &[SLICE, source, destination, READ, READ, READ, WRITE])
+}
+
+pub fn wide_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
+    let [source, destination] = ping_pong();
+    layout(gpu, &[SLICE, source, destination, READ, READ, WRITE, WRITE])
 }
 
 /// The second group of the kernel for a decision tree.

@@ -47,7 +47,7 @@ pub struct Plan {
 impl Plan {
     /// `life` is the shape that plain Life would get.
     pub fn for_rule(rule: &Rule, is_software: bool, life: Shape) -> Result<Self, EngineError> {
-        Ok(Self::new(is_software, life, &*rule.logic(Effort::Thorough)?, &lattice(rule.topology())))
+        Ok(Self::new(is_software, life, &*rule.logic(Effort::Thorough)?, &lattice(rule)))
     }
 
     fn on(self, lattice: &Lattice) -> Self {
@@ -107,6 +107,7 @@ impl Planner {
         let operations = match &*self.logic {
             Logic::Circuits(circuits) => shape.depth.max(2) * circuits.weight(),
             Logic::Tree(tree) => LEVEL_WEIGHT * tree.places().len() as u32,
+            Logic::Wide(_) => 0,
         };
         f64::from(operations) / f64::from(LIFE_WEIGHT) + 6.0 * self.logic.planes() as f64
     }

@@ -8,6 +8,7 @@ use super::glue::Glue;
 use super::passes::{MAX_SLICES, Pass, Passes, Slice};
 use super::planner::Planner;
 use super::throttle::Throttle;
+use super::wide::WideStepper;
 use crate::engine::Engine;
 use crate::gpu::device::{Gpu, Shape, Tuning};
 use crate::life::{EngineError, GENERATION_LIMIT, Logic};
@@ -27,6 +28,8 @@ pub struct Traffic {
 
 pub(super) struct Stepper {
     planner: Planner,
+    /// Under a wide rule, it takes the place of all but the throttle.
+    pub wide: Option<WideStepper>,
     pub throttle: Throttle,
     passes: Option<Passes>,
     /// None when it must be worked out again.
@@ -39,9 +42,14 @@ pub(super) struct Stepper {
     pub traffic: Traffic,
 }
 
+fn wide_stepper(gpu: &Gpu, logic: &Logic) -> Option<WideStepper> {
+    if let Logic::Wide(rule) = logic { Some(WideStepper::new(gpu, rule)) } else { None }
+}
+
 impl Stepper {
     pub fn new(gpu: &Gpu, logic: Arc<Logic>) -> Self {
         Self {
+            wide: wide_stepper(gpu, &logic),
             planner: Planner::new(logic),
             throttle: Throttle::new(gpu),
             passes: None,
@@ -56,15 +64,18 @@ impl Stepper {
     /// What a pass has written so far lies in the spare texture, and starting again writes all of that anew.
     pub fn abandon_pass(&mut self) {
         self.unfinished = None;
+        self.wide.iter_mut().for_each(|wide| wide.abandon_round(false));
     }
 
     pub fn wake_all(&mut self) {
         self.abandon_pass();
         self.changes = None;
+        self.wide.iter_mut().for_each(|wide| wide.abandon_round(true));
         self.throttle.reset_allowance();
     }
 
-    pub fn set_logic(&mut self, logic: Arc<Logic>) {
+    pub fn set_logic(&mut self, gpu: &Gpu, logic: Arc<Logic>) {
+        self.wide = wide_stepper(gpu, &logic);
         self.planner.set_logic(logic);
         self.wake_all();
     }
@@ -107,6 +118,9 @@ impl GpuEngine {
             .checked_add(generations)
             .filter(|&goal| goal <= GENERATION_LIMIT)
             .ok_or(EngineError::GenerationLimit)?;
+        if self.stepper.wide.is_some() {
+            return self.step_wide(goal, slice).map(|()| self.generation - start);
+        }
         if self.stepper.unfinished.as_ref().is_some_and(|(pass, _)| u64::from(pass.kernel.shape.depth) > generations) {
             self.stepper.wake_all();
         }

@@ -7,12 +7,14 @@ pub mod bgolly;
 mod random;
 #[cfg(test)]
 mod tests;
+mod wide;
 
 use std::collections::BTreeMap;
 
 #[cfg(test)]
 pub use random::{
-    awkward_side, clumps, random_grid, random_notation, random_rule, random_table, random_topology, rule_from,
+    awkward_side, clumps, random_grid, random_notation, random_rule, random_table, random_topology, random_wide,
+    rule_from,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -42,6 +44,7 @@ pub fn step(cells: &CellMap, rule: &Rule, generation: u64) -> CellMap {
         }
         Family::VonNeumann(family) => step_nearest(cells, rule, |nine| family.next(nine)),
         Family::File(file) => step_nearest(cells, rule, |nine| file.tree().next(nine)),
+        Family::Wide(wide) => wide::step(cells, wide, rule.topology(), generation),
     }
 }
 

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::CellMap;
 use crate::life::rule::{Neighbourhood, hensel_classes};
 use crate::life::topology::Twist;
-use crate::life::{COORDINATE_LIMIT, Cells, Finder, Origin, Point, Rect, Rule, RuleError, RuleText, Topology};
+use crate::life::{COORDINATE_LIMIT, Cells, Finder, Origin, Point, Rect, Rule, RuleError, RuleText, SHAPES, Topology};
 
 /// The rule that the text of a rule file defines.
 pub fn rule_from(text: &str) -> Result<Rule, RuleError> {
@@ -90,6 +90,32 @@ pub fn random_notation(rng: &mut Rng) -> Rule {
             return rule;
         }
     }
+}
+
+/// A wide rule on any neighbourhood, under which a soup is likely to go on changing.
+pub fn random_wide(rng: &mut Rng, range: u32) -> Rule {
+    let (states, cells) = ([2, 2, 2, 3, 4, 7, 256][rng.usize(..7)], (2 * range as usize + 1).pow(2));
+    let digits = |rng: &mut Rng, count: usize, of: &str| {
+        (0..count).map(|_| char::from(of.as_bytes()[rng.usize(..of.len())])).collect::<String>()
+    };
+    let lattice = ["", "", "H", "L"][rng.usize(..4)];
+    let neighbourhood = match rng.u8(..9) {
+        0 => format!("@{}{lattice}", digits(rng, cells / 4, "0123456789abcdef")),
+        1 => format!("W{}{lattice}", digits(rng, cells, "0112379")),
+        2 => format!("W{},0{}{lattice}", digits(rng, 2 * cells, "00000128"), digits(rng, states - 1, "0112f")),
+        _ => SHAPES[rng.usize(..SHAPES.len())].0.into(),
+    };
+    let blank: Rule = format!("R{range},C{states},S,B,N{neighbourhood}").parse().unwrap();
+    let most = blank.wide().unwrap().most_count().max(1) / if neighbourhood.contains(',') { 8 } else { 1 };
+    let has_b0 = states == 2 && !neighbourhood.contains(',') && rng.u8(..4) == 0;
+    let mut list = |last: Option<u32>| {
+        let spans = [1, 1, 2, 12][rng.usize(..4)];
+        let span = |_| (rng.u32(..=most / 2).max(1), rng.u32(..=most / 3 / spans));
+        let spans = (0..spans).map(span).map(|(low, more)| format!("{low}-{}", (low + more).min(most).max(low)));
+        spans.chain(last.map(|count| count.to_string())).collect::<Vec<_>>().join(",")
+    };
+    let full = u32::try_from(blank.wide().unwrap().stencil.total()).ok().filter(|full| has_b0 && full % 3 == 0);
+    format!("R{range},C{states},S{},B{},N{neighbourhood}", list(full), list(has_b0.then_some(0))).parse().unwrap()
 }
 
 /// Any topology, with finite sides from 1 to `max_side`.

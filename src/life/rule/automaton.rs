@@ -60,6 +60,11 @@ pub trait Automaton: std::fmt::Display {
 
     fn is_hexagonal(&self) -> bool;
 
+    /// Whether a cell's neighbours depend on whether its x + y is odd.
+    fn is_triangular(&self) -> bool {
+        false
+    }
+
     /// Whether empty space is alive. As in Golly, what is stored is then the true state inverted.
     fn background_is_live(&self, _generation: u64) -> bool {
         false

@@ -10,6 +10,7 @@ use super::investigator::Investigator;
 use super::notation::{self, Parsed};
 use super::two_state::TwoState;
 use super::von_neumann::VonNeumann;
+use super::wide::{self, WideRule};
 
 /// Outside `rule`, only the reference step looks at which one a rule is.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -20,6 +21,7 @@ pub enum Family {
     Investigator(Investigator),
     VonNeumann(VonNeumann),
     File(Arc<RuleFile>),
+    Wide(Arc<WideRule>),
 }
 
 impl Family {
@@ -31,6 +33,7 @@ impl Family {
             Self::Investigator(rule) => rule,
             Self::VonNeumann(rule) => rule,
             Self::File(rule) => &**rule,
+            Self::Wide(rule) => &**rule,
         }
     }
 
@@ -41,12 +44,15 @@ impl Family {
             | Self::Generations(Generations { base, .. })
             | Self::History(History { base, .. })
             | Self::Investigator(Investigator { base }) => Some(base),
-            Self::VonNeumann(_) | Self::File(_) => None,
+            Self::VonNeumann(_) | Self::File(_) | Self::Wide(_) => None,
         }
     }
 
     /// Reads a rule that has no grid suffix. None if the text is in no notation, and is no name that `by_name` knows.
     pub fn parse(text: &str, by_name: fn(&str) -> Option<Self>) -> Option<Result<Self, String>> {
+        if wide::is_wide(text) {
+            return Some(wide::parse(text).map(|rule| Self::Wide(rule.into())));
+        }
         let plain = |text: &str| match notation::parse(text) {
             Some(parsed) => Some(parsed.and_then(Self::from_parsed).or_else(|cause| by_name(text).ok_or(cause))),
             None if text.is_empty() => Some(Err("it is empty; Life is B3/S23".into())),

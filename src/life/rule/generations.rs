@@ -16,6 +16,18 @@ pub struct Generations {
     pub states: u16,
 }
 
+pub fn decay_colour(state: u8, states: u16) -> Ink {
+    match state {
+        0 => Ink::Background,
+        1 => Ink::Live,
+        _ => Ink::Dying(f32::from(state - 2) / f32::from(states.saturating_sub(3).max(2))),
+    }
+}
+
+pub fn decay_far_colour(density: f32) -> (Ink, Ink, f32) {
+    (Ink::Dying(0.85 * (1.0 - density)), Ink::Live, (density - 0.8).max(0.0) * 2.0)
+}
+
 impl fmt::Display for Generations {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.base.written(Some(self.states)))
@@ -36,14 +48,11 @@ impl Automaton for Generations {
     }
 
     fn colour(&self, state: u8) -> Ink {
-        match state {
-            0 | 1 => self.base.colour(state),
-            _ => Ink::Dying(f32::from(state - 2) / f32::from((self.states - 3).max(2))),
-        }
+        decay_colour(state, self.states)
     }
 
     fn far_colour(&self, density: f32) -> Option<(Ink, Ink, f32)> {
-        Some((Ink::Dying(0.85 * (1.0 - density)), Ink::Live, (density - 0.8).max(0.0) * 2.0))
+        Some(decay_far_colour(density))
     }
 
     fn golly_algorithm(&self) -> &'static str {

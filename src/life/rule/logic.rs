@@ -1,10 +1,12 @@
-//! What every engine's kernel is made from: boolean circuits over bit planes, or a decision tree.
+//! What every engine's kernel is made from: boolean circuits over bit planes, a decision tree, or a wide count.
 
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
+use super::automaton::Automaton;
 use super::decision_tree::DecisionTree;
 use super::truth_table::{Neighbourhood, TruthTable};
+use super::wide::WideRule;
 use crate::life::circuit::{Circuit, Effort};
 
 #[derive(PartialEq, Eq, Hash)]
@@ -12,6 +14,8 @@ use crate::life::circuit::{Circuit, Effort};
 pub enum Logic {
     Circuits(Circuits),
     Tree(Arc<DecisionTree>),
+    /// In which a cell does not count itself.
+    Wide(Arc<WideRule>),
 }
 
 impl Logic {
@@ -19,6 +23,7 @@ impl Logic {
         match self {
             Self::Circuits(circuits) => circuits.planes(),
             Self::Tree(tree) => tree.planes(),
+            Self::Wide(rule) => rule.planes(),
         }
     }
 }

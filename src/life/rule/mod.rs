@@ -18,6 +18,7 @@ mod tests;
 mod truth_table;
 mod two_state;
 mod von_neumann;
+mod wide;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -37,12 +38,15 @@ pub use self::logic::{Circuits, Logic};
 use self::notation::Spelling;
 pub(super) use self::truth_table::{Neighbourhood, TruthTable};
 use self::two_state::TwoState;
+pub use self::wide::{Counts, SHAPES, Stencil, WideRule};
 use super::{EngineError, Topology};
 use crate::life::circuit::Effort;
 use crate::text::{excerpt, printable};
 
 /// In bytes. The longest real rules, with every one of Hensel's letters, have about 130.
 const MAX_RULE_LENGTH: usize = 1000;
+/// Enough for a custom neighbourhood of the longest range.
+const MAX_WIDE_RULE_LENGTH: usize = 500_000;
 
 /// A rule, with the grid that it runs on.
 ///
@@ -141,14 +145,40 @@ impl Rule {
         self.topology
     }
 
+    pub(crate) fn wide(&self) -> Option<&WideRule> {
+        if let Family::Wide(rule) = &self.family { Some(rule) } else { None }
+    }
+
+    /// Another wide rule on this grid.
+    pub(crate) fn with_wide(&self, rule: WideRule) -> Self {
+        Self::new(Family::Wide(rule.into()), self.topology).with_topology(self.topology)
+    }
+
+    /// On this grid, or on a torus of its size if the rule cannot run on it.
     pub(crate) fn with_topology(&self, topology: Topology) -> Self {
-        Self { topology: topology.normalised(), ..self.clone() }
+        let [width, height] = topology.size();
+        self.on(topology).unwrap_or_else(|_| self.with_topology(Topology::torus(width, height)))
+    }
+
+    fn on(&self, topology: Topology) -> Result<Self, String> {
+        let topology = self.wide().map_or(Ok(topology.normalised()), |rule| rule.grid_for(topology.normalised()))?;
+        Ok(Self { topology, ..self.clone() })
+    }
+
+    fn on_suffix(&self, suffix: &str) -> Result<Self, String> {
+        let (topology, is_torus) = (Topology::parse(suffix)?, suffix.trim_start().starts_with(['T', 't']));
+        match self.wide() {
+            Some(rule) if is_torus && topology.is_unbounded() => {
+                self.on(Topology::torus(wide_side(rule, suffix), wide_side(rule, suffix)))
+            }
+            _ => self.on(topology),
+        }
     }
 
     /// On the grid that a suffix names, without its colon.
     pub(crate) fn on_grid(&self, suffix: &str) -> Result<Self, RuleError> {
         let refuse = |cause: String| RuleError::new(&format!("{}:{suffix}", self.automaton()), &cause);
-        Ok(self.with_topology(Topology::parse(suffix).map_err(refuse)?))
+        self.on_suffix(suffix).map_err(refuse)
     }
 
     /// The rule with live and dead exchanged. Only two-state rules have one.
@@ -184,7 +214,7 @@ impl Rule {
             if let Some(base) = family.base_mut() {
                 (base.spelling, base.shows_states) = (Spelling::Map, false);
             }
-            family
+            rule.wide().map_or(family, |rule| Family::Wide(rule.without_centre().into()))
         };
         let own = unspelt(self);
         catalogue().iter().find(|entry| unspelt(&entry.rule) == own).map(|entry| entry.name.as_str())
@@ -194,8 +224,9 @@ impl Rule {
     pub(crate) fn parse_on(text: &str, default: Topology, finder: &Finder) -> Result<Self, RuleError> {
         let text = text.trim();
         let refuse = |cause: String| RuleError::new(text, &cause);
-        if text.len() > MAX_RULE_LENGTH {
-            return Err(refuse(format!("a rule has at most {MAX_RULE_LENGTH} characters")));
+        let longest = if wide::is_wide(text) { MAX_WIDE_RULE_LENGTH } else { MAX_RULE_LENGTH };
+        if text.len() > longest {
+            return Err(refuse(format!("a rule has at most {longest} characters")));
         }
         let (body, suffix) = text.split_once(':').map_or((text, None), |(body, suffix)| (body.trim(), Some(suffix)));
         let in_file = |name: &str| {
@@ -213,7 +244,20 @@ impl Rule {
                 ..refuse(unknown(body, parsed.and_then(Result::err), finder))
             })?,
         };
-        Ok(Self::new(family, suffix.map_or(Ok(default), Topology::parse).map_err(refuse)?.normalised()))
+        let rule = Self::new(family, Topology::UNBOUNDED);
+        suffix.map_or_else(|| rule.on(default), |suffix| rule.on_suffix(suffix)).map_err(refuse)
+    }
+
+    /// As Golly reads it in a pattern's file. There, under a wide rule, even `:P0,0` has edges.
+    pub(crate) fn parse_written(text: &str, finder: &Finder) -> Result<Self, RuleError> {
+        let rule = Self::parse_on(text, Topology::UNBOUNDED, finder)?;
+        let suffix = text.split_once(':').map(|(_, suffix)| suffix.trim()).filter(|suffix| !suffix.is_empty());
+        Ok(match rule.wide().zip(suffix).map(|(wide, suffix)| wide_side(wide, suffix)) {
+            Some(side) if rule.topology.is_unbounded() => {
+                rule.with_topology(Topology::Plane { width: side, height: side })
+            }
+            _ => rule,
+        })
     }
 
     /// The rule that a file defines, on the unbounded plane.
@@ -223,11 +267,16 @@ impl Rule {
     }
 }
 
+/// The side that Golly gives a wide rule's grid whose suffix has only zeros, or no size at all.
+fn wide_side(rule: &WideRule, suffix: &str) -> u32 {
+    if suffix.contains('0') { rule.least_side() } else { 400 }
+}
+
 /// Why a text is no rule. `fault` is what is wrong with it as a notation, if it looks like one.
 fn unknown(text: &str, fault: Option<String>, finder: &Finder) -> String {
     match (foreign::family(text), fault, catalogue::nearest(text)) {
         (Some(family), ..) => format!("lifescope does not run {family} yet"),
-        (_, Some(fault), None) => fault,
+        (_, Some(fault), nearest) if nearest.is_none() || wide::is_wide(text) => fault,
         (.., nearest) => format!(
             "no rule has this name{} It was looked for in {}. LifeWiki has most rule files, on pages such as \"Rule:{}\"",
             nearest.map_or(".".into(), |name| format!("; did you mean \"{name}\"?")),

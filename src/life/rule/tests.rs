@@ -89,8 +89,7 @@ fn errors_quote_the_rule_and_name_the_fault() {
         ("B3/B4", "two sets of birth"),
         ("HihgLife", "did you mean \"HighLife\"?"),
         ("Blorp", "\"Rule:Blorp\""),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("Bosco's Rule", "Larger than Life"),
+        ("M0,2,8,3,1,5,6,7,4,9,10,11,12,13,14,15", "Margolus"),
     ] {
         let message = text.parse::<Rule>().unwrap_err().to_string();
         assert!(message.contains(&format!("\"{text}\"")) && message.contains(fault), "{message}");

@@ -44,7 +44,7 @@ impl Edges {
     /// `rule` on a grid of this shape. A sphere takes the longer side.
     pub fn around(self, rule: &Rule, [width, height]: [u32; 2]) -> Result<Rule, RuleError> {
         let suffix = match self {
-            Self::Unbounded => "P0,0".into(),
+            Self::Unbounded => String::new(),
             Self::Torus => format!("T{width},{height}"),
             Self::Dead => format!("P{width},{height}"),
             Self::Klein => format!("K{width}*,{height}"),

@@ -10,6 +10,7 @@ mod library;
 mod opening;
 mod rule;
 mod soup;
+mod wide_rule;
 
 use egui::{Margin, Panel, Ui};
 

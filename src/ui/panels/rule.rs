@@ -4,6 +4,7 @@ use egui::{Align2, FontId, Role, Sense, Ui, WidgetInfo, vec2};
 
 use super::edges::Edges;
 use super::opening::Opening;
+use super::wide_rule::WideForm;
 use crate::life::{NamedRule, Rule, RuleError, Topology, catalogue};
 use crate::text::printable;
 use crate::ui::gui::Gui;
@@ -23,6 +24,7 @@ pub struct RuleForm {
     parsed: Option<(String, Result<Rule, RuleError>)>,
     /// The names of the rule files that can be found.
     files: Vec<String>,
+    wide: WideForm,
     edges: Edges,
     size: [u32; 2],
     search: String,
@@ -45,11 +47,18 @@ impl RuleForm {
             (self.shown, self.text, self.edges) =
                 (Some(rule.clone()), rule.automaton().to_string(), Edges::of(topology));
             self.parsed = Some((self.text.clone(), Ok(rule.clone())));
+        }
+        if opening != Opening::AlreadyOpen {
             self.files = gui.viewer.finder().names();
         }
         self.typed(ui, gui, rule, opening);
         counts(ui, gui, rule);
-        gui.button(ui, if rule.automaton().is_trail(2) { &commands::CLEAR_HISTORY } else { &commands::REVERSE_RULE });
+        self.wide.show(ui, gui, rule);
+        if rule.automaton().is_trail(2) {
+            gui.button(ui, &commands::CLEAR_HISTORY);
+        } else if rule.states() == 2 && rule.wide().is_none() {
+            gui.button(ui, &commands::REVERSE_RULE);
+        }
         self.grid(ui, gui, rule);
         self.catalogue(ui, gui, rule);
     }
@@ -93,7 +102,8 @@ impl RuleForm {
             Err(error) => widgets::problem(ui, &error.to_string()),
             Ok(wanted) => {
                 if self.edges != Edges::Unbounded {
-                    widgets::note(ui, "Cells outside the grid are dropped. A side of 0 is endless.");
+                    let zero = if rule.wide().is_some() { "is at least twice the range" } else { "of 0 is endless" };
+                    widgets::note(ui, &format!("Cells outside the grid are dropped. A side {zero}."));
                 }
                 if widgets::submit(ui, "Change the edges", true).clicked() {
                     self.shown = None;

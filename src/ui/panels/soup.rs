@@ -1,13 +1,14 @@
 //! A new random soup.
 
-use egui::{DragValue, Slider, Ui};
+use egui::Ui;
 
 use super::edges::Edges;
 use super::opening::Opening;
 use crate::life::Topology;
 use crate::text::whole_number;
 use crate::ui::gui::Gui;
-use crate::ui::{commands, look, widgets};
+use crate::ui::widgets::Scale;
+use crate::ui::{commands, widgets};
 use crate::viewer::{Action, SoupRecipe};
 
 const SIZES: [([u32; 2], &str); 4] =
@@ -29,7 +30,7 @@ impl SoupForm {
         }
         self.size = widgets::segments(ui, ui.available_width(), self.size, &SIZES).unwrap_or(self.size);
         widgets::labelled(ui, "Size", |ui| widgets::size(ui, &mut self.size, 1..=Topology::MAX_SIDE));
-        widgets::labelled(ui, "Density", |ui| percentage(ui, &mut self.percent));
+        widgets::labelled(ui, "Density", |ui| widgets::slider(ui, &mut self.percent, 0.0..=100.0, Scale::Percent));
         let field = widgets::labelled(ui, "Seed", |ui| widgets::field(ui, &mut self.seed, "Random"));
         widgets::labelled(ui, "Edges", |ui| self.edges.choose(ui));
 
@@ -64,19 +65,4 @@ impl SoupForm {
         let rule = self.edges.around(&gui.viewer.status().rule, self.size).map_err(|error| error.to_string())?;
         Ok(SoupRecipe { size: self.size, density: self.percent / 100.0, seed, rule })
     }
-}
-
-fn percentage(ui: &mut Ui, percent: &mut f64) {
-    const NUMBER: f32 = 64.0;
-    ui.scope(|ui| {
-        // The height of a slider's row sets the size of its knob.
-        let width = ui.available_width() - NUMBER - ui.spacing().item_spacing.x;
-        (ui.spacing_mut().slider_width, ui.spacing_mut().interact_size.y) = (width, 18.0);
-        ui.visuals_mut().selection.bg_fill = look::accent(ui.visuals());
-        ui.add(Slider::new(percent, 0.0..=100.0).max_decimals(1).show_value(false));
-    });
-    ui.add_sized(
-        [NUMBER, look::CONTROL],
-        DragValue::new(percent).range(0..=100).speed(0.2).max_decimals(2).suffix("%"),
-    );
 }

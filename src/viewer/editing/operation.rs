@@ -45,6 +45,8 @@ pub enum Operation {
         mode: StampMode,
     },
     SetRule(Rule),
+    /// One of the rules that a slider passes through, which all have the same states.
+    TuneRule(Rule, Id),
     ReverseRule,
     /// In an area, or everywhere.
     ClearHistory(Option<Rect>),
@@ -63,12 +65,12 @@ impl Operation {
             Self::Move(_) => "move",
             Self::Stamp { .. } => "stamp",
             Self::ClearHistory(_) => "clearing of history",
-            Self::SetRule(_) | Self::ReverseRule => "rule change",
+            Self::SetRule(_) | Self::TuneRule(..) | Self::ReverseRule => "rule change",
         }
     }
 
     pub fn gesture(&self) -> Option<Id> {
-        if let Self::Stroke { gesture, .. } = self { Some(*gesture) } else { None }
+        if let Self::Stroke { gesture, .. } | Self::TuneRule(_, gesture) = self { Some(*gesture) } else { None }
     }
 
     pub fn changes(&self, universe: &mut Universe) -> Result<Vec<Change>, EngineError> {
@@ -98,8 +100,8 @@ impl Operation {
                     StampMode::Xor => vec![Edit::Xor(cells)],
                 }
             }
-            Self::SetRule(rule) if rule == universe.rule() => vec![],
-            Self::SetRule(rule) => {
+            Self::SetRule(rule) | Self::TuneRule(rule, _) if rule == universe.rule() => vec![],
+            Self::SetRule(rule) | Self::TuneRule(rule, _) => {
                 supports(universe.options().engine, rule)?;
                 let (old, states) = (universe.rule(), rule.adopted_states(universe.rule()));
                 let drops_cells = states[1..old.states().into()].contains(&0);

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 pub use self::tree_source::flattened;
 use super::atlas::lattice;
+use super::wide::Program;
 use crate::gpu::device::{Dialect, Shape};
 use crate::life::{Effort, EngineError, Logic, Rule};
 use crate::tiles::Edges;
@@ -29,7 +30,7 @@ pub struct Kernel {
 
 impl KernelSpec {
     pub fn new(rule: &Rule, shape: Shape) -> Result<Self, EngineError> {
-        Ok(Self { logic: rule.logic(Effort::Thorough)?, edges: lattice(rule.topology()).edges(), shape })
+        Ok(Self { logic: rule.logic(Effort::Thorough)?, edges: lattice(rule).edges(), shape })
     }
 
     fn sleep_period(&self) -> u32 {
@@ -51,6 +52,7 @@ impl KernelSpec {
             + &match &*self.logic {
                 Logic::Circuits(circuits) => circuit_source::wgsl(self, circuits),
                 Logic::Tree(tree) => tree_source::wgsl(self, tree),
+                Logic::Wide(rule) => Program::new(rule, dialect.workgroup_size != Dialect::CARD.workgroup_size).source,
             }
     }
 }

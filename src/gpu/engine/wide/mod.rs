@@ -1,0 +1,215 @@
+//! Advances the tiles under a wide rule, in rounds. Each reads which tiles have changed, adds those that can change
+//! within its generations, and runs `shaders/wide.wgsl` over them.
+
+mod plan;
+mod program;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bytemuck::{Pod, Zeroable};
+use rustc_hash::FxHashSet;
+use wgpu::{BindingResource, BufferUsages};
+
+use self::plan::{ENTRY_POINTS, Pass, Plan, Stage};
+pub use self::program::Program;
+use super::GpuEngine;
+use super::atlas::{Atlas, TILE};
+use super::passes::{MAX_SLICES, wide_layout};
+use crate::engine::Engine;
+use crate::gpu::device::Gpu;
+use crate::life::{EngineError, WideRule};
+
+/// Generations. A round ends in a wait for the GPU, but what has settled sleeps only from the next.
+const LONGEST_ROUND: i64 = 32;
+
+/// `WideSlice` in wide.wgsl, padded to the alignment of a dynamic offset.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct WideSlice {
+    pub first: u32,
+    pub end: u32,
+    pub records: u32,
+    pub odd: u32,
+    padding: [[u32; 4]; 15],
+}
+
+pub struct WideStepper {
+    program: Program,
+    resources: Option<Resources>,
+    round: Option<Round>,
+    /// The tiles' changes were not made by this rule.
+    wakes_all: bool,
+}
+
+struct Resources {
+    pipelines: [wgpu::ComputePipeline; 5],
+    slices: wgpu::Buffer,
+    rule: wgpu::Buffer,
+    scratch: wgpu::Buffer,
+}
+
+struct Round {
+    passes: Vec<Pass>,
+    /// For each side that is read.
+    bindings: [wgpu::BindGroup; 2],
+    generations: u64,
+    /// The pass that is next in this generation, and its first invocation that has not been submitted.
+    next: (usize, u32),
+}
+
+impl WideStepper {
+    pub fn new(gpu: &Gpu, rule: &WideRule) -> Self {
+        Self { program: Program::new(rule, gpu.is_software()), resources: None, round: None, wakes_all: true }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.resources.as_ref().map_or(0, |resources| resources.scratch.size() + resources.rule.size())
+    }
+
+    pub fn abandon_round(&mut self, wakes_all: bool) {
+        self.round = None;
+        self.wakes_all |= wakes_all;
+    }
+
+    fn start_round(&mut self, atlas: &Atlas, plan: Plan, generations: u64) -> Result<(), EngineError> {
+        let (gpu, scratch_bytes) = (&atlas.gpu, u64::from(plan.scratch_words) * 4);
+        let resources = match self.resources.take() {
+            Some(resources) if resources.scratch.size() >= scratch_bytes => resources,
+            _ => Resources::new(gpu, &self.program, atlas.planes, scratch_bytes)?,
+        };
+        let bindings = gpu.allocate(|| {
+            let (numbers, layout) = (gpu.buffer_of(&plan.numbers, BufferUsages::STORAGE), wide_layout(gpu));
+            let size = wgpu::BufferSize::new(size_of::<WideSlice>() as u64);
+            [[0, 1], [1, 0]].map(|order| order.map(|side| &atlas.sides[side])).map(|[from, to]| {
+                let slice = BindingResource::Buffer(wgpu::BufferBinding { buffer: &resources.slices, offset: 0, size });
+                let buffers =
+                    [&resources.rule, &numbers, &resources.scratch, &to.changes].map(wgpu::Buffer::as_entire_binding);
+                gpu.bind(
+                    &layout,
+                    (0..).zip([slice, from.cells.binding(), to.cells.binding()].into_iter().chain(buffers)),
+                )
+            })
+        })?;
+        let forget = Pass { stage: Stage::ForgetChanges, records: 0, invocations: atlas.capacity, work: 0.01 };
+        let passes = [forget].into_iter().chain(plan.passes).collect();
+        (self.resources, self.round) = (Some(resources), Some(Round { passes, bindings, generations, next: (0, 0) }));
+        Ok(())
+    }
+}
+
+impl Resources {
+    fn new(gpu: &Arc<Gpu>, program: &Program, planes: u32, scratch_bytes: u64) -> Result<Self, EngineError> {
+        let source = gpu.dialect().prelude(planes) + &program.source;
+        gpu.allocate(|| Self {
+            pipelines: gpu.wide_kernels.get_or_make(&source, || {
+                ENTRY_POINTS.map(|entry| gpu.compute_pipeline(entry, source.clone(), &[wide_layout(gpu)]))
+            }),
+            slices: gpu.buffer((MAX_SLICES * size_of::<WideSlice>()) as u64, BufferUsages::UNIFORM),
+            rule: gpu.buffer_of(&program.data, BufferUsages::STORAGE),
+            scratch: gpu.buffer(scratch_bytes.next_multiple_of(1 << 18), BufferUsages::STORAGE),
+        })
+    }
+}
+
+impl GpuEngine {
+    pub(super) fn step_wide(&mut self, goal: u64, slice: Duration) -> Result<(), EngineError> {
+        let began = Instant::now();
+        while self.generation < goal {
+            if self.stepper.wide.as_ref().is_some_and(|wide| wide.round.is_none()) && !self.plan_round()? {
+                self.skip(goal - self.generation);
+                break;
+            }
+            self.submit_round(goal)?;
+            if began.elapsed() >= slice {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Says whether anything can still change.
+    fn plan_round(&mut self) -> Result<bool, EngineError> {
+        self.stats()?;
+        let Some(WideStepper { program, wakes_all, .. }) = &self.stepper.wide else { return Ok(false) };
+        let (lattice, was_woken) = (&self.slots.lattice, *wakes_all);
+        let is_changed = |activity: u32| activity > 0 || was_woken || program.strobes;
+        let mut changed: Vec<_> =
+            self.stats.tiles.iter().filter(|tile| is_changed(tile.activity)).map(|tile| tile.tile).collect();
+        if was_woken && self.fills_space {
+            changed = lattice.tiles_over(lattice.topology.area(), self.slot_limit()).ok_or_else(|| self.no_room())?;
+        }
+        let areas = || changed.iter().filter_map(|&tile| lattice.area_of(tile).intersection(&lattice.topology.area()));
+        // A whole tile on each side wakes in any case. Line sums take a word a cell, so their patches are smaller.
+        let side =
+            if program.lines.is_empty() || (program.lines.len() < 3 && program.reach[0] > TILE) { 2048 } else { 1024 };
+        let mut generations = (TILE / program.reach[0]).clamp(1, LONGEST_ROUND);
+        let within = |generations: i64| lattice.patches(areas(), program.reach.map(|reach| reach * generations), side);
+        let patches = within(generations).or_else(|_| {
+            generations = 1;
+            within(1)
+        })?;
+        let patches: Vec<_> = patches.into_iter().filter_map(|area| lattice.tiles_over(area, usize::MAX)).collect();
+        let awake = patches.iter().map(Vec::len).sum::<usize>() as i64;
+        if awake == 0 {
+            return Ok(false);
+        } else if lattice.size().is_some_and(|[across, down]| across * down == awake) {
+            generations = LONGEST_ROUND;
+        }
+
+        let occupied = self.stats.tiles.iter().map(|tile| tile.tile);
+        let missing = self.slots.keep_only(patches.iter().flatten().copied().chain(occupied).collect::<FxHashSet<_>>());
+        self.add_tiles(missing)?;
+        let Some(wide) = &mut self.stepper.wide else { return Ok(false) };
+        if wide.wakes_all && !was_woken {
+            // The atlas has grown.
+            return self.plan_round();
+        }
+        wide.start_round(&self.atlas, Plan::new(&wide.program, &self.slots, &patches), generations as u64)?;
+        Ok(true)
+    }
+
+    fn submit_round(&mut self, goal: u64) -> Result<(), EngineError> {
+        let Some(WideStepper { resources: Some(resources), round: Some(round), wakes_all, .. }) =
+            &mut self.stepper.wide
+        else {
+            return Ok(());
+        };
+        let (gpu, allowance) = (&self.atlas.gpu, self.stepper.throttle.allowance());
+        let (group, mut slices, mut work) = (gpu.dialect().workgroup_size, Vec::new(), 0.0);
+        while self.generation < goal && round.generations > 0 && slices.len() < MAX_SLICES && work < allowance {
+            // Only the last generation's changes are wanted.
+            let (index, first) = if round.generations > 1 { round.next.max((1, 0)) } else { round.next };
+            let pass = round.passes[index];
+            let groups = ((allowance / pass.work) as u32 / group).clamp(16, 32_768);
+            let end = pass.invocations.min(first + groups * group);
+            let odd = (self.generation % 2) as u32;
+            slices.push((
+                pass.stage,
+                self.atlas.now,
+                WideSlice { first, end, records: pass.records, odd, ..Zeroable::zeroed() },
+            ));
+            work += f64::from(end - first) * pass.work;
+            round.next = if end < pass.invocations { (index, end) } else { ((index + 1) % round.passes.len(), 0) };
+            if round.next == (0, 0) {
+                (self.generation, self.atlas.now) = (self.generation + 1, 1 - self.atlas.now);
+                (round.generations, *wakes_all) = (round.generations - 1, false);
+            }
+        }
+        let records: Vec<_> = slices.iter().map(|&(.., slice)| slice).collect();
+        gpu.queue.write_buffer(&resources.slices, 0, bytemuck::cast_slice(&records));
+        let submission = gpu.record(|encoder| {
+            let mut commands = encoder.begin_compute_pass(&Default::default());
+            for (index, &(stage, side, WideSlice { first, end, .. })) in slices.iter().enumerate() {
+                commands.set_pipeline(&resources.pipelines[stage as usize]);
+                commands.set_bind_group(0, &round.bindings[side], &[(index * size_of::<WideSlice>()) as u32]);
+                commands.dispatch_workgroups((end - first).div_ceil(group), 1, 1);
+            }
+        });
+        self.stepper.traffic.dispatches += slices.len() as u64;
+        if round.generations == 0 {
+            self.stepper.abandon_pass();
+        }
+        self.stepper.throttle.follow(gpu, submission, work)
+    }
+}
