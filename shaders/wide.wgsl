@@ -159,16 +159,38 @@ var<private> first_sum: u32;
 var<private> steps: Lanes;
 var<private> sums: Lanes;
 
-fn add_row_tap(index: u32, end: u32) {
-    let place = unpack_span(i32(rule.numbers[min(index, end - 2u)]));
-    let weight = select(0u, rule.numbers[min(index, end - 2u) + 1u], index < end);
+// The count before the cell that a tap points at, and the 32 cells from there.
+fn row_sums_at(packed_place: u32) -> vec2u {
+    let place = unpack_span(i32(packed_place));
     let at = in_rows + (place.y * row_words + (place.x >> 5u)) * 2;
     let shift = u32(place.x) & 31u;
     let low = scratch[at + 1];
-    first_sum += weight * (scratch[at] + countOneBits(low & ~(~0u << shift)));
-    let cells = vec4u((low >> shift) | ((scratch[at + 3] << 1u) << (31u - shift)));
+    return vec2u(scratch[at] + countOneBits(low & ~(~0u << shift)), (low >> shift) | ((scratch[at + 3] << 1u) << (31u - shift)));
+}
+
+fn add_row_tap(index: u32, end: u32) {
+    let found = row_sums_at(rule.numbers[min(index, end - 2u)]);
+    let weight = select(0u, rule.numbers[min(index, end - 2u) + 1u], index < end);
+    first_sum += weight * found.x;
     for (var four = 0u; four < 8u; four++) {
-        steps[four] += select(vec4u(0u), vec4u(weight), (cells & (vec4u(1u) << (FOUR + 4u * four))) != vec4u(0u));
+        steps[four] += select(vec4u(0u), vec4u(weight), (vec4u(found.y) & (vec4u(1u) << (FOUR + 4u * four))) != vec4u(0u));
+    }
+}
+
+fn in_nibbles(cells: u32) -> vec4u {
+    return (vec4u(cells) >> FOUR) & vec4u(0x11111111u);
+}
+
+// The sliding taps of a rectangle, which are worth 1, -1, -1 and 1. Eight cells are added at once.
+fn add_corners(places: vec4u) {
+    let a = row_sums_at(places.x);
+    let b = row_sums_at(places.y);
+    let c = row_sums_at(places.z);
+    let d = row_sums_at(places.w);
+    first_sum += a.x - b.x - c.x + d.x;
+    let two_more = in_nibbles(a.y) + in_nibbles(~b.y) + in_nibbles(~c.y) + in_nibbles(d.y);
+    for (var four = 0u; four < 8u; four++) {
+        steps[four] += ((two_more >> vec4u(4u * four)) & vec4u(15u)) - 2u;
     }
 }
 
@@ -182,9 +204,23 @@ fn add_line_tap(index: u32, end: u32) {
     }
 }
 
-fn passed(test: Test) -> u32 {
+fn span_at(index: u32) -> vec2u {
+    return vec2u(rule.numbers[index], rule.numbers[index + 1u]);
+}
+
+fn within(span: vec2u) -> vec4u {
     var bits = vec4u(0u);
-    if HAS_TABLES {
+    for (var four = 0u; four < 8u; four++) {
+        bits |= select(vec4u(0u), vec4u(1u) << (FOUR + 4u * four), sums[four] - span.x <= vec4u(span.y));
+    }
+    return bits;
+}
+
+fn passed(test: Test, first_span: vec2u) -> u32 {
+    var bits = vec4u(0u);
+    if HAS_ONE_SPAN {
+        bits = within(first_span);
+    } else if HAS_TABLES {
         for (var four = 0u; four < 8u; four++) {
             let bit = min(sums[four] - test.first_sum, vec4u((test.list.end - test.list.start) * 32u - 1u));
             let at = test.list.start + bit / 32u;
@@ -193,10 +229,7 @@ fn passed(test: Test) -> u32 {
         }
     } else {
         for (var index = test.list.start; index < test.list.end; index += 2u) {
-            let span = vec2u(rule.numbers[index], rule.numbers[index + 1u]);
-            for (var four = 0u; four < 8u; four++) {
-                bits |= select(vec4u(0u), vec4u(1u) << (FOUR + 4u * four), sums[four] - span.x <= vec4u(span.y));
-            }
+            bits |= within(span_at(index));
         }
     }
     return any_bits(bits) ^ test.inversion;
@@ -205,7 +238,7 @@ fn passed(test: Test) -> u32 {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn count(@builtin(global_invocation_id) invocation: vec3u) {
     let strip_rows = rule.strip_rows;
-    let strip = find_record(slice.first + invocation.x, 8u * 256u / strip_rows);
+    let strip = find_record(slice.first + invocation.x, 8u * max(256u / strip_rows, 1u));
     let word = strip % 8u;
     let first_row = strip / 8u * strip_rows;
     if slice.first + invocation.x >= slice.end || word * 32u >= field(5u) || first_row >= field(6u) {
@@ -218,13 +251,21 @@ fn count(@builtin(global_invocation_id) invocation: vec3u) {
     let odd_cells = 0xaaaaaaaau >> ((field(7u) + first_row) & 1u);
     let birth = rule.tests[slice.odd * 2u];
     let survival = rule.tests[slice.odd * 2u + 1u];
+    let spans = vec4u(span_at(birth.list.start), span_at(survival.list.start));
+    let sliding = rule.sliding_taps;
+    let corners = vec4u(span_at(sliding.start).x, span_at(sliding.start + 2u).x, span_at(sliding.start + 4u).x, span_at(sliding.start + 6u).x);
     var row_taps = rule.row_taps[0];
     var line_taps = rule.line_taps[0];
-    let next_taps = rule.sliding_taps;
     var verdicts = vec2u(0u);
-    // A triangular rule has strips of one row, and takes two turns for it.
-    for (var turn = 0u; turn < select(strip_rows, 2u, IS_TRIANGULAR); turn++) {
+    if IS_RECTANGLE {
         add_row_taps(row_taps);
+    }
+    // A triangular rule has strips of one row, and takes two turns for it.
+    let turns = select(min(strip_rows, field(6u) - first_row), 2u, IS_TRIANGULAR);
+    for (var turn = 0u; turn < turns; turn++) {
+        if !IS_RECTANGLE {
+            add_row_taps(row_taps);
+        }
         var sum = first_sum;
         for (var four = 0; four < 8; four++) {
             sums[four].x = sum + steps[four].x;
@@ -237,7 +278,7 @@ fn count(@builtin(global_invocation_id) invocation: vec3u) {
             add_line_taps(line_taps);
         }
         let kept = select(0u, ~odd_cells, IS_TRIANGULAR && turn == 1u);
-        verdicts = (verdicts & vec2u(kept)) | (vec2u(passed(birth), passed(survival)) & vec2u(~kept));
+        verdicts = (verdicts & vec2u(kept)) | (vec2u(passed(birth, spans.xy), passed(survival, spans.zw)) & vec2u(~kept));
         scratch[result] = verdicts.x;
         scratch[result + 1u] = verdicts.y;
         if IS_TRIANGULAR {
@@ -246,10 +287,13 @@ fn count(@builtin(global_invocation_id) invocation: vec3u) {
             first_sum = 0u;
             steps = Lanes();
         } else {
-            row_taps = next_taps;
+            row_taps = sliding;
             in_rows += row_words * i32(VALUE_BITS) * 2;
             in_lines += row_words * i32(LINES) * 32;
             result += 16u;
+        }
+        if IS_RECTANGLE {
+            add_corners(corners);
         }
     }
 }

@@ -11,6 +11,7 @@ mod tests;
 mod tiles;
 mod tree_kernel;
 mod wide_kernel;
+mod wide_sums;
 
 use std::time::{Duration, Instant};
 

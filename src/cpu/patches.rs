@@ -10,9 +10,9 @@ use super::wide_kernel::{Target, WideKernel};
 use crate::life::{EngineError, Rect};
 use crate::tiles::Slots;
 
-/// Up to this side, the ring of a short range stays in the nearer caches.
+/// Up to this side, the window of a short range stays in the nearer caches.
 const USUAL_SIDE: i64 = 512;
-const LONGEST_SIDE: i64 = 2048;
+const LONGEST_SIDE: i64 = 1024;
 
 #[derive(Default)]
 pub struct Patches {
@@ -51,8 +51,11 @@ impl Patches {
             };
             area.intersection(&lattice.topology.area())
         };
-        // A longer side wastes less on margins.
-        let mut side = (((8 * kernel.reach[0]) as u64).next_power_of_two() as i64).clamp(USUAL_SIDE, LONGEST_SIDE);
+        // A longer side wastes less on margins, and a shorter one less on what is asleep.
+        let busy: u32 =
+            changed.iter().map(|(_, changes)| changes.rows.count_ones() * changes.columns.count_ones() / 64).sum();
+        let least = if busy as usize > 6 * changed.len() { USUAL_SIDE } else { 64 };
+        let mut side = (((8 * kernel.reach[0]) as u64).next_power_of_two() as i64).clamp(least, LONGEST_SIDE);
         let (cells, threads) =
             (changed.len() as i64 * 4096, if changed.len() > 64 { rayon::current_num_threads() } else { 0 });
         while side > 64

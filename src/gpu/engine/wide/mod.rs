@@ -22,6 +22,8 @@ use crate::life::{EngineError, WideRule};
 
 /// Generations. A round ends in a wait for the GPU, but what has settled sleeps only from the next.
 const LONGEST_ROUND: i64 = 32;
+/// The wait costs a software driver little.
+const SOFTWARE_ROUND: i64 = 8;
 
 /// `WideSlice` in wide.wgsl, padded to the alignment of a dynamic offset.
 #[repr(C)]
@@ -143,7 +145,8 @@ impl GpuEngine {
         // A whole tile on each side wakes in any case. Line sums take a word a cell, so their patches are smaller.
         let side =
             if program.lines.is_empty() || (program.lines.len() < 3 && program.reach[0] > TILE) { 2048 } else { 1024 };
-        let mut generations = (TILE / program.reach[0]).clamp(1, LONGEST_ROUND);
+        let longest = if self.gpu().is_software() { SOFTWARE_ROUND } else { LONGEST_ROUND };
+        let mut generations = (TILE / program.reach[0]).clamp(1, longest);
         let within = |generations: i64| lattice.patches(areas(), program.reach.map(|reach| reach * generations), side);
         let patches = within(generations).or_else(|_| {
             generations = 1;
@@ -154,7 +157,7 @@ impl GpuEngine {
         if awake == 0 {
             return Ok(false);
         } else if lattice.size().is_some_and(|[across, down]| across * down == awake) {
-            generations = LONGEST_ROUND;
+            generations = longest;
         }
 
         let occupied = self.stats.tiles.iter().map(|tile| tile.tile);
@@ -181,7 +184,7 @@ impl GpuEngine {
             // Only the last generation's changes are wanted.
             let (index, first) = if round.generations > 1 { round.next.max((1, 0)) } else { round.next };
             let pass = round.passes[index];
-            let groups = ((allowance / pass.work) as u32 / group).clamp(16, 32_768);
+            let groups = ((allowance / pass.work) as u32 / group).clamp(4, 32_768);
             let end = pass.invocations.min(first + groups * group);
             let odd = (self.generation % 2) as u32;
             slices.push((

@@ -44,7 +44,7 @@ pub struct Pass {
 /// |---|---|---|
 /// | `SumRows` | rows of one row of tiles | start and end of its stretches, first row, rows, row sums, words a row |
 /// | `SumLines` | 256 lines | row sums, line sums, words a row, rows, the step's x and y, first line |
-/// | `Count`, `Advance` | a tile | slot, row sums, line sums, results, words a row, columns, rows, parity |
+/// | `Count`, `Advance` | a tile | slot, row sums, line sums, results, words a row, columns, rows to the patch's end, parity |
 type Record = [u32; 8];
 
 #[derive(Default)]
@@ -60,6 +60,8 @@ struct Group {
     rows: Vec<Record>,
     lines: Vec<Record>,
     tiles: Vec<Record>,
+    /// The tiles in which strips start.
+    strips: Vec<Record>,
     words: u32,
     /// The most words in a row, and the most rows.
     largest: [u32; 2],
@@ -84,8 +86,8 @@ impl Plan {
     fn add(&mut self, program: &Program, slots: &Slots, area: Rect, tiles: &[TileId], group: &mut Group) {
         let (lattice, [across, down]) = (&slots.lattice, program.reach);
         let (margin, bits, lines) = ((across as u32 + 2).div_ceil(32), program.value_bits, program.lines.len() as u32);
-        // A strip may end below the grid, and a tap reads the word after its own.
-        let rows = (area.height() as u32).next_multiple_of(program.strip_rows) + 2 * down as u32 + 1;
+        let rows = area.height() as u32 + 2 * down as u32 + 1;
+        // A tap reads the word after its own.
         let words = area.width().div_ceil(32) as u32 + 2 * margin + 1;
         let corner = Point::new(area.left - 32 * i64::from(margin), area.top - down - 1);
         let row_sums = group.words;
@@ -105,11 +107,14 @@ impl Plan {
             let firsts = (0..if dy == 0 { rows } else { words * 32 }).step_by(256);
             group.lines.extend(firsts.map(|first| [row_sums, sums, words, rows, dx, dy as u32, first, 0]));
         }
-        for (index, &tile) in (0..).zip(tiles) {
+        // Column by column, so that a strip can run on into the tile below.
+        let mut tiles = tiles.to_vec();
+        tiles.sort_unstable_by_key(|tile| (tile.x, tile.y));
+        for (index, &tile) in (0..).zip(&tiles) {
             let cell = lattice.area_of(tile).top_left();
             let (word, row) = ((cell.x - corner.x) as u32 / 32, (cell.y - corner.y) as u32);
-            let [columns, rows] = lattice.spans(tile).map(|[_, end]| end.min(TILE as i16) as u32);
-            group.tiles.push([
+            let (columns, rows) = ((area.right - cell.x + 1).min(TILE) as u32, (area.bottom - cell.y + 1) as u32);
+            let record = [
                 slots.of(tile).unwrap_or(EMPTY_SLOT),
                 row_sums + (row * bits * words + word) * 2,
                 line_sums + (row * lines * words + word) * 32,
@@ -118,7 +123,9 @@ impl Plan {
                 columns,
                 rows,
                 lattice.is_odd(cell).into(),
-            ]);
+            ];
+            group.tiles.push(record);
+            group.strips.extend(((cell.y - area.top) as u32).is_multiple_of(program.strip_rows).then_some(record));
         }
     }
 
@@ -136,17 +143,17 @@ impl Plan {
         start..self.numbers.len() as u32
     }
 
-    fn finish(&mut self, program: &Program, Group { rows, lines, tiles, words, largest }: Group) {
+    fn finish(&mut self, program: &Program, Group { rows, lines, tiles, strips, words, largest }: Group) {
         self.scratch_words = self.scratch_words.max(words);
         let mut list = |records: &[Record]| {
             self.numbers.extend_from_slice(records.as_flattened());
             [(self.numbers.len() - records.as_flattened().len()) as u32, records.len() as u32]
         };
-        let [rows, lines, tiles] = [list(&rows), list(&lines), list(&tiles)];
+        let [rows, lines, tiles, strips] = [list(&rows), list(&lines), list(&tiles), list(&strips)];
         for (stage, [records, count], each, taps) in [
             (Stage::SumRows, rows, 256 * program.value_bits, largest[0] as usize),
             (Stage::SumLines, lines, 256, largest[1] as usize / 2),
-            (Stage::Count, tiles, 8 * 256 / program.strip_rows, program.strip_cost),
+            (Stage::Count, strips, 8 * (256 / program.strip_rows).max(1), program.strip_cost),
             (Stage::Advance, tiles, 64, 16),
         ] {
             let pass = Pass { stage, records, invocations: count * each, work: taps as f64 * TAP_WORK };

@@ -63,9 +63,12 @@ impl Program {
         let tests = Test::all(rule);
         let spans = tests[0].iter().map(|test| test.spans.len()).sum::<usize>();
         let each_row = on_lines * LINE_TAP_COST + spans.min(2 * Test::MANY_SPANS) + 1;
+        let is_rectangle =
+            !rule.is_triangular() && sliding.iter().skip(1).step_by(2).map(|&weight| weight as i32).eq([1, -1, -1, 1]);
         let strip_rows = match first / (next + each_row) {
             _ if rule.is_triangular() || first <= next => 1,
-            ratio => ((ratio + 1).next_power_of_two() * if is_software { 8 } else { 2 }).min(256),
+            ratio if is_software => ((ratio + 1).next_power_of_two() * 16).min(if is_rectangle { 1024 } else { 256 }),
+            ratio => ((ratio + 1).next_power_of_two() * 2).min(256),
         };
         let strip_cost = (first + each_row) * all.len() + (strip_rows - 1) * (next + each_row);
 
@@ -83,14 +86,15 @@ impl Program {
         header.extend(row_taps.iter().chain(&line_taps).chain([&sliding]).flat_map(|taps| append(taps)));
         header.push(strip_rows as u32);
         data[..HEADER].copy_from_slice(&header);
-        // A binding must hold one of the `numbers`.
-        data.push(0);
+        // The shader reads four sliding taps, whether or not there are so many.
+        data.extend([0; 8]);
 
         let constants = format!(
             "const STATES = {}u;\nconst VALUE_BITS = {value_bits}u;\nconst LINES = {}u;\nconst HAS_TABLES = {has_tables};\n\
-             const IS_TRIANGULAR = {};\n",
+             const HAS_ONE_SPAN = {};\nconst IS_RECTANGLE = {is_rectangle};\nconst IS_TRIANGULAR = {};\n",
             rule.states,
             lines.len(),
+            tests[0].iter().all(|test| test.spans.len() == 1),
             rule.is_triangular()
         );
         let unrolled = |name: &str, taps: usize| {
