@@ -124,3 +124,10 @@ fn growth_and_giants_are_unknown_and_cancelling_stops_the_search() {
     progress.cancel();
     assert_eq!(identify(&growing, &progress), Err(EngineError::Cancelled));
 }
+
+#[test]
+fn on_a_triangular_grid_a_shape_repeats_only_at_a_place_of_the_same_parity() {
+    // A cell moves one column east in each generation, between triangles that point up and down.
+    let found = identity(&drawn("O", "R1,C0,S,B1,N@10L"));
+    assert_eq!((found.kind, found.period, found.displacement), (Kind::Spaceship, Some(2), [2, 0]));
+}

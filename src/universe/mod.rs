@@ -1,6 +1,7 @@
 //! One face over the engines.
 
 mod auto;
+mod drift;
 mod engines;
 mod options;
 mod repeats;
@@ -97,6 +98,10 @@ impl Universe {
         if let Some(period) = self.repeats.period() {
             self.race.leader.skip(generations - generations % period);
             self.race.leader.work(generations % period, slice)?;
+        } else if let Some(later) = self.repeats.drift.leap(&mut *self.race.leader, &self.race.rule, generations)? {
+            self.race.forget();
+            self.race.leader.restore(&Start::Pattern(later))?;
+            self.repeats = Repeats::with(std::mem::take(&mut self.repeats.drift));
         } else if generations > 0 {
             let stop = self.repeats.next_stop().map_or(goal, |stop| stop.min(goal));
             self.race.work(goal, stop, slice.min(self.repeats.patience()))?;
@@ -104,6 +109,7 @@ impl Universe {
                 self.repeats.on_new_engine();
             } else if self.generation() > start {
                 self.repeats.look(&mut *self.race.leader, self.race.rule.automaton().depends_on_parity())?;
+                self.repeats.drift.look(&mut *self.race.leader, &self.race.rule)?;
             }
             if self.repeats.period().is_some() {
                 self.race.forget();

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
+use super::drift::Drift;
 use crate::engine::Engine;
 use crate::life::{Cells, EngineError, Rect};
 
@@ -18,6 +19,7 @@ const MOST_SEEN: usize = 1 << 16;
 
 #[derive(Default)]
 pub struct Repeats {
+    pub drift: Drift,
     state: State,
     /// The generation of each fingerprint, and whether that is odd if the rule cares.
     seen: FxHashMap<(u64, bool), u64>,
@@ -40,6 +42,10 @@ enum State {
 }
 
 impl Repeats {
+    pub fn with(drift: Drift) -> Self {
+        Self { drift, ..Self::default() }
+    }
+
     pub fn period(&self) -> Option<u64> {
         if let State::Found(period) = self.state { Some(period) } else { None }
     }

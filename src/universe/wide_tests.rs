@@ -113,7 +113,7 @@ fn a_bug_crosses_tiles_and_seams_in_little_memory_and_wakes_what_it_hits() {
     for (cells, grid) in [
         (bug.clone(), ""),
         (bug.clone(), ":T1100,1100"),
-        (bug.edited(&Edit::Over(ash.translated(0, 700).unwrap())), ":T700,2100"),
+        (bug.edited(&Edit::Over(ash.translated(700, 0).unwrap())), ":T2100,700"),
     ] {
         let start = pattern(cells, &format!("R5,C0,M1,S34..58,B34..45,NM{grid}"));
         let file = bgolly::encode(&start.cells.iter().collect(), &start.rule.to_string(), 0);
@@ -162,5 +162,17 @@ fn the_rule_can_change_under_a_settled_universe_and_the_coordinate_limit_stops_a
             Universe::new(&pattern([(near, 1)].into_iter().collect(), "R90,C0,S0-99,B1-99,N+"), &options).unwrap();
         assert_eq!(universe.advance(100), Err(EngineError::CoordinateLimit));
         assert!(universe.generation() > 5);
+    }
+}
+
+#[test]
+fn a_lone_spaceship_jumps_any_distance_up_to_the_coordinate_limit() {
+    let bug = crate::library::find("Bosco's bug").unwrap().pattern();
+    for options in both() {
+        let mut universe = Universe::new(&bug, &options).unwrap();
+        universe.advance(6_000_000_000_002).unwrap();
+        assert_eq!(cells(&mut universe), after(&bug, 2, &options).translated(5_000_000_000_000, 0).unwrap());
+        assert_eq!(universe.advance(7 << 60), Err(EngineError::CoordinateLimit));
+        assert!(cells(&mut universe).bounds().unwrap().right > COORDINATE_LIMIT - 300);
     }
 }

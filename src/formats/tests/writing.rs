@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::reading::solid_macrocell;
 use super::*;
-use crate::life::reference::{bgolly, random_grid, random_rule, random_topology};
+use crate::life::reference::{bgolly, random_grid, random_rule, random_topology, random_wide};
 use crate::life::{About, Rect, Rule};
 
 /// The file's bytes and the warnings.
@@ -32,7 +32,7 @@ fn random_pattern(rng: &mut Rng, rule: Rule, radius: i64) -> Pattern {
 fn rle_and_macrocell_keep_everything() {
     let mut rng = Rng::with_seed(1);
     for suffix in ["rle", "mc", "RLE.gz", "mc.gz"].repeat(25) {
-        let mut rule = random_rule(&mut rng);
+        let mut rule = if rng.u8(..5) == 0 { random_wide(&mut rng, 3) } else { random_rule(&mut rng) };
         let radius = [5, 5, 300, 1 << 62][rng.usize(..4)];
         if radius == 5 {
             rule = rule.with_topology(random_topology(&mut rng, 60));

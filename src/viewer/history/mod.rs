@@ -286,6 +286,9 @@ fn is_idle(entry: &Entry, generation: u64) -> bool {
 
 /// One change that does the work of two pieces of a stroke.
 fn merged(first: &Change, second: &Change) -> Option<Change> {
+    if let (Change::Rule(first), Change::Rule(last)) = (first, second) {
+        return (first.states() == last.states() && first.topology() == last.topology()).then(|| second.clone());
+    }
     let (Change::Cells(first), Change::Cells(second)) = (first, second) else { return None };
     match (first, second) {
         (Edit::Over(cells), Edit::Over(_)) => Some(Edit::Over(cells.edited(second))),

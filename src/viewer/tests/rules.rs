@@ -113,3 +113,16 @@ fn the_state_under_the_pointer_is_told_and_can_be_picked_to_draw_with() {
     viewer.click((0, 0));
     assert_eq!(viewer.cells(), row(&[3, 2, 3]));
 }
+
+#[test]
+fn the_rules_that_a_slider_passes_through_undo_as_one_and_can_be_rewound() {
+    let mut viewer = Viewer::for_tests();
+    viewer.act([Action::Open(Item::BuiltIn("Bosco's bug")), Action::GoToGeneration(7)]);
+    let (before, bosco, gesture) = (viewer.cells(), viewer.status().rule.clone(), crate::viewer::Gesture::fresh());
+    let at = |range| bosco.with_wide(bosco.wide().unwrap().reshaped('C', range).unwrap());
+    viewer.act([4, 7, 6].map(|range| Action::TuneRule(at(range), gesture)));
+    viewer.act([Action::GoToGeneration(12), Action::StepBack]);
+    assert_eq!(viewer.cells(), evolved(&before, &at(6), 7..11));
+    viewer.act([Action::Undo, Action::Undo]);
+    assert_eq!((viewer.cells(), &viewer.status().rule), (before, &bosco));
+}
