@@ -185,11 +185,11 @@ pub enum Scale {
 
 /// A slider and its number, which fill their row.
 pub fn slider(ui: &mut Ui, value: &mut f64, range: std::ops::RangeInclusive<f64>, scale: Scale) -> Response {
-    const NUMBER: f32 = 64.0;
+    let number_width = (28.0 + 9.0 * range.end().max(1.0).log10().ceil() as f32).max(64.0);
     let (decimals, suffix) = if scale == Scale::Percent { (2, "%") } else { (0, "") };
     let slider = ui.scope(|ui| {
         // The height of a slider's row sets the size of its knob.
-        let width = ui.available_width() - NUMBER - ui.spacing().item_spacing.x;
+        let width = ui.available_width() - number_width - ui.spacing().item_spacing.x;
         (ui.spacing_mut().slider_width, ui.spacing_mut().interact_size.y) = (width, 18.0);
         ui.visuals_mut().selection.bg_fill = look::accent(ui.visuals());
         let slider = egui::Slider::new(value, range.clone()).clamping(egui::SliderClamping::Edits).show_value(false);
@@ -199,7 +199,7 @@ pub fn slider(ui: &mut Ui, value: &mut f64, range: std::ops::RangeInclusive<f64>
     let number = egui::DragValue::new(value).range(range).clamp_existing_to_range(false).speed(0.2);
     slider.inner
         | ui.add_sized(
-            [NUMBER, look::CONTROL],
+            [number_width, look::CONTROL],
             number.max_decimals(decimals).suffix(suffix).update_while_editing(scale == Scale::Percent),
         )
 }
