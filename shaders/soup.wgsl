@@ -3,8 +3,9 @@
 struct Recipe {
     keys: vec2u,
     size: vec2u,
-    // The density, in 65,536ths.
+    // The density, in 65,536ths, and 65,536ths of those more.
     share: u32,
+    fine_share: u32,
 }
 
 struct Patch {
@@ -32,9 +33,10 @@ fn soup_words(column: i32, y: i32) -> vec4u {
     let row_key = scramble(vec4u(u32(y) ^ recipe.keys.x));
     let word_keys = scramble(vec4u(columns) + recipe.keys.y);
     var cells = vec4u(select(0u, ~0u, recipe.share > 0xffffu));
-    for (var digit = countTrailingZeros(recipe.share); digit < 16u; digit++) {
-        let coins = scramble(scramble(row_key + digit * 0x9e3779b9u) ^ word_keys);
-        cells = select(cells & coins, cells | coins, ((recipe.share >> digit) & 1u) == 1u);
+    let digits = (recipe.share << 16u) | recipe.fine_share;
+    for (var place = countTrailingZeros(digits); place < 32u; place++) {
+        let coins = scramble(scramble(row_key + (place ^ 16u) * 0x9e3779b9u) ^ word_keys);
+        cells = select(cells & coins, cells | coins, ((digits >> place) & 1u) == 1u);
     }
     return select(vec4u(0u), cells & columns_within(vec2i(0, i32(recipe.size.x)), column * 32), u32(y) < recipe.size.y);
 }

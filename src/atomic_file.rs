@@ -13,7 +13,7 @@ static TEMPORARY_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 /// Writes a temporary file beside `path` with `fill`, flushes it to disk and renames it over `path`.
 ///
 /// On any error the old file is untouched and the temporary one is gone.
-pub fn write<E: From<io::Error>>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<(), E>) -> Result<(), E> {
+pub fn write<T, E: From<io::Error>>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T, E>) -> Result<T, E> {
     let (target, old) = resolve(path)?;
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         // Renaming would replace the pipe or device itself.
@@ -24,10 +24,10 @@ pub fn write<E: From<io::Error>>(path: &Path, fill: impl FnOnce(&mut dyn Write) 
         // Some file systems have no permissions to set, which is no reason to lose the save.
         let _ = temporary.as_file().set_permissions(old.permissions());
     }
-    fill_buffered(temporary.as_file(), fill)?;
+    let filled = fill_buffered(temporary.as_file(), fill)?;
     temporary.as_file().sync_all()?;
     temporary.persist(&target).map_err(|failure| failure.error)?;
-    Ok(())
+    Ok(filled)
 }
 
 /// Fails if [`write()`] could not even start, so that long work need not find that out at its end.
@@ -74,10 +74,14 @@ fn temporary_beside(target: &Path) -> io::Result<NamedTempFile> {
     Ok(temporary)
 }
 
-fn fill_buffered<E: From<io::Error>>(file: &File, fill: impl FnOnce(&mut dyn Write) -> Result<(), E>) -> Result<(), E> {
+fn fill_buffered<T, E: From<io::Error>>(
+    file: &File,
+    fill: impl FnOnce(&mut dyn Write) -> Result<T, E>,
+) -> Result<T, E> {
     let mut buffered = BufWriter::with_capacity(1 << 16, file);
-    fill(&mut buffered)?;
-    Ok(buffered.flush()?)
+    let filled = fill(&mut buffered)?;
+    buffered.flush()?;
+    Ok(filled)
 }
 
 #[cfg(test)]
@@ -89,7 +93,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("kept.rle");
         write(&path, |out| out.write_all(b"old")).unwrap();
-        let failed = write(&path, |out| out.write_all(&[0; 1 << 17]).and(Err(io::Error::other("stop"))));
+        let failed = write(&path, |out| out.write_all(&[0; 1 << 17]).and(Err::<(), _>(io::Error::other("stop"))));
         assert_eq!(failed.unwrap_err().to_string(), "stop");
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

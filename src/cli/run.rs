@@ -80,17 +80,34 @@ fn advance(mut universe: Universe, start: &Start, arguments: &Arguments) -> Outc
     if arguments.generations > GENERATION_LIMIT - universe.generation() {
         return Err(EngineError::GenerationLimit.into());
     }
+    let Some(path) = &arguments.population_csv else { return run_and_save(&mut universe, start, arguments, None) };
+    // The table replaces its file last, so that a run or a save that fails leaves both files as they were.
+    let report = atomic_file::write(path, |csv| {
+        run_and_save(&mut universe, start, arguments, Some((csv, path))).map_err(Failure::Other)
+    });
+    report.map_err(|failure| match failure {
+        Failure::File(error) => cannot_write(path, &error).into(),
+        Failure::Other(error) => error,
+    })
+}
+
+fn run_and_save(
+    universe: &mut Universe,
+    start: &Start,
+    arguments: &Arguments,
+    csv: Option<(&mut dyn Write, &Path)>,
+) -> Outcome<Report> {
     let began = Instant::now();
-    let ran = console::with_progress("Running", |progress| match &arguments.population_csv {
+    let ran = console::with_progress("Running", |progress| match csv {
         None => Ok(universe.advance_watched(arguments.generations, progress)),
-        Some(path) => match atomic_file::write(path, |csv| record(&mut universe, arguments, csv, progress)) {
-            Err(Recording::File(error)) => Err(cannot_write(path, &error)),
-            Err(Recording::Engine(error)) => Ok(Err(error)),
+        Some((csv, path)) => match record(universe, arguments, csv, progress) {
+            Err(Failure::File(error)) => Err(cannot_write(path, &error)),
+            Err(Failure::Other(error)) => Ok(Err(error)),
             Ok(()) => Ok(Ok(())),
         },
     })?;
     let step_seconds = began.elapsed().as_secs_f64();
-    engine::explain(&mut universe, ran)?;
+    engine::explain(universe, ran)?;
 
     let summary = universe.summary()?;
     if let Some(path) = &arguments.output {
@@ -106,11 +123,16 @@ fn advance(mut universe: Universe, start: &Start, arguments: &Arguments) -> Outc
     })
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error(transparent)]
-enum Recording {
-    File(#[from] io::Error),
-    Engine(#[from] EngineError),
+/// Of the table's file, or of something else.
+enum Failure<E> {
+    File(io::Error),
+    Other(E),
+}
+
+impl<E> From<io::Error> for Failure<E> {
+    fn from(error: io::Error) -> Self {
+        Self::File(error)
+    }
 }
 
 fn record(
@@ -118,17 +140,17 @@ fn record(
     arguments: &Arguments,
     csv: &mut dyn Write,
     progress: &Progress,
-) -> Result<(), Recording> {
+) -> Result<(), Failure<EngineError>> {
     writeln!(csv, "generation,population")?;
     let mut left = arguments.generations;
     loop {
-        let summary = universe.summary()?;
+        let summary = universe.summary().map_err(Failure::Other)?;
         writeln!(csv, "{},{}", summary.generation, summary.population)?;
         if left == 0 {
-            return Ok(());
+            return Ok(csv.flush()?);
         }
         let step = left.min(arguments.every);
-        universe.advance(step)?;
+        universe.advance(step).map_err(Failure::Other)?;
         left -= step;
         progress.report(arguments.generations - left, arguments.generations);
     }

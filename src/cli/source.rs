@@ -109,6 +109,7 @@ impl ReadArguments {
         let may_be_a_name = !name.starts_with(['.', '/']) && source.metadata().ok().is_none_or(|found| found.is_dir());
         let built_in = library::find(&name).filter(|_| may_be_a_name);
         let built_in = built_in.map(|entry| formats::to_rle(&entry.pattern())).transpose()?;
+        let is_built_in = built_in.is_some();
         let loaded = console::with_progress("Reading", |progress| match built_in {
             _ if name == "-" => formats::read_stream(io::stdin(), label, &options, progress),
             Some(rle) => formats::read_bytes(rle.as_bytes(), label, &options, progress)
@@ -118,7 +119,8 @@ impl ReadArguments {
             }
             None => formats::read_file(source, &options, progress),
         });
-        let loaded = loaded.map_err(|error| with_advice(&error, source))?;
+        let loaded =
+            loaded.map_err(|error| if is_built_in { error.to_string() } else { with_advice(&error, source) })?;
         loaded.warnings.iter().for_each(|warning| console::warn(format!("{label}: {warning}")));
         Ok(loaded)
     }

@@ -71,6 +71,11 @@ impl<'a> Unpacker<'a> {
     }
 
     fn gunzip(&mut self, bytes: &[u8]) -> Result<Vec<u8>, ReadError> {
+        // A sparse pattern that we have saved can shrink as far as a bomb does.
+        let mut start = Vec::new();
+        if GzDecoder::new(bytes).take(16).read_to_end(&mut start).is_ok() && is_as_we_write(&start) {
+            self.limit = limits::FILE_BYTES;
+        }
         self.inflate(GzipMembers(GzDecoder::new(bytes)), |error| match error.kind() {
             io::ErrorKind::UnexpectedEof => ReadError::new("the gzip data is truncated; download the file again"),
             _ => ReadError::new(format!("the gzip data is corrupt ({error})")),
@@ -214,4 +219,10 @@ pub fn read_at_most(
     }
     let is_whole = stream.limit() > 0 || stream.into_inner().read(&mut [0]).map_err(failed)? == 0;
     Ok(is_whole.then_some(bytes))
+}
+
+fn is_as_we_write(start: &[u8]) -> bool {
+    let is_picture = start.iter().all(|byte| b".O\n".contains(byte));
+    is_picture
+        || ["#CXRLE Pos=", "[M2] (lifescope", "#Life 1.06", "!"].iter().any(|own| start.starts_with(own.as_bytes()))
 }

@@ -4,7 +4,9 @@ use bytesize::ByteSize;
 
 use super::lines::{Line, Lines, strip_ignoring_case};
 use super::{Loaded, ReadError, ReadOptions, limits};
-use crate::life::{About, COORDINATE_LIMIT, Cells, CellsBuilder, GENERATION_LIMIT, Pattern, Point, Rule, Topology};
+use crate::life::{
+    About, COORDINATE_LIMIT, Cells, CellsBuilder, GENERATION_LIMIT, Pattern, Point, Rect, Rule, Topology,
+};
 use crate::progress::Progress;
 use crate::text::{excerpt, grouped};
 
@@ -21,6 +23,7 @@ pub struct Draft<'a> {
     comment_bytes: u64,
     pub builder: CellsBuilder,
     pub generation: u64,
+    pub frame: Option<Rect>,
     pub about: About,
     pub warnings: Vec<String>,
 }
@@ -37,6 +40,7 @@ impl<'a> Draft<'a> {
             comment_bytes: 0,
             builder: CellsBuilder::new(Point::default()),
             generation: 0,
+            frame: None,
             about: About::default(),
             warnings: Vec::new(),
         }
@@ -59,6 +63,11 @@ impl<'a> Draft<'a> {
 
     pub fn set_rule(&mut self, text: &str, line: usize) {
         (self.written_rule, self.parsed_rule) = (Some((text.to_owned(), line)), None);
+    }
+
+    /// The rule that a text names, if it names one.
+    pub fn rule_named(&self, text: &str) -> Option<Rule> {
+        Rule::parse_written(text, &self.options.finder).ok()
     }
 
     pub fn rule(&mut self) -> Result<Rule, ReadError> {
@@ -177,7 +186,13 @@ impl<'a> Draft<'a> {
             cells = inside;
         }
         let pattern = Pattern { cells, rule, generation: self.generation, about: self.about };
-        Ok(Loaded { pattern, format, warnings: self.warnings })
+        Ok(Loaded {
+            pattern,
+            format,
+            warnings: self.warnings,
+            frame: self.frame,
+            names_rule: self.written_rule.is_some(),
+        })
     }
 }
 

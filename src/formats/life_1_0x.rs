@@ -20,7 +20,7 @@ pub fn read(mut lines: Lines, start: usize, mut draft: Draft) -> Result<Loaded, 
             let corner = if corner.is_empty() { Some(Ok([0, 0])) } else { line.coordinates(corner) };
             [left, y] = corner.ok_or_else(|| line.error("#P needs two numbers, x and y"))??.map(i128::from);
         } else if let Some(rule) = line.after("#R") {
-            draft.set_rule(rule, line.number);
+            draft.set_rule(if rule.is_empty() { "B3/S23" } else { rule }, line.number);
         } else if line.after("#N").is_some() {
             draft.set_rule("B3/S23", line.number);
         } else if let Some(version) = line.after("#Life") {

@@ -4,13 +4,15 @@ use std::io::{self, Write};
 
 use super::draft::{Draft, check_cell_bytes};
 use super::lines::{Line, Lines};
-use super::{Loaded, ReadError, comments, embedded};
+use super::{Loaded, ReadError, comments, embedded, limits};
 use crate::life::{Block, Cells, MacroNode, Pattern};
 
 const EXPECTED: &str = "a leaf of \".\", \"*\" and \"$\", or a level and four numbers";
 
 /// Cells fit in level 64. A root may be larger if they are all near its centre.
 const MAX_LEVEL: u32 = 1024;
+
+const SAMPLE_BYTES: u64 = 32 << 20;
 
 fn is_node(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_digit() || ".*$".contains(first))
@@ -67,13 +69,7 @@ impl Tree {
     fn add(&mut self, line: Line, draft: &mut Draft) -> Result<(), ReadError> {
         let node = if line.text.starts_with(['.', '*', '$']) { read_bits(line)? } else { self.read_numbers(line)? };
         draft.note_state(self.highest_state, line.number);
-        let planes = u64::from(self.highest_state.max(1).ilog2()) + 1;
-        self.bytes += size_of::<MacroNode>() as u64
-            + match node.level() {
-                0..6 => 0,
-                6 => (planes + 1) * size_of::<Block>() as u64,
-                _ => size_of::<crate::life::tree::Node>() as u64,
-            };
+        self.bytes += bytes_when_read(node, self.highest_state);
         self.nodes.push(node);
         self.used.push(false);
         check_cell_bytes(self.bytes)
@@ -112,6 +108,17 @@ impl Tree {
     }
 }
 
+/// About the memory that reading a node takes.
+fn bytes_when_read(node: MacroNode, highest_state: u8) -> u64 {
+    let planes = highest_state.max(1).ilog2() as usize + 1;
+    let cells = match node.level() {
+        0..6 => 0,
+        6 => (planes + 1) * size_of::<Block>(),
+        _ => size_of::<crate::life::tree::Node>(),
+    };
+    (size_of::<MacroNode>() + cells) as u64
+}
+
 fn read_bits(line: Line) -> Result<MacroNode, ReadError> {
     let (mut rows, mut x, mut y) = ([0; 8], 0, 0);
     for symbol in line.text.bytes() {
@@ -135,8 +142,8 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "#G {}", pattern.generation)?;
     }
     comments::write(&pattern.about, &comments::TAGGED, out)?;
-    let mut line = Vec::new();
-    for node in pattern.cells.to_macrocell(pattern.rule.automaton().golly_algorithm() != "QuickLife") {
+    let (mut line, mut file_bytes, mut memory, highest) = (Vec::new(), 0, 0, pattern.cells.max_state());
+    pattern.cells.list_macrocell(pattern.rule.automaton().golly_algorithm() != "QuickLife", &mut |node, share| {
         line.clear();
         match node {
             MacroNode::Bits(rows) => {
@@ -149,7 +156,17 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
             MacroNode::Inner { level, children: [nw, ne, sw, se] } => write!(line, "{level} {nw} {ne} {sw} {se}")?,
         }
         line.push(b'\n');
-        out.write_all(&line)?;
-    }
+        (file_bytes, memory) = (file_bytes + line.len() as u64, memory + bytes_when_read(node, highest));
+        // Once a fair sample is written, what is bound to be too large is refused without writing the rest.
+        let growth = if file_bytes > SAMPLE_BYTES { (0.8 / share).max(1.0) } else { 1.0 };
+        if file_bytes as f64 * growth > limits::FILE_BYTES as f64 || memory as f64 * growth > limits::CELL_BYTES as f64
+        {
+            let limit = bytesize::ByteSize(limits::FILE_BYTES);
+            return Err(io::Error::other(format!(
+                "it would pass the limit of {limit} for a file that can be opened again"
+            )));
+        }
+        out.write_all(&line)
+    })?;
     pattern.rule.file().map_or(Ok(()), |rule| embedded::write(rule, embedded::MACROCELL_MARK, out))
 }

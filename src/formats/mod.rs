@@ -32,7 +32,7 @@ use crate::progress::Progress;
 pub use error::{ReadError, WriteError};
 pub use hints::{ViewHints, view_hints};
 pub use read::{Loaded, ReadOptions, read_bytes, read_file, read_stream};
-pub use write::{check_suffix, to_rle, write_file};
+pub use write::{check_suffix, to_framed_rle, to_rle, write_file};
 
 impl Pattern {
     /// Reads a pattern file, whose format is told by its content.

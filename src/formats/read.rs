@@ -11,7 +11,7 @@ use super::detect::{TextFormat, detect};
 use super::draft::Draft;
 use super::lines::Lines;
 use super::{ReadError, apgcode, embedded, encoding, life_1_0x, limits, macrocell, mcell, picture, plaintext, rle};
-use crate::life::{Finder, Origin, Pattern, Rule, RuleText};
+use crate::life::{Finder, Origin, Pattern, Rect, Rule, RuleText};
 use crate::progress::Progress;
 
 /// How files start that people may expect to open, and what to do with them.
@@ -42,6 +42,16 @@ pub struct Loaded {
     pub pattern: Pattern,
     pub format: &'static str,
     pub warnings: Vec<String>,
+    /// The rectangle that an RLE header gives, which may have blank margins.
+    pub frame: Option<Rect>,
+    /// The rule is not just the default.
+    pub names_rule: bool,
+}
+
+impl Loaded {
+    pub fn of(pattern: Pattern, format: &'static str) -> Self {
+        Self { pattern, format, warnings: Vec::new(), frame: None, names_rule: true }
+    }
 }
 
 pub fn read_file(path: &Path, options: &ReadOptions, progress: &Progress) -> Result<Loaded, ReadError> {
@@ -121,6 +131,7 @@ fn read_content(bytes: &[u8], options: &ReadOptions, progress: &Progress) -> Res
         return Err(ReadError::new("this is in tar format; unpack it first"));
     }
     let text = encoding::decode(bytes)?;
+    let text = rle::with_line_breaks(&text).map_or(text, Into::into);
     let (before, rules) = embedded::split(&text);
     let options = &ReadOptions { finder: options.finder.carrying(rules), ..options.clone() };
     let (text, (format, start)) = match detect(before) {

@@ -10,7 +10,7 @@ use num_traits::ToPrimitive;
 
 use super::{WriteError, embedded, life_1_0x, limits, macrocell, plaintext, rle};
 use crate::atomic_file;
-use crate::life::{Origin, Pattern, Rule};
+use crate::life::{BLOCK_LEVEL, Block, Origin, Pattern, Point, Rect, Rule};
 use crate::progress::Progress;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,14 +54,19 @@ pub fn write_file(pattern: &Pattern, path: &Path, progress: &Progress) -> Result
 /// RLE for the clipboard. It gives the position and generation only where they change how the pattern evolves,
 /// and the rule's file only if its name would not find it.
 pub fn to_rle(pattern: &Pattern) -> Result<String, WriteError> {
+    to_framed_rle(pattern, None)
+}
+
+/// The same, keeping the blank margins of a rectangle that holds every cell.
+pub fn to_framed_rle(pattern: &Pattern, frame: Option<Rect>) -> Result<String, WriteError> {
     let write = || {
         Format::Rle.check(pattern, limits::CLIPBOARD_BYTES)?;
         let (mut text, progress) = (Vec::new(), Progress::default());
         let mut out = Metered::new(&mut text, limits::CLIPBOARD_BYTES, 0, &progress);
         if pattern.rule.automaton().depends_on_parity() || !pattern.rule.topology().is_unbounded() {
-            rle::write_position(pattern, &mut out)?;
+            rle::write_position(pattern, frame, &mut out)?;
         }
-        rle::write(pattern, &mut out)?;
+        rle::write(pattern, frame, &mut out)?;
         let is_known = |name: &str| {
             name.parse::<Rule>().is_ok_and(|known| known.with_topology(pattern.rule.topology()) == pattern.rule)
         };
@@ -120,13 +125,29 @@ impl Format {
             }
             Self::Life106 => (pattern.population() * 10u8).to_u128().unwrap_or(u128::MAX),
         };
-        u64::try_from(bytes).ok().filter(|&bytes| bytes <= limit).ok_or_else(|| too_large(limit))
+        let bytes = u64::try_from(bytes).ok().filter(|&bytes| bytes <= limit).ok_or_else(|| too_large(limit))?;
+        // Reading any other format expands what the cells share.
+        let block_bytes = (pattern.cells.max_state().max(1).ilog2() as usize + 1) * size_of::<Block>() + 256;
+        let (most, corner) = (
+            limits::CELL_BYTES as usize / block_bytes,
+            pattern.bounds().map_or(Point::default(), |all| all.top_left()),
+        );
+        if self != Self::Macrocell
+            && pattern.population() > most.into()
+            && pattern.cells.occupied_squares(corner, BLOCK_LEVEL, most).is_none()
+        {
+            let limit = ByteSize(limits::CELL_BYTES);
+            return Err(io::Error::other(format!(
+                "opening it again would pass the limit of {limit} of memory; use macrocell (.mc)"
+            )));
+        }
+        Ok(bytes)
     }
 
     fn write(self, pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Rle => {
-                rle::write_position(pattern, out).and_then(|()| rle::write(pattern, out))?;
+                rle::write_position(pattern, None, out).and_then(|()| rle::write(pattern, None, out))?;
                 pattern.rule.file().map_or(Ok(()), |rule| embedded::write(rule, "", out))
             }
             Self::Macrocell => macrocell::write(pattern, out),

@@ -99,7 +99,7 @@ fn each_wgsl_struct_has_the_layout_of_its_rust_twin() {
     check!("Slice", SliceRecord: first_slot end_slot dispatch wake_all odd strip_rows strips_across wake_bands);
     check!("WideSlice", WideSlice: first end records odd);
     check!("Dispatch", Dispatch: workgroups height depth strips tall_strips short_strips);
-    check!("Recipe", SoupRecipe: keys size share);
+    check!("Recipe", SoupRecipe: keys size share fine_share);
     check!("Patch", SoupPatch: corner slot extent);
     check!("Seam", Seam: slot place first_run end_run);
     check!("Run", Run: slot layout_bits);

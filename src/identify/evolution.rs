@@ -14,6 +14,8 @@ const MOST_EFFORT: u64 = 40_000_000;
 const EFFORT_PER_GENERATION: u64 = 1000;
 /// Each distinct block that is read out costs as much as some cells.
 const BYTES_PER_EFFORT: u64 = 32;
+/// Past this many, blocks no longer stay in the cache, and each byte counts.
+const CACHED_BYTES: u64 = 256 << 10;
 
 const MOST_CELLS: u64 = 1 << 20;
 const MEMORY: u64 = 512 << 20;
@@ -102,6 +104,7 @@ impl<'a> Evolution<'a> {
             + population
             + next.bytes() / BYTES_PER_EFFORT
             + u64::from(rule.automaton().range()).pow(2);
+        self.effort += next.bytes().saturating_sub(CACHED_BYTES);
         self.progress.report(self.effort, MOST_EFFORT);
         Ok(true)
     }

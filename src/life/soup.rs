@@ -7,6 +7,9 @@ use super::{Block, Cells, CellsBuilder, EngineError, Point, Rect};
 /// The most cells that are made on the CPU: 512 MiB of bits.
 const MAX_CPU_CELLS: u64 = 1 << 32;
 
+/// A lower density has 32 binary digits. The others have 16, which their seeds depend on.
+const FINE_BELOW: f64 = 0.001;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Soup {
     pub area: Rect,
@@ -19,8 +22,9 @@ pub struct Soup {
 #[derive(Clone, Copy)]
 pub struct Recipe {
     pub keys: [u32; 2],
-    /// The density, in 65,536ths.
+    /// The density in 65,536ths, and 65,536ths of those more.
     pub share: u32,
+    pub fine_share: u32,
 }
 
 impl Soup {
@@ -31,7 +35,10 @@ impl Soup {
     pub fn recipe(&self) -> Recipe {
         let low = scramble(self.seed as u32 ^ 0x243f_6a88);
         let high = scramble((self.seed >> 32) as u32 ^ low.wrapping_add(0x85a3_08d3));
-        Recipe { keys: [low, high], share: (self.density.clamp(0.0, 1.0) * 65_536.0).round() as u32 }
+        let steps = self.density.clamp(0.0, 1.0) * 65_536.0;
+        let whole =
+            if self.density < FINE_BELOW { (steps * 65_536.0).round() as u64 } else { (steps.round() as u64) << 16 };
+        Recipe { keys: [low, high], share: (whole >> 16) as u32, fine_share: whole as u32 & 0xffff }
     }
 
     pub fn cells(&self) -> Result<Cells, EngineError> {
@@ -75,11 +82,13 @@ impl Recipe {
     fn words(&self, column: u32, first_row: u32) -> [u32; 64] {
         let mut cells = [if self.share > 0xffff { u32::MAX } else { 0 }; 64];
         let word_key = scramble(column.wrapping_add(self.keys[1]));
-        for digit in self.share.trailing_zeros()..16 {
+        let digits = self.share << 16 | self.fine_share;
+        for place in digits.trailing_zeros()..32 {
+            let digit = place ^ 16;
             for (row, cells) in (0..).zip(&mut cells) {
                 let row_key = scramble(first_row.wrapping_add(row) ^ self.keys[0]);
                 let coins = scramble(scramble(row_key.wrapping_add(digit.wrapping_mul(0x9e37_79b9))) ^ word_key);
-                *cells = if self.share >> digit & 1 == 1 { *cells | coins } else { *cells & coins };
+                *cells = if digits >> place & 1 == 1 { *cells | coins } else { *cells & coins };
             }
         }
         cells
@@ -109,6 +118,12 @@ mod tests {
             assert_eq!(cells.bounds(), Some(Rect { left: -250, top: -200, right: 250, bottom: 199 }));
         }
         assert!(Soup::new(100, 100, 0.0, 7).cells().unwrap().is_empty());
+    }
+
+    #[test]
+    fn a_very_thin_soup_has_its_density_too() {
+        let population = Soup::new(8000, 5000, 0.000_005, 3).cells().unwrap().population().to_f64().unwrap();
+        assert!((150.0..250.0).contains(&population), "{population}");
     }
 
     #[test]

@@ -19,12 +19,28 @@ pub struct Slots {
     free: BTreeSet<u32>,
     changed: Option<(u32, u32)>,
     glue_changed: bool,
+    /// Only the first so many are used, of every so many.
+    columns: [u32; 2],
 }
 
 impl Slots {
     pub fn new(lattice: Lattice) -> Self {
         let (by_tile, free, changed, glue_changed) = Default::default();
-        Self { lattice, by_tile, tiles: vec![None], around: vec![[EMPTY_SLOT; 9]], free, changed, glue_changed }
+        Self {
+            lattice,
+            by_tile,
+            tiles: vec![None],
+            around: vec![[EMPTY_SLOT; 9]],
+            free,
+            changed,
+            glue_changed,
+            columns: [1, 1],
+        }
+    }
+
+    /// These slots, using only the first `used` of every `period`.
+    pub fn in_columns(self, used: u32, period: u32) -> Self {
+        Self { columns: [used, period], ..self }
     }
 
     /// How many tiles there are.
@@ -62,9 +78,11 @@ impl Slots {
 
     pub fn add(&mut self, tile: TileId) -> u32 {
         let slot = self.free.pop_first().unwrap_or_else(|| {
-            self.tiles.push(None);
-            self.around.push([EMPTY_SLOT; 9]);
-            self.end() - 1
+            let [used, period] = self.columns;
+            let slot = if self.end() % period < used { self.end() } else { self.end().next_multiple_of(period) };
+            self.tiles.resize(slot as usize + 1, None);
+            self.around.resize(slot as usize + 1, [EMPTY_SLOT; 9]);
+            slot
         });
         self.by_tile.insert(tile, slot);
         self.tiles[slot as usize] = Some(tile);

@@ -59,7 +59,10 @@ impl FileRequest {
         let last =
             viewer.settings().recent.first().and_then(|path| path.parent()).filter(|folder| folder.is_absolute());
         let folder = last.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+        let own = viewer.status().document.own_file().filter(|_| purpose == Purpose::Save);
+        let folder = own.and_then(Path::parent).filter(|folder| folder.is_absolute()).map_or(folder, Path::to_owned);
         let name = match kind {
+            _ if own.is_some() => own.map(name_of).unwrap_or_default(),
             FileKind::New([(_, suffix), ..]) => viewer.suggested_file_name(suffix),
             _ => String::new(),
         };

@@ -89,11 +89,19 @@ fn notice(ui: &mut Ui, notice: &Notice, gui: &mut Gui) {
     egui::Frame::new().inner_margin(Margin::symmetric(0, 6)).show(ui, |ui| {
         ui.vertical(|ui| text(ui, Label::new(&notice.text).wrap().selectable(true), reserved));
     });
-    if notice.offer == Some(Offer::StampIntoPrevious) {
-        let offer =
-            ui.button("Stamp it instead").on_hover_text("Go back to the previous universe, holding this pattern");
-        if offer.clicked() {
-            gui.act(Action::StampIntoPrevious);
+    if let Some(offer) = notice.offer {
+        let (label, help, action) = match offer {
+            Offer::StampIntoPrevious => (
+                "Stamp it instead",
+                "Go back to the previous universe, holding this pattern",
+                Action::StampIntoPrevious,
+            ),
+            Offer::UseRule => {
+                ("Use its rule", "Switch the whole universe to the pattern's rule", Action::UseOfferedRule)
+            }
+        };
+        if ui.button(label).on_hover_text(help).clicked() {
+            gui.act(action);
         }
     }
     if ui.add(Flat::new(icons::CLOSE, "Dismiss")).clicked() {

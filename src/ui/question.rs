@@ -30,7 +30,11 @@ pub fn show(context: &Context, question: &Question, gui: &mut Gui) {
         }
         Question::Unsaved { name } => {
             explain(ui, "Save before closing?", &format!("“{name}” has edits that are not saved."));
-            buttons(ui, ("Save…", Intent::Choose(Purpose::SaveAndClose)), "Cancel", "Discard")
+            let save = match gui.viewer.status().document.own_file() {
+                Some(path) => ("Save", answer(Answer::Save(path.into()))),
+                None => ("Save…", Intent::Choose(Purpose::SaveAndClose)),
+            };
+            buttons(ui, save, "Cancel", "Discard")
         }
     });
     let cancelled = dialog.should_close().then(|| answer(Answer::Cancel));

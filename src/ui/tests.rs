@@ -299,6 +299,9 @@ fn the_chooser_asks_before_replacing_a_file() {
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "precious");
     user.click("Replace");
     assert!(std::fs::read_to_string(&path).unwrap().contains("x = 3, y = 3"));
+    user.act(Action::Step);
+    user.chord(Modifiers::COMMAND, Key::S);
+    assert!(std::fs::read_to_string(&path).unwrap().contains("Gen=1") && !user.sees("already exists"));
 
     user.act(Action::NewEmpty);
     user.chord(Modifiers::COMMAND, Key::O);

@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
     let held = response.interact_pointer_pos().map(|pointer| generation_at(pointer.x));
     let stirred = ui.input(|input| input.pointer.any_pressed() || input.pointer.delta() != egui::Vec2::ZERO);
     if let Some(generation) = held.filter(|_| stirred) {
-        gui.act(Action::GoToGeneration(generation));
+        gui.act(Action::Scrub(generation));
     }
     if response.has_focus() {
         let arrows = EventFilter { horizontal_arrows: true, ..EventFilter::default() };
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
             (Key::End, last),
         ];
         if let Some((_, generation)) = keys.into_iter().find(|(key, _)| ui.input(|input| input.key_pressed(*key))) {
-            gui.act(Action::GoToGeneration(generation));
+            gui.act(Action::Scrub(generation));
         }
     }
 

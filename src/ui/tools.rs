@@ -84,7 +84,8 @@ fn selection(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
     widgets::divider(ui);
     buttons(ui, gui, &TURNS);
     widgets::divider(ui);
-    buttons(ui, gui, &[IDENTIFY, SAVE_SELECTION, DESELECT]);
+    let first = if gui.viewer.editor().is_floating() { LAND_STAMP } else { IDENTIFY };
+    buttons(ui, gui, &[first, SAVE_SELECTION, DESELECT]);
 }
 
 fn brush(ui: &mut Ui, gui: &mut Gui, _roomy: bool) {

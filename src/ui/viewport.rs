@@ -184,6 +184,7 @@ impl Viewport {
         for &square in &ghost.squares {
             mesh.add_colored_rect(Rect::from_center_size(self.point(square), side), colour);
         }
+        ghost.hole.into_iter().for_each(|hole| self.marquee(painter, hole, background, Color32::TRANSPARENT));
         self.marquee(painter, ghost.outline, background.gamma_multiply(0.45), colour.gamma_multiply(0.6));
         painter.add(mesh);
     }

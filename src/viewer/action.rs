@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::Gesture;
-use super::editing::{StampMode, Turn};
+use super::editing::StampMode;
+use super::placement::Turn;
 use super::questions::Answer;
 use super::source::{Item, SoupRecipe};
 use super::speed::Speed;
@@ -25,6 +26,8 @@ pub enum Action {
     Reset,
     /// Pauses at this generation, earlier or later. A newer one replaces one that is under way.
     GoToGeneration(u64),
+    /// As that, along the timeline. Those in a row undo as one.
+    Scrub(u64),
     Faster,
     Slower,
     SetSpeed(Speed),
@@ -136,6 +139,10 @@ pub enum Action {
     SetStampMode(StampMode),
     /// Lands the stamp where its ghost is, as a click does.
     LandStamp,
+    /// Switches to the rule of the pattern that was last pasted.
+    UseOfferedRule,
+    /// The window's answer to each `Request::SetClipboard`: whether it worked.
+    ClipboardWritten(bool),
     /// Takes up `Offer::StampIntoPrevious`.
     StampIntoPrevious,
 
@@ -156,4 +163,39 @@ pub enum Action {
     Answer(Answer),
     /// Leads to `Request::Close`, once saves have finished and any question about unsaved edits is answered.
     Close,
+}
+
+impl Action {
+    /// Whether a floating selection goes on floating. Anything else puts it down first.
+    pub(super) fn leaves_floating(&self) -> bool {
+        use Action::*;
+        let looks = matches!(
+            self,
+            Resize { .. }
+                | Pan(_)
+                | Nudge(_)
+                | ZoomBy(_)
+                | Pinch(_)
+                | SetZoom(_)
+                | Fit
+                | FitSelection
+                | GoTo(_)
+                | LookAt(_)
+        );
+        let edits = matches!(
+            self,
+            MoveSelection(_) | Turn(_) | Press(..) | PointerMoved(_) | PointerLeft | Release(_) | Undo | LetGo
+        );
+        let is_aside = matches!(
+            self,
+            Set(_)
+                | SetBrush(_)
+                | DismissNotice(_)
+                | ShowError(_)
+                | ClipboardWritten(_)
+                | ScanLibrary
+                | WantThumbnails(_)
+        );
+        looks || edits || is_aside
+    }
 }

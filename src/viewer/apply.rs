@@ -8,25 +8,30 @@ use super::simulation::Command;
 use super::source::{Occasion, Opening};
 use super::tab::{self, inspecting, saving};
 use super::tasks::Kind;
-use super::{Action, Speed, Viewer, library_index};
+use super::{Action, Offer, Speed, Viewer, library_index};
 use crate::camera::Position;
 use crate::export::Film;
-use crate::life::{Rule, Soup, Topology};
+use crate::life::{Rule, Soup, Symmetry, Topology};
 
 impl Viewer {
     /// Never blocks. Call [`update`](Self::update) after a batch of these.
     pub fn apply(&mut self, action: Action) {
         let Self { tab, shared, .. } = self;
         let (notch, options) = (tab.simulation.speed().notch(), shared.read_options());
+        if !action.leaves_floating() {
+            tab.editor.put_down(&mut tab.simulation);
+        }
         match action {
             Action::ToggleRun => tab.toggle_run(shared),
             Action::Step => tab.simulation.command(Command::Step(1)),
             Action::StepBack => tab.simulation.command(Command::Step(-1)),
             Action::Reset => tab.simulation.command(Command::Reset),
             Action::GoToGeneration(generation) => tab.simulation.command(Command::GoTo(generation)),
+            Action::Scrub(generation) => tab.simulation.command(Command::Scrub(generation)),
             Action::Faster => tab.simulation.set_speed(Speed::from_notch(notch + 1)),
             Action::Slower => tab.simulation.set_speed(Speed::from_notch(notch.saturating_sub(1))),
             Action::SetSpeed(speed) => tab.simulation.set_speed(speed),
+            Action::Undo if tab.editor.put_back() => {}
             Action::Undo => tab.simulation.command(Command::History(Direction::Undo)),
             Action::Redo => tab.simulation.command(Command::History(Direction::Redo)),
 
@@ -100,11 +105,22 @@ impl Viewer {
 
             Action::SelectAll => tab.editor.select(tab.simulation.status().bounds),
             Action::Deselect => tab.editor.select(None),
-            Action::Copy => inspecting::copy(tab.editor.selection(), &mut tab.simulation, shared),
+            Action::Copy => inspecting::copy(Kind::Copy, tab.editor.selection(), &mut tab.simulation, shared),
             Action::Cut => {
                 if let Some(area) = tab.editor.require_selection(&mut shared.notices) {
-                    inspecting::copy(Some(area), &mut tab.simulation, shared);
-                    tab.simulation.operate(Operation::Cut(area));
+                    inspecting::copy(Kind::Cut, Some(area), &mut tab.simulation, shared);
+                    tab.simulation.command(Command::Cut(area));
+                }
+            }
+            Action::ClipboardWritten(has_worked) => {
+                if self.clipboard_writes.pop_front() == Some(Kind::Cut) {
+                    tab.simulation.settle_cut(has_worked);
+                }
+            }
+            Action::UseOfferedRule => {
+                shared.notices.remove(|notice| notice.offer == Some(Offer::UseRule));
+                if let Some(rule) = self.offered_rule.take() {
+                    self.switch_to(&rule, None);
                 }
             }
             Action::ClearSelection => tab.on_selection(shared, Operation::Clear),
@@ -112,7 +128,9 @@ impl Viewer {
             Action::FillSelection(density) => {
                 tab.on_selection(shared, |area| Operation::Fill(Soup { area, density, seed: fastrand::u64(..) }));
             }
-            Action::MoveSelection(shift) => tab.edit(shared, |editor, with| editor.move_selection(shift, with)),
+            Action::MoveSelection(shift) => {
+                tab.edit(shared, |editor, with| editor.shift_selection(Symmetry::Identity, shift, with))
+            }
             Action::Turn(turn) => tab.edit(shared, |editor, with| editor.turn(turn, with)),
             Action::Identify => inspecting::identify(tab.editor.selection(), &mut tab.simulation, shared),
             Action::Stamp(item) => inspecting::pick_up_item(item, shared),
@@ -177,7 +195,7 @@ impl Viewer {
                 self.open(opening);
             }
             (Pending::Recover(orphan), Answer::Recover) => {
-                let load = |progress: &_| Ok(Outcome::Recovered(Box::new((orphan.load(progress)?, orphan))));
+                let load = |progress: &_| Ok(Outcome::Recovered(Box::new(orphan.load(progress)?)));
                 self.shared.tasks.spawn(Kind::Open, "Recovering".into(), load);
             }
             (Pending::Recover(orphan), Answer::Discard) => self.shared.store.autosaves().delete(orphan),

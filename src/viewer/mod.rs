@@ -13,6 +13,7 @@ mod follow;
 mod history;
 mod library_index;
 mod notices;
+mod placement;
 mod questions;
 mod reading;
 mod rule_files;
@@ -26,17 +27,19 @@ mod tasks;
 #[cfg(test)]
 mod tests;
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use self::action::Action;
 use self::channel::Wake;
-pub use self::editing::{Ghost, MAX_BRUSH, StampMode, Turn};
+pub use self::editing::{Ghost, MAX_BRUSH, StampMode};
 pub use self::history::Id as Gesture;
 use self::library_index::LibraryIndex;
 pub use self::library_index::{Listing, Thumbnail};
 pub use self::notices::{Notice, Offer, Severity};
+pub use self::placement::Turn;
 pub use self::questions::{Answer, Question};
 use self::questions::{Pending, Questions};
 use self::rule_files::Watcher;
@@ -53,6 +56,7 @@ pub use self::tasks::Task;
 use self::tasks::{Failure, Kind, Tasks};
 use crate::gpu::Gpu;
 use crate::life::{Finder, Rule};
+use crate::text::excerpt;
 use crate::universe::Options;
 
 pub struct Setup {
@@ -69,6 +73,7 @@ pub struct Setup {
 /// What only the window can do.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {
+    /// Answer it with `Action::ClipboardWritten`.
     SetClipboard(String),
     Close,
     /// The device is lost. Open a new one and pass it to `Viewer::replace_gpu`.
@@ -83,6 +88,10 @@ pub struct Viewer {
     watcher: Watcher,
     questions: Questions,
     requests: Vec<Request>,
+    /// What each `Request::SetClipboard` that has not been answered was for.
+    clipboard_writes: VecDeque<Kind>,
+    /// That of `Offer::UseRule`.
+    offered_rule: Option<Rule>,
     now: Instant,
     /// Waiting for files to be written before closing.
     closing: bool,
@@ -103,8 +112,19 @@ impl Viewer {
             let (orphans, problems) = autosaves.orphans();
             Ok(Outcome::FoundOrphans(orphans, problems))
         });
-        let (library, questions, requests) = Default::default();
-        Self { tab, shared, library, watcher, questions, requests, now: Instant::now(), closing: false }
+        let (library, questions, requests, clipboard_writes, offered_rule) = Default::default();
+        Self {
+            tab,
+            shared,
+            library,
+            watcher,
+            questions,
+            requests,
+            clipboard_writes,
+            offered_rule,
+            now: Instant::now(),
+            closing: false,
+        }
     }
 
     /// Takes in results and moves the camera. Call it before each frame, after applying actions, and when woken.
@@ -158,6 +178,7 @@ impl Viewer {
             Event::Jump(jump) => shared.tasks.set_jump(jump),
             Event::Busiest(Some(area)) => tab.camera.fit(area),
             Event::Busiest(None) => shared.notices.info("Nothing is changing."),
+            Event::Select(area) => tab.editor.select(Some(area)),
             Event::NotOpened(timeline) => tab.on_not_opened(timeline, shared),
             Event::DeviceLost => self.requests.push(Request::NewGpu),
             Event::Unsaved(unsaved) => {
@@ -204,18 +225,25 @@ impl Viewer {
             Outcome::Saved(path, warnings, version) => {
                 shared.notices.warnings(&warnings);
                 shared.store.change(|settings| settings.note_recent(&path));
-                version.into_iter().for_each(|(id, edit)| tab.simulation.command(Command::Saved(id, edit)));
+                version
+                    .into_iter()
+                    .for_each(|(id, edit)| tab.simulation.command(Command::Saved(id, edit, path.clone())));
                 self.on_outcome(Outcome::Exported(path));
             }
             Outcome::Exported(path) => shared.notices.info(&format!("Saved {}", path.display())),
-            Outcome::Copied(text) => self.requests.push(Request::SetClipboard(text)),
+            Outcome::Copied(text, kind) => {
+                self.clipboard_writes.push_back(kind);
+                self.requests.push(Request::SetClipboard(text));
+            }
             Outcome::Identified(text) => shared.notices.info(&text),
-            Outcome::PickedUp(stamp, warnings) => {
+            Outcome::PickedUp(stamp, warnings, names_rule) => {
                 shared.notices.warnings(&warnings);
                 if stamp.is_none() {
                     shared.notices.info("That pattern has no live cells.");
                 }
+                let rule = stamp.as_ref().filter(|_| names_rule).map(|stamp| stamp.rule.clone());
                 tab.editor.hold(stamp);
+                rule.into_iter().for_each(|rule| self.offer_rule(rule));
             }
             Outcome::Lifted(area, cells) => tab.editor.lifted(area, cells),
             Outcome::Spaceship(timeline, Some(found)) if timeline == tab.simulation.timeline() => {
@@ -233,6 +261,21 @@ impl Viewer {
         }
     }
 
+    /// That of a pasted pattern.
+    fn offer_rule(&mut self, rule: Rule) {
+        let name = |rule: &Rule| rule.name().map_or_else(|| excerpt(&rule.automaton().to_string(), 60), str::to_owned);
+        let (own, pasted) = (name(&self.status().rule), name(&rule));
+        if self.status().rule.runs_like(&rule) {
+        } else if self.status().bounds.is_none() {
+            self.switch_to(&rule, Some(&format!("Switched to {pasted}, the rule of the pasted pattern.")));
+        } else {
+            let text = format!("The pasted pattern is for {pasted}, but this universe runs {own}.");
+            self.shared.notices.remove(|notice| notice.offer == Some(Offer::UseRule));
+            self.shared.notices.add(Severity::Warning, &text, Some(Offer::UseRule));
+            self.offered_rule = Some(rule);
+        }
+    }
+
     /// Keeps the grid.
     fn switch_to(&mut self, rule: &Rule, news: Option<&str>) {
         self.tab.make_sure_of_a_universe(&self.shared);
@@ -247,6 +290,7 @@ impl Viewer {
         match kind {
             Kind::Open => self.tab.make_sure_of_a_universe(&self.shared),
             Kind::Write => self.closing = false,
+            Kind::Cut => self.tab.simulation.settle_cut(false),
             _ => {}
         }
     }

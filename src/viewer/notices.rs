@@ -18,6 +18,8 @@ pub enum Severity {
 pub enum Offer {
     /// A button for `Action::StampIntoPrevious`.
     StampIntoPrevious,
+    /// A button for `Action::UseOfferedRule`.
+    UseRule,
 }
 
 /// A message that goes when it is dismissed or, unless it is an error, after a while.

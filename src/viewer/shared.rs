@@ -9,7 +9,7 @@ use super::library_index::{Listings, Thumbnail};
 use super::notices::Notices;
 use super::source::{Item, Opening, Playlist};
 use super::store::{Orphan, Store};
-use super::tasks::Tasks;
+use super::tasks::{Kind, Tasks};
 use crate::formats::{Loaded, ReadOptions};
 use crate::life::{Finder, Rect, Rule};
 
@@ -43,11 +43,11 @@ pub enum Outcome {
     /// A pattern file, its warnings, and the version that it holds if that is the whole universe.
     Saved(PathBuf, Vec<String>, Option<(Id, Option<Id>)>),
     Exported(PathBuf),
-    Copied(String),
+    Copied(String, Kind),
     Identified(String),
-    /// With any warnings.
-    PickedUp(Option<Box<Stamp>>, Vec<String>),
-    /// The cells of a selection that is being dragged.
+    /// With any warnings, and whether its rule was named.
+    PickedUp(Option<Box<Stamp>>, Vec<String>, bool),
+    /// The cells of a selection that floats.
     Lifted(Rect, Option<Box<Stamp>>),
     /// In this timeline.
     Spaceship(Option<Id>, Option<Found>),

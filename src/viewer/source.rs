@@ -1,7 +1,7 @@
 //! Where universes come from.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use crate::formats::{self, Loaded, ReadError, ReadOptions};
 use crate::library;
@@ -38,7 +38,7 @@ impl Item {
             Self::Text(text) => formats::read_bytes(text.as_bytes(), "the clipboard", options, progress),
             Self::BuiltIn(name) => {
                 let pattern = library::find(name).map(|entry| entry.pattern()).unwrap_or_default();
-                Ok(Loaded { pattern, format: "built-in", warnings: Vec::new() })
+                Ok(Loaded::of(pattern, "built-in"))
             }
         }
     }
@@ -95,6 +95,13 @@ impl Document {
     pub fn new(about: About, fallback: &str, path: Option<PathBuf>) -> Arc<Self> {
         let name = about.name.as_deref().map(str::trim).filter(|name| !name.is_empty()).unwrap_or(fallback);
         Arc::new(Self { name: excerpt(name, LONGEST_NAME), about, path })
+    }
+
+    /// The file that Save replaces without asking. Golly's own collection is left alone.
+    pub fn own_file(&self) -> Option<&Path> {
+        static GOLLY: LazyLock<Vec<PathBuf>> = LazyLock::new(crate::folders::golly);
+        let is_gollys = |path: &Path| GOLLY.iter().any(|folder| path.starts_with(folder.join("Patterns")));
+        self.path.as_deref().filter(|path| formats::check_suffix(path).is_ok() && !is_gollys(path))
     }
 }
 

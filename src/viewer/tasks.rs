@@ -13,11 +13,14 @@ const PROGRESS_REFRESH: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// Only the newest of each of these four counts.
+    /// Only the newest of each of these five counts.
     Open,
     Copy,
+    Lift,
     Stamp,
     Inspect,
+    /// The simulation waits to hear whether its cells have reached the clipboard.
+    Cut,
     /// It writes a file, so closing waits for it.
     Write,
     /// The simulation is on its way to a generation.
@@ -76,7 +79,7 @@ impl<T: Send + 'static> Tasks<T> {
         label: String,
         work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
     ) {
-        if matches!(kind, Kind::Open | Kind::Copy | Kind::Stamp | Kind::Inspect) {
+        if matches!(kind, Kind::Open | Kind::Copy | Kind::Lift | Kind::Stamp | Kind::Inspect) {
             self.cancel_all(kind);
         }
         let (id, outbox, own) = (self.count + 1, self.outbox.clone(), progress.clone());

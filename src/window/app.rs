@@ -152,6 +152,7 @@ impl App {
         match message {
             Message::Wake => self.woken.store(false, SeqCst),
             Message::Clipboard(purpose, text) => self.interface.paste(purpose, text),
+            Message::Copied(has_worked) => self.act(Action::ClipboardWritten(has_worked)),
             Message::Failed(problem) => self.act(Action::ShowError(problem)),
             Message::Chosen(request, outcome) => match self.dialogs.finish(request, outcome) {
                 dialogs::Next::Act(action) => self.act(action),

@@ -25,11 +25,10 @@ impl Clipboard {
             // On X11 copied text lives only as long as this does.
             let mut system = None;
             for job in queue {
-                if let Some(message) =
-                    perform(&mut system, job).unwrap_or_else(|error| Some(Message::Failed(explain(&error))))
-                {
-                    _ = proxy.send_event(message);
-                }
+                let (is_write, outcome) = (matches!(job, Job::Write(_)), perform(&mut system, job));
+                let answer = is_write.then_some(Message::Copied(outcome.is_ok()));
+                let message = outcome.unwrap_or_else(|error| Some(Message::Failed(explain(&error))));
+                message.into_iter().chain(answer).for_each(|message| _ = proxy.send_event(message));
             }
         });
         Self { worker: Some((jobs, thread)) }

@@ -7,6 +7,8 @@ use crate::ui::{ClipboardUse, FileRequest};
 pub enum Message {
     Wake,
     Clipboard(ClipboardUse, String),
+    /// Whether text has reached the clipboard.
+    Copied(bool),
     Chosen(FileRequest, Outcome),
     Failed(String),
 }

@@ -54,7 +54,7 @@ fn doctor_tests_the_adapter_and_remembers_its_tuning() {
     doctor.env("XDG_CACHE_HOME", folder.path("cache"));
     let report = Finished::from(doctor).succeeded().stdout;
     assert!(
-        report.contains("* 0") && report.contains("largest grid") && report.matches("  ok ").count() == 6,
+        report.contains("* 0") && report.contains("largest grid") && report.matches("  ok ").count() == 8,
         "{report}"
     );
     assert!(folder.read("cache/lifescope/tuning.toml").starts_with("version = 1"));

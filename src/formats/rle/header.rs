@@ -1,9 +1,10 @@
 //! What comes before RLE data: `#` lines and the `x = 3, y = 3, rule = B3/S23` line.
 
+use super::run_together::rule_length;
 use crate::formats::ReadError;
 use crate::formats::draft::Draft;
 use crate::formats::lines::{Line, find_ignoring_case, strip_ignoring_case};
-use crate::life::{Point, Rect, Rule, Topology};
+use crate::life::{Point, Rect, Topology};
 use crate::text::excerpt;
 
 #[derive(Default)]
@@ -26,10 +27,10 @@ pub fn find(text: &str) -> Option<usize> {
     })
 }
 
-const SEPARATORS: [char; 4] = [',', ';', ' ', '\t'];
+pub const SEPARATORS: [char; 4] = [',', ';', ' ', '\t'];
 
 /// Splits `key = rest`.
-fn field(text: &str) -> Option<(&str, &str)> {
+pub fn field(text: &str) -> Option<(&str, &str)> {
     let (key, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
     Some((key, rest.trim_start().strip_prefix('=')?.trim_start())).filter(|_| !key.is_empty())
 }
@@ -58,7 +59,8 @@ impl Header {
         while let Some((key, rest)) = field(text) {
             let is_rule = strip_ignoring_case(key, "rule").is_some();
             let digits = || rest.bytes().take_while(|byte| matches!(byte, b'0'..=b'9' | b'-')).count();
-            let (value, rest) = rest.split_at(if is_rule { rule_length(rest) } else { digits() });
+            let (value, rest) =
+                rest.split_at(if is_rule { rule_length(rest, self.size[0], line, draft) } else { digits() });
             let value = value.trim_matches(|c| SEPARATORS.contains(&c) || c == '"');
             match key {
                 "x" | "X" => self.size[0] = value.parse().unwrap_or(0),
@@ -105,6 +107,13 @@ impl Header {
         self.size != [0, 0]
     }
 
+    pub fn frame(&self, topology: Topology) -> Option<Rect> {
+        let corner = self.corner(topology);
+        let last = |first: i64, size: u64| first.checked_add_unsigned(size.checked_sub(1)?);
+        let frame = Rect::spanning(corner, Point::new(last(corner.x, self.size[0])?, last(corner.y, self.size[1])?));
+        frame.intersection(&topology.area())
+    }
+
     /// Where the first encoded cell goes, as in Golly.
     pub fn corner(&self, topology: Topology) -> Point {
         let [width, height] = topology.size();
@@ -117,19 +126,5 @@ impl Header {
             }
             None => Rect::centred(width, height).top_left(),
         }
-    }
-}
-
-/// A rule may hold blanks and commas, so it runs to the next field, a remark, or data that has lost its line break.
-fn rule_length(text: &str) -> usize {
-    // A real rule has few words; the cap keeps a hostile line from costing its length squared.
-    let breaks = || text.match_indices(SEPARATORS).map(|(at, _)| at).take(32);
-    let next_part = breaks().find(|at| field(&text[at + 1..]).is_some() || text[at + 1..].starts_with(['#', '(']));
-    match text[..next_part.unwrap_or(text.len())].find(['$', '!']) {
-        Some(data) => {
-            let ends = || breaks().take_while(|&at| at < data);
-            ends().filter(|&at| text[..at].parse::<Rule>().is_ok()).last().or(ends().next()).unwrap_or(text.len())
-        }
-        None => next_part.unwrap_or(text.len()),
     }
 }

@@ -2,6 +2,7 @@
 
 mod data;
 mod header;
+mod run_together;
 mod write;
 
 use self::data::Decoder;
@@ -10,6 +11,7 @@ use super::draft::Draft;
 use super::lines::{Line, Lines};
 use super::{Loaded, ReadError};
 pub use header::find as find_header;
+pub use run_together::with_line_breaks;
 pub use write::{least_bytes, write, write_position};
 
 /// Whether a line is RLE data even with no header to say so.
@@ -42,12 +44,17 @@ pub fn read(mut lines: Lines, start: usize, mut draft: Draft) -> Result<Loaded, 
     }
 
     let rule = draft.rule()?;
+    draft.frame = header.frame(rule.topology());
     let mut decoder = Decoder::new(header.corner(rule.topology()), rule.states(), &mut draft);
     let mut last_line = start;
     while let Some(line) = current {
         last_line = line.number;
         if line.text.starts_with('#') {
             header.read_line(line, start, &mut draft)?;
+        } else if line.text.starts_with("[[") {
+            // A LifeViewer script, where the "!" should have come.
+            read_afterword(line, lines, &mut draft)?;
+            break;
         } else if let Some(rest) = decoder.decode(line, lines.bytes_left(), &mut draft)? {
             read_afterword(Line { text: rest.trim_start(), ..line }, lines, &mut draft)?;
             let cells = draft.take_cells();

@@ -6,20 +6,20 @@ use rustc_hash::FxHashMap;
 
 use crate::formats::comments;
 use crate::life::tree::{self, Link};
-use crate::life::{Cells, Pattern, Point};
+use crate::life::{Cells, Pattern, Point, Rect};
 
 const LINE_LENGTH: usize = 70;
 
 /// The `#CXRLE` line, which Golly honours only at the very top.
-pub fn write_position(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
-    let Point { x, y } = pattern.bounds().map_or(Point::default(), |bounds| bounds.top_left());
+pub fn write_position(pattern: &Pattern, frame: Option<Rect>, out: &mut dyn Write) -> io::Result<()> {
+    let Point { x, y } = frame.or(pattern.bounds()).map_or(Point::default(), |bounds| bounds.top_left());
     writeln!(out, "#CXRLE Pos={x},{y} Gen={}", pattern.generation)
 }
 
-/// Everything after the `#CXRLE` line.
-pub fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
+/// Everything after the `#CXRLE` line. A `frame` holds every cell, and takes the place of the tight box.
+pub fn write(pattern: &Pattern, frame: Option<Rect>, out: &mut dyn Write) -> io::Result<()> {
     comments::write(&pattern.about, &comments::TAGGED, out)?;
-    let bounds = pattern.bounds();
+    let bounds = frame.or(pattern.bounds());
     let (width, height) = bounds.map_or((0, 0), |bounds| (bounds.width(), bounds.height()));
     writeln!(out, "x = {width}, y = {height}, rule = {}", pattern.rule)?;
 

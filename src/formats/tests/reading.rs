@@ -166,3 +166,19 @@ fn apgcodes_decode_and_encode() {
         assert_eq!(Some(apgcode::encode(&read(code).pattern.cells).as_str()), code.split('_').nth(1));
     }
 }
+
+#[test]
+fn text_that_has_lost_its_line_breaks_keeps_its_rule_and_cells() {
+    for (run_together, tidy) in [
+        ("x = 3, y = 3, rule = B3/S23bo$2bo$3o!", "x = 3, y = 3\nbo$2bo$3o!"),
+        ("x = 4, y = 2, rule = B3/S234o$o!", "x = 4, y = 2\n4o$o!"),
+        ("x = 1, y = 2, rule = B3/S234o$o!", "x = 1, y = 2, rule = B3/S234\no$o!"),
+        ("x = 3, y = 1, rule = LifeHistory2.A!", "x = 3, y = 1, rule = History\n2.A!"),
+        ("#N Two #C a box x = 2, y = 1, rule = B36/S23 2o! ", "#N Two\n#C a box\nx = 2, y = 1, rule = HighLife\n2o!"),
+        ("x = 2, y = 1\n2o\n[[ ZOOM 8 ]]", "x = 2, y = 1\n2o!\n[[ ZOOM 8 ]]"),
+        ("#R\n0 0\n1 0\n", "2o!"),
+    ] {
+        let [ours, theirs] = [run_together, tidy].map(|text| read(text).pattern);
+        assert_eq!((ours.cells, ours.rule, ours.about), (theirs.cells, theirs.rule, theirs.about), "{run_together}");
+    }
+}

@@ -138,3 +138,15 @@ fn a_cancelled_save_keeps_the_old_file() {
     assert!(write_file(&Pattern::default(), &path, &progress).unwrap_err().to_string().ends_with("cancelled"));
     assert_eq!(Pattern::load(&path).unwrap().cells, glider());
 }
+
+#[test]
+fn what_shrinks_like_a_bomb_still_opens_and_what_could_not_open_is_refused() {
+    let corners = (0..17_000).map(|y| (Point::new(if y == 0 { 0 } else { 17_000 }, y), 1));
+    let sparse = Pattern { cells: corners.collect(), ..Pattern::default() };
+    assert_eq!(read(written(&sparse, "cells.gz").unwrap().0).pattern.cells, sparse.cells);
+
+    let nodes: String = (4..8).map(|level| format!("{level} {} 0 0 0\n", level - 3)).collect();
+    let copies: String = (8..19).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    let scattered = read(format!("[M2]\n*$\n{nodes}{copies}")).pattern;
+    assert!(written(&scattered, "rle").unwrap_err().to_string().contains("opening it again"));
+}

@@ -76,7 +76,10 @@ pub struct Atlas {
     /// Which side holds the present generation.
     pub now: usize,
     pub records: wgpu::Buffer,
+    /// In tiles.
     pub capacity: u32,
+    /// The slots of a column from here on are not used.
+    pub column_height: u32,
     /// Goes up whenever the resources are replaced, which outdates their bind groups.
     pub edition: u64,
 }
@@ -89,7 +92,14 @@ impl Gpu {
         // The software drivers address a texture with 31 bits, and on GL a larger one fails without an error.
         let largest = if self.is_software() { (1 << 30) / (TILE_TEXELS * TEXEL_BYTES * planes) - 1 } else { MAX_SLOTS };
         let slots = (budget / slot_bytes(planes)).min(largest.min(widest * column).into()) as u32;
-        if slots > column { slots / column * column } else { slots }
+        let columns = slots.div_ceil(column).max(1);
+        slots / columns * columns
+    }
+
+    /// How many slots of each column are used, so that whole columns come to the budget.
+    pub(super) fn column_height(&self, planes: u32, budget: u64) -> u32 {
+        let (slots, column) = (self.slot_limit(planes, budget), 1 << self.dialect().slot_bits);
+        if slots <= column { column } else { slots / slots.div_ceil(column) }
     }
 }
 
@@ -100,8 +110,8 @@ fn slot_bytes(planes: u32) -> u64 {
 }
 
 impl Side {
-    fn new(gpu: &Gpu, planes: u32, capacity: u32) -> Result<Self, EngineError> {
-        let column = 1 << gpu.dialect().slot_bits;
+    fn new(gpu: &Gpu, planes: u32, capacity: u32, column: u32) -> Result<Self, EngineError> {
+        let end = end_slot(gpu, capacity, column);
         let image = |tile_texels: u32| {
             let size = [capacity.div_ceil(column) * tile_texels + PADDING, capacity.min(column)];
             gpu.texture(size, TextureFormat::Rgba32Uint, TextureUsages::STORAGE_BINDING)
@@ -109,10 +119,15 @@ impl Side {
         gpu.allocate(|| Self {
             cells: image(TILE_TEXELS * planes),
             counts: image(COUNT_TEXELS),
-            changes: slot_buffer::<Changes>(gpu, capacity),
-            stats: slot_buffer::<TileStats>(gpu, capacity),
+            changes: slot_buffer::<Changes>(gpu, end),
+            stats: slot_buffer::<TileStats>(gpu, end),
         })
     }
+}
+
+/// One past the last slot of so many tiles.
+fn end_slot(gpu: &Gpu, tiles: u32, column_height: u32) -> u32 {
+    (((tiles - 1) / column_height) << gpu.dialect().slot_bits) + (tiles - 1) % column_height + 1
 }
 
 fn slot_buffer<T>(gpu: &Gpu, capacity: u32) -> wgpu::Buffer {
@@ -120,14 +135,15 @@ fn slot_buffer<T>(gpu: &Gpu, capacity: u32) -> wgpu::Buffer {
 }
 
 impl Atlas {
-    pub fn new(gpu: &Arc<Gpu>, planes: u32) -> Result<Self, EngineError> {
+    pub fn new(gpu: &Arc<Gpu>, planes: u32, budget: u64) -> Result<Self, EngineError> {
         Ok(Self {
-            sides: [Side::new(gpu, planes, 1)?, Side::new(gpu, planes, 1)?],
+            sides: [Side::new(gpu, planes, 1, 1)?, Side::new(gpu, planes, 1, 1)?],
             records: gpu.allocate(|| slot_buffer::<TileRecord>(gpu, 1))?,
             gpu: gpu.clone(),
             planes,
             now: 0,
             capacity: 1,
+            column_height: gpu.column_height(planes, budget),
             edition: 0,
         })
     }
@@ -145,17 +161,17 @@ impl Atlas {
     ///
     /// The old spare side goes first, so that no more than the final size is ever held.
     pub fn grow(&mut self, slots: u32) -> Result<(), EngineError> {
-        let column = 1 << self.gpu.dialect().slot_bits;
+        let column = self.column_height;
         let capacity = if slots > column { slots.next_multiple_of(column) } else { slots };
         let (gpu, spare) = (self.gpu.clone(), 1 - self.now);
         self.edition += 1;
-        self.sides[spare] = Side::new(&gpu, self.planes, 1)?;
-        let grown = self.grow_current(capacity).and_then(|()| Side::new(&gpu, self.planes, capacity));
+        self.sides[spare] = Side::new(&gpu, self.planes, 1, 1)?;
+        let grown = self.grow_current(capacity).and_then(|()| Side::new(&gpu, self.planes, capacity, column));
         match grown {
             Ok(side) => (self.sides[spare], self.capacity) = (side, capacity),
             Err(error) => {
                 // Without a spare side the cells can still be read and saved; `can_step` tells.
-                if let Ok(side) = Side::new(&gpu, self.planes, self.capacity) {
+                if let Ok(side) = Side::new(&gpu, self.planes, self.capacity, column) {
                     self.sides[spare] = side;
                 }
                 return Err(error);
@@ -164,15 +180,19 @@ impl Atlas {
         Ok(())
     }
 
+    pub fn end_slot(&self) -> u32 {
+        end_slot(&self.gpu, self.capacity, self.column_height)
+    }
+
     pub fn can_step(&self) -> bool {
-        self.sides[1 - self.now].changes.size() >= u64::from(self.capacity) * size_of::<Changes>() as u64
+        self.sides[1 - self.now].changes.size() >= u64::from(self.end_slot()) * size_of::<Changes>() as u64
     }
 
     fn grow_current(&mut self, capacity: u32) -> Result<(), EngineError> {
         let gpu = &self.gpu;
         gpu.wait(gpu.record(|_| ()))?;
-        let (old, new) = (&self.sides[self.now], Side::new(gpu, self.planes, capacity)?);
-        let records = gpu.allocate(|| slot_buffer::<TileRecord>(gpu, capacity))?;
+        let (old, new) = (&self.sides[self.now], Side::new(gpu, self.planes, capacity, self.column_height)?);
+        let records = gpu.allocate(|| slot_buffer::<TileRecord>(gpu, end_slot(gpu, capacity, self.column_height)))?;
         let copied = gpu.record(|encoder| {
             for (from, to) in [(&old.cells, &new.cells), (&old.counts, &new.counts)] {
                 let size = [0, 1].map(|axis| from.size()[axis].min(to.size()[axis]));

@@ -50,7 +50,9 @@ impl GpuEngine {
     }
 
     pub(super) fn slot_limit(&self) -> usize {
-        self.gpu().slot_limit(self.atlas.planes, self.budget) as usize
+        let (slots, height) = (self.gpu().slot_limit(self.atlas.planes, self.budget), self.atlas.column_height);
+        let widest = self.gpu().slot_limit(self.atlas.planes, u64::MAX).div_ceil(1 << self.gpu().dialect().slot_bits);
+        (if slots > height { (slots / height).min(widest) * height } else { slots }) as usize
     }
 
     /// Keeps exactly the tiles that the cells of the latest count can grow into.

@@ -53,10 +53,11 @@ impl GpuEngine {
     /// With no cells.
     pub fn new(gpu: &Arc<Gpu>, rule: &Rule, budget: u64) -> Result<Self, EngineError> {
         let (logic, lattice) = (rule.logic(Effort::Thorough)?, lattice(rule));
+        let atlas = Atlas::new(gpu, logic.planes() as u32, budget)?;
         Ok(Self {
-            atlas: Atlas::new(gpu, logic.planes() as u32)?,
+            slots: Slots::new(lattice).in_columns(atlas.column_height, 1 << gpu.dialect().slot_bits),
+            atlas,
             stepper: Stepper::new(gpu, logic),
-            slots: Slots::new(lattice),
             budget,
             generation: 0,
             safe_until: u64::MAX,

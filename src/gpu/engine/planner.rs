@@ -175,7 +175,7 @@ impl KernelSpec {
     /// dispatch on a spare device leaves the result in the driver's disk cache instead.
     fn rehearse(&self, gpu: &Gpu) -> Result<(), EngineError> {
         let spare = gpu.spare_device()?;
-        let passes = Passes::new(&Atlas::new(&spare, self.logic.planes() as u32)?)?;
+        let passes = Passes::new(&Atlas::new(&spare, self.logic.planes() as u32, 0)?)?;
         let pass = Pass { kernel: self.build(&spare), side: 0, odd: false, wake_all: false, strip_rows: 256 };
         spare.wait(passes.submit(&spare, None, &[Slice { pass, slots: 0..1 }]))
     }

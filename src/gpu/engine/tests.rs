@@ -315,3 +315,21 @@ fn every_family_runs_and_sleeps_exactly_in_a_deep_wide_kernel() {
         }
     }
 }
+
+#[test]
+fn every_step_up_in_memory_allows_a_larger_soup_and_unused_slots_change_no_cell() {
+    let (gpu, torus) = (Gpu::for_tests(), rule("B3/S23:T256,256"));
+    let sides = [300, 350, 400, 450, 500, 550, 600].map(|mib| gpu.largest_soup(&torus, mib << 20));
+    assert!(sides.is_sorted_by(|a, b| a < b), "{sides:?}");
+
+    let mut rng = Rng::with_seed(9);
+    let mut pair = Pair::new(&gpu, &Cells::default(), Rule::default(), SHALLOW);
+    pair.engine = GpuEngine::new(&gpu, &pair.rule, BUDGET).unwrap();
+    pair.engine.atlas.column_height = 7;
+    pair.engine.slots =
+        crate::tiles::Slots::new(super::lattice(&pair.rule)).in_columns(7, 1 << gpu.dialect().slot_bits);
+    pair.edit(&Edit::Over(clumps(&mut rng, &Rule::default(), 4)));
+    pair.advance(40);
+    pair.check();
+    assert!(pair.engine.tiles() > 14);
+}

@@ -23,7 +23,7 @@ pub struct SoupRecipe {
     pub keys: [u32; 2],
     pub size: [u32; 2],
     pub share: u32,
-    padding: u32,
+    pub fine_share: u32,
 }
 
 /// `Patch` in soup.wgsl.
@@ -137,7 +137,7 @@ impl Atlas {
         let gpu = &self.gpu;
         let pipeline = gpu.tile_pipeline("fill", include_str!("../../../shaders/soup.wgsl"), self.planes, None);
         let (recipe, size) = (soup.recipe(), [soup.area.width() as u32, soup.area.height() as u32]);
-        let recipe = SoupRecipe { keys: recipe.keys, size, share: recipe.share, padding: 0 };
+        let recipe = SoupRecipe { keys: recipe.keys, size, share: recipe.share, fine_share: recipe.fine_share };
         let recipe = gpu.buffer_of(&[recipe], BufferUsages::STORAGE);
         let patch = |&(slot, tile): &(u32, TileId)| {
             let area = lattice.area_of(tile);

@@ -10,7 +10,6 @@ use super::tree::{self, Extent, Link, Square};
 use crate::life::{Edit, Rect};
 
 impl Cells {
-    #[cfg(test)]
     pub fn filled(area: Rect, state: u8) -> Self {
         let Some(area) = area.intersection(&Rect::EVERYWHERE) else { return Self::default() };
         let square = Square { x: area.left.into(), y: area.top.into(), level: BLOCK_LEVEL }.aligned_around(area);

@@ -1,8 +1,8 @@
 //! Cells as the list of nodes that a macrocell file holds, in either direction without expanding them.
 
-use std::array;
+use std::{array, io};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Cells;
 use super::block::{self, BLOCK_LEVEL, Block};
@@ -54,15 +54,42 @@ impl Cells {
         if cells.is_empty() || cells.bounds().is_some() { Ok(cells) } else { Err(EngineError::CoordinateLimit) }
     }
 
-    /// Each distinct node once, children first. Without `multi_state`, every state but 0 is written as 1.
-    pub fn to_macrocell(&self, multi_state: bool) -> Vec<MacroNode> {
-        let Some(bounds) = self.bounds() else { return Vec::new() };
+    /// Hands over each node, children first, with the share of the cells that is done. Without `multi_state`, every state
+    /// but 0 is written as 1.
+    pub fn list_macrocell(
+        &self,
+        multi_state: bool,
+        take: &mut dyn FnMut(MacroNode, f64) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let Some(bounds) = self.bounds() else { return Ok(()) };
         let radius = [-bounds.left, bounds.right + 1, 1 - bounds.top, bounds.bottom].into_iter().fold(8, i64::max);
         let square = centred((radius - 1).ilog2() + 2);
         let root = self.window(Square { level: square.level.max(BLOCK_LEVEL), ..square });
-        let mut writer = Writer { multi_state, ..Writer::default() };
-        writer.link(&root, square.level);
-        writer.nodes
+        let (numbers, done, count, blocks_done) = Default::default();
+        let blocks = count_blocks(&root, &mut FxHashSet::default());
+        Writer { multi_state, take, numbers, done, count, blocks, blocks_done }.link(&root, square.level).map(drop)
+    }
+
+    #[cfg(test)]
+    pub fn to_macrocell(&self, multi_state: bool) -> Vec<MacroNode> {
+        let mut nodes = Vec::new();
+        let mut take = |node, _| {
+            nodes.push(node);
+            Ok(())
+        };
+        self.list_macrocell(multi_state, &mut take).unwrap();
+        nodes
+    }
+}
+
+/// Those that are shared count once.
+fn count_blocks(link: &Link, seen: &mut FxHashSet<usize>) -> usize {
+    match link {
+        Some(_) if seen.insert(tree::identity(link)) => {
+            usize::from(!tree::planes(link).is_empty())
+                + tree::children(link).iter().map(|child| count_blocks(child, seen)).sum::<usize>()
+        }
+        _ => 0,
     }
 }
 
@@ -149,53 +176,67 @@ impl Reader<'_> {
     }
 }
 
-#[derive(Default)]
-struct Writer {
+/// Equal nodes are found among this many. A soup has hardly any, and remembering them all would take gigabytes.
+const MOST_REMEMBERED: usize = 900_000;
+
+struct Writer<'a> {
     multi_state: bool,
-    nodes: Vec<MacroNode>,
+    take: &'a mut dyn FnMut(MacroNode, f64) -> io::Result<()>,
     numbers: FxHashMap<MacroNode, u32>,
     done: FxHashMap<usize, u32>,
+    count: u32,
+    blocks: usize,
+    blocks_done: usize,
 }
 
-impl Writer {
-    fn link(&mut self, link: &Link, level: u32) -> u32 {
-        if link.is_none() {
-            return 0;
-        }
-        if let Some(&number) = self.done.get(&tree::identity(link)) {
-            return number;
+impl Writer<'_> {
+    fn link(&mut self, link: &Link, level: u32) -> io::Result<u32> {
+        if let Some(&number) = link.as_ref().map_or(Some(&0), |_| self.done.get(&tree::identity(link))) {
+            return Ok(number);
         }
         let number = if level <= BLOCK_LEVEL {
-            self.part(tree::planes(link), 0, 0, level)
+            self.blocks_done += 1;
+            self.part(tree::planes(link), 0, 0, level)?
         } else {
-            let children = tree::children(link).each_ref().map(|child| self.link(child, level - 1));
-            self.number(MacroNode::Inner { level, children })
+            let mut children = [0; 4];
+            for (number, child) in children.iter_mut().zip(tree::children(link)) {
+                *number = self.link(child, level - 1)?;
+            }
+            self.number(MacroNode::Inner { level, children })?
         };
         self.done.insert(tree::identity(link), number);
-        number
+        Ok(number)
     }
 
-    fn part(&mut self, planes: &[Block], x: usize, y: usize, level: u32) -> u32 {
+    fn part(&mut self, planes: &[Block], x: usize, y: usize, level: u32) -> io::Result<u32> {
         let half = 1 << (level - 1);
         let columns = block::bit_range(x as u64, (x + 2 * half - 1) as u64);
         if (y..y + 2 * half).all(|row| block::occupied_row(planes, row) & columns == 0) {
-            return 0;
+            return Ok(0);
         }
         let node = match (level, self.multi_state) {
             (3, false) => MacroNode::Bits(array::from_fn(|row| (block::occupied_row(planes, y + row) >> x) as u8)),
             (1, _) => MacroNode::States(array::from_fn(|cell| block::state_at(planes, x + cell % 2, y + cell / 2))),
             _ => {
-                let children = array::from_fn(|at| self.part(planes, x + at % 2 * half, y + at / 2 * half, level - 1));
+                let mut children = [0; 4];
+                for (at, number) in children.iter_mut().enumerate() {
+                    *number = self.part(planes, x + at % 2 * half, y + at / 2 * half, level - 1)?;
+                }
                 MacroNode::Inner { level, children }
             }
         };
         self.number(node)
     }
 
-    fn number(&mut self, node: MacroNode) -> u32 {
-        *self.numbers.entry(node).or_insert_with(|| {
-            self.nodes.push(node);
-            self.nodes.len() as u32
-        })
+    fn number(&mut self, node: MacroNode) -> io::Result<u32> {
+        if let Some(&number) = self.numbers.get(&node) {
+            return Ok(number);
+        }
+        if self.numbers.len() == MOST_REMEMBERED {
+            self.numbers.clear();
+        }
+        self.count += 1;
+        self.numbers.insert(node, self.count);
+        (self.take)(node, self.blocks_done as f64 / self.blocks as f64).map(|()| self.count)
     }
 }

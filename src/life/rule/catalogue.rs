@@ -42,9 +42,15 @@ pub fn catalogue() -> &'static [NamedRule] {
     &RULES.rules
 }
 
-/// Names are compared without case, spaces or punctuation.
-pub fn key(name: &str) -> String {
-    name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+/// Names are compared without case, or what only parts words. Signs stay, since Conway-- is not Conway.
+fn key(name: &str) -> String {
+    let joins_words =
+        |at: usize| name[..at].ends_with(char::is_alphanumeric) && name[at + 1..].starts_with(char::is_alphanumeric);
+    let counts = |&(at, character): &(usize, char)| match character {
+        '-' | '.' => !joins_words(at),
+        _ => !character.is_whitespace() && !"_'’&".contains(character),
+    };
+    name.char_indices().filter(counts).flat_map(|(_, character)| character.to_lowercase()).collect()
 }
 
 /// Every name and alias, as a [`key`].

@@ -207,17 +207,27 @@ impl Rule {
         Ok(Self::new(family.checked().map_err(|cause| RuleError::new(&text, &cause))?, self.topology))
     }
 
+    /// The same for every spelling.
+    fn unspelt(&self) -> Family {
+        let mut family = self.family.clone();
+        if let Some(base) = family.base_mut() {
+            (base.spelling, base.shows_states) = (Spelling::Map, false);
+        }
+        self.wide().map_or(family, |rule| Family::Wide(rule.without_centre().into()))
+    }
+
+    /// Whether a pattern of the other rule evolves here as it does there, on whatever grid.
+    pub(crate) fn runs_like(&self, other: &Self) -> bool {
+        match (self.unspelt(), other.unspelt()) {
+            (Family::History(own), Family::TwoState(base)) => own.base == base,
+            (own, other) => own == other,
+        }
+    }
+
     /// The catalogue's name for this rule, on any grid and in any spelling.
     pub(crate) fn name(&self) -> Option<&'static str> {
-        let unspelt = |rule: &Self| {
-            let mut family = rule.family.clone();
-            if let Some(base) = family.base_mut() {
-                (base.spelling, base.shows_states) = (Spelling::Map, false);
-            }
-            rule.wide().map_or(family, |rule| Family::Wide(rule.without_centre().into()))
-        };
-        let own = unspelt(self);
-        catalogue().iter().find(|entry| unspelt(&entry.rule) == own).map(|entry| entry.name.as_str())
+        let own = self.unspelt();
+        catalogue().iter().find(|entry| entry.rule.unspelt() == own).map(|entry| entry.name.as_str())
     }
 
     /// Parses a rule, which runs on `default` unless the text has a grid suffix.

@@ -39,6 +39,7 @@ fn spellings_that_golly_rejects_have_their_plain_meaning() {
         ("day and night", "B3678/S34678"),
         ("3-4 Life", "B34/S34"),
         ("2x2", "B36/S125"),
+        ("conway--", "B3/S2"),
     ] {
         assert_eq!(rule(text).to_string(), canonical);
     }
@@ -88,6 +89,8 @@ fn errors_quote_the_rule_and_name_the_fault() {
         ("23", "birth and survival"),
         ("B3/B4", "two sets of birth"),
         ("HihgLife", "did you mean \"HighLife\"?"),
+        ("HighLife++", "did you mean \"HighLife\"?"),
+        ("-Life", "did you mean \"Life\"?"),
         ("Blorp", "\"Rule:Blorp\""),
         ("M0,2,8,3,1,5,6,7,4,9,10,11,12,13,14,15", "Margolus"),
     ] {

@@ -18,7 +18,7 @@ pub const GROUPS: [Group; 7] = [
         sections: &[
             &[NEW_EMPTY, SOUP, LIBRARY],
             &[OPEN, OPEN_FOLDER, OPEN_CLIPBOARD, FILES, PREVIOUS_FILE, NEXT_FILE],
-            &[SAVE, SAVE_SELECTION, EXPORT, EXPORT_POPULATION],
+            &[SAVE, SAVE_AS, SAVE_SELECTION, EXPORT, EXPORT_POPULATION],
             &[QUIT],
         ],
     },
@@ -93,13 +93,17 @@ pub const NEXT_FILE: Command =
         .keys(&[key(Key::PageDown)])
         .icon(icons::NEXT)
         .when(has_playlist);
-pub const SAVE: Command =
-    Command::new("Save…", "Save this generation; the name's suffix picks the format", |_| Choose(Purpose::Save))
-        .keys(&[ctrl(Key::S)])
+pub const SAVE: Command = Command::new("Save", "Save this generation to its file", |viewer| {
+    viewer.status().document.own_file().map_or(Choose(Purpose::Save), |path| Act(Action::Save(path.into())))
+})
+.keys(&[ctrl(Key::S)])
+.icon(icons::SAVE);
+pub const SAVE_AS: Command =
+    Command::new("Save as…", "Save this generation; the name's suffix picks the format", |_| Choose(Purpose::Save))
+        .keys(&[ctrl_shift(Key::S)])
         .icon(icons::SAVE);
 pub const SAVE_SELECTION: Command =
     Command::new("Save the selection…", "Save only the selected cells", |_| Choose(Purpose::SaveSelection))
-        .keys(&[ctrl_shift(Key::S)])
         .icon(icons::SAVE)
         .when(has_selection);
 pub const EXPORT: Command =
@@ -209,7 +213,7 @@ pub const UNDO: Command =
     Command::new("Undo", "Take back the last edit, drop, soup or rule change", |_| Act(Action::Undo))
         .keys(&[ctrl(Key::Z)])
         .icon(icons::UNDO)
-        .when(|viewer| viewer.status().undo.is_some());
+        .when(|viewer| viewer.status().undo.is_some() || viewer.editor().is_floating());
 pub const REDO: Command = Command::new("Redo", "Do again what was undone", |_| Act(Action::Redo))
     .keys(&[ctrl_shift(Key::Z), ctrl(Key::Y)])
     .icon(icons::REDO)
@@ -225,10 +229,10 @@ pub const PASTE: Command =
     Command::new("Paste", "Pick up the clipboard's pattern; a click lands it", |_| ReadClipboard(ClipboardUse::Stamp))
         .keys(&[ctrl(Key::V)]);
 pub const LAND_STAMP: Command =
-    Command::new("Land the stamp", "Put the floating pattern down where it is", |_| Act(Action::LandStamp))
+    Command::new("Put it down", "Land the stamp or the floating selection where it is", |_| Act(Action::LandStamp))
         .keys(&[ctrl(Key::Enter)])
         .icon(icons::STAMP)
-        .when(|viewer| viewer.editor().has_stamp());
+        .when(|viewer| viewer.editor().has_stamp() || viewer.editor().is_floating());
 pub const SELECT_ALL: Command =
     Command::new("Select all", "Select every live cell", |_| Act(Action::SelectAll)).keys(&[ctrl(Key::A)]);
 pub const DESELECT: Command =

@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::placement::Placement;
 use super::stroke::stroke;
-use crate::life::{Cells, Edit, EngineError, Point, Rect, Rule, Soup};
+use super::wrapping::wrapped;
+use crate::life::{Cells, Edit, EngineError, Point, Rect, Rule, Soup, Symmetry};
+use crate::text::grouped;
 use crate::universe::{Universe, supports};
 use crate::viewer::history::{Change, Id};
+use crate::viewer::placement::Placement;
 
 /// A fill is made on the CPU while the simulation waits.
 const LARGEST_FILL: u64 = 1 << 30;
@@ -36,7 +38,6 @@ pub enum Operation {
     Clear(Rect),
     Crop(Rect),
     Fill(Soup),
-    Turn(Placement),
     Move(Placement),
     Stamp {
         cells: Cells,
@@ -61,8 +62,8 @@ impl Operation {
             Self::Clear(_) => "clear",
             Self::Crop(_) => "crop",
             Self::Fill(_) => "fill",
-            Self::Turn(_) => "turn",
-            Self::Move(_) => "move",
+            Self::Move(placement) if placement.symmetry == Symmetry::Identity => "move",
+            Self::Move(_) => "turn",
             Self::Stamp { .. } => "stamp",
             Self::ClearHistory(_) => "clearing of history",
             Self::SetRule(_) | Self::TuneRule(..) | Self::ReverseRule => "rule change",
@@ -73,7 +74,7 @@ impl Operation {
         if let Self::Stroke { gesture, .. } | Self::TuneRule(_, gesture) = self { Some(*gesture) } else { None }
     }
 
-    pub fn changes(&self, universe: &mut Universe) -> Result<Vec<Change>, EngineError> {
+    pub fn changes(&self, universe: &mut Universe, warnings: &mut Vec<String>) -> Result<Vec<Change>, EngineError> {
         let grid = universe.rule().topology().area();
         let edits = match self {
             Self::Stroke { from, to, brush, state, .. } => match stroke(*from, *to, *brush, *state.max(&1), grid)? {
@@ -86,17 +87,24 @@ impl Operation {
             Self::Fill(soup) if soup.area.width().max(64).saturating_mul(soup.area.height().max(64)) > LARGEST_FILL => {
                 return Err(EngineError::TooLarge("a fill may cover at most 32,768×32,768 cells".into()));
             }
-            Self::Fill(soup) => vec![Edit::Clear(soup.area), Edit::Over(soup.cells()?)],
-            Self::Turn(placement) | Self::Move(placement) => {
-                let cells = placement.cells(&universe.cells(placement.from)?, universe.rule())?;
-                vec![Edit::Clear(placement.from), Edit::Over(cells)]
-            }
+            Self::Fill(soup) => return Ok(vec![Change::Fill(*soup)]),
+            Self::Move(placement) => return Ok(vec![Change::Move(*placement)]),
             Self::Stamp { cells, rule, placement, mode } => {
-                let states = universe.rule().adopted_states(rule);
-                let cells = placement.cells(cells, rule)?.map_states(|state| states[usize::from(state)]);
+                let (states, topology) = (universe.rule().adopted_states(rule), universe.rule().topology());
+                let whole = placement.cells(cells, rule)?.map_states(|state| states[usize::from(state)]);
+                let cells = wrapped(&whole, topology)?;
+                let lost = whole.population() - cells.population();
+                if lost.bits() > 0 {
+                    warnings.push(format!("{} of the stamp's cells did not fit the grid.", grouped(&lost)));
+                }
                 match mode {
                     StampMode::Or => vec![Edit::Over(cells)],
-                    StampMode::Copy => vec![Edit::Clear(placement.to), Edit::Over(cells)],
+                    StampMode::Copy if placement.lands_within(grid) => {
+                        vec![Edit::Clear(placement.to), Edit::Over(cells)]
+                    }
+                    StampMode::Copy => {
+                        vec![Edit::Erase(wrapped(&Cells::filled(placement.to, 1), topology)?), Edit::Over(cells)]
+                    }
                     StampMode::Xor => vec![Edit::Xor(cells)],
                 }
             }

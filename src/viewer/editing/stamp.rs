@@ -1,8 +1,8 @@
 //! A pattern that follows the pointer until it is put down.
 
-use super::placement::Placement;
 use crate::camera::{Camera, Pixel, Position};
-use crate::life::{Cells, Pattern, Point, Rect, Region, Rule, Symmetry};
+use crate::life::{Cells, Pattern, Point, Rect, Region, Rule, Symmetry, Topology};
+use crate::viewer::placement::Placement;
 
 /// A ghost is drawn square by square on every frame.
 const MOST_SQUARES: usize = 20_000;
@@ -11,6 +11,8 @@ const COARSE_SIDE: u32 = 140;
 /// A pattern that floats over the view, in view pixels.
 pub struct Ghost {
     pub outline: [Pixel; 4],
+    /// The place that a floating selection has left.
+    pub hole: Option<[Pixel; 4]>,
     /// The centres of squares that hold cells.
     pub squares: Vec<Pixel>,
     /// At least one pixel.
@@ -30,10 +32,10 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    /// `None` if the pattern is empty. It may take a while.
-    pub fn new(pattern: Pattern) -> Option<Self> {
+    /// Its area holds the `frame` too. `None` if there is neither that nor a cell. It may take a while.
+    pub fn new(pattern: Pattern, frame: Option<Rect>) -> Option<Self> {
         let Pattern { cells, rule, .. } = pattern;
-        let area = cells.bounds()?;
+        let area = cells.bounds().into_iter().chain(frame).reduce(|all, more| all.union(&more))?;
         let (squares, square_side) = if cells.population() <= MOST_SQUARES.into() {
             (cells.iter().collect(), 1.0)
         } else {
@@ -61,8 +63,10 @@ impl Stamp {
         let side = (self.square_side * camera.zoom).max(1.0);
         let shows =
             |pixel: &Pixel| (0..2).all(|axis| (-side..f64::from(camera.size[axis]) + side).contains(&pixel.0[axis]));
-        let middles = landing.map(|&(cell, _)| Position { cell: placement.cell(cell), fraction: [0.5; 2] });
+        let torus = Some(rule.topology()).filter(|topology| matches!(topology, Topology::Torus { .. }));
+        let wrapped = |cell: Point| torus.and_then(|torus| torus.resolve(cell)).unwrap_or(cell);
+        let middles = landing.map(|&(cell, _)| Position { cell: wrapped(placement.cell(cell)), fraction: [0.5; 2] });
         let squares = middles.map(|middle| camera.pixel_of(middle)).filter(shows).collect();
-        Ghost { outline: camera.outline(placement.to), squares, side }
+        Ghost { outline: camera.outline(placement.to), hole: None, squares, side }
     }
 }

@@ -6,10 +6,11 @@ mod undo;
 
 use std::collections::VecDeque;
 use std::mem;
+use std::path::Path;
 use std::sync::Arc;
 
-use super::source::Document;
-use crate::life::{Edit, Pattern, Start};
+use super::source::{Document, file_name};
+use crate::life::{Edit, Pattern, Rect, Start};
 use checkpoints::{Checkpoint, Checkpoints};
 use timeline::bytes_of;
 pub use timeline::{Base, Change, Id, TimedChange, Timeline};
@@ -23,6 +24,14 @@ const AUTOSAVE_BASE_BYTES: u64 = 8 << 20;
 pub enum Direction {
     Undo,
     Redo,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Motion {
+    /// Or step.
+    Run,
+    Scrub,
+    Jump,
 }
 
 /// All that is needed to rebuild a universe with unsaved edits.
@@ -73,18 +82,29 @@ impl History {
         self.budget = bytes;
     }
 
-    /// Notes that the user is running, stepping or jumping away from a generation. Such moves in a row undo as one.
-    pub fn leave(&mut self, generation: u64) {
+    /// Notes that the user is leaving a generation. Motions of one kind in a row undo as one, except for jumps.
+    pub fn leave(&mut self, motion: Motion, generation: u64) {
         self.gesture = None;
-        if !matches!(self.undo.back(), Some(Entry { other: Other::Place, .. })) {
-            self.undo.push_back(Entry { label: "run", generation, other: Other::Place });
+        let label = match motion {
+            Motion::Run => "run",
+            Motion::Scrub => "rewind",
+            Motion::Jump => "jump",
+        };
+        let is_alike = |last: &Entry| matches!(last.other, Other::Place) && last.label == label;
+        if motion == Motion::Jump || !self.undo.back().is_some_and(is_alike) {
+            self.undo.push_back(Entry { label, generation, other: Other::Place });
         }
+    }
+
+    /// Whether a change after the first `applied` events would join the last step of undo.
+    pub fn continues(&self, gesture: Option<Id>, applied: usize) -> bool {
+        gesture.is_some() && gesture == self.gesture && applied == self.timeline.events.len()
     }
 
     /// Adds changes after the first `applied` events, in place of the rest.
     pub fn record(&mut self, label: &'static str, gesture: Option<Id>, at: (u64, usize), changes: Vec<Change>) {
         let (generation, applied) = at;
-        let continues = gesture.is_some() && gesture == self.gesture && applied == self.timeline.events.len();
+        let continues = self.continues(gesture, applied);
         if !continues {
             self.cut(label, generation, applied);
         }
@@ -145,8 +165,8 @@ impl History {
         entries.iter().rfind(|entry| !is_idle(entry, generation)).map(|entry| entry.label)
     }
 
-    /// Undoes or redoes one entry, and returns the generation to go to.
-    pub fn step(&mut self, direction: Direction, mut generation: u64) -> Option<u64> {
+    /// Undoes or redoes one entry, and returns the generation to go to, and where cells that it moved now are.
+    pub fn step(&mut self, direction: Direction, mut generation: u64) -> Option<(u64, Option<Rect>)> {
         self.gesture = None;
         let (from, to) = match direction {
             Direction::Undo => (&mut self.undo, &mut self.redo),
@@ -154,8 +174,9 @@ impl History {
         };
         let mut entry = std::iter::from_fn(|| from.pop_back()).find(|entry| !is_idle(entry, generation))?;
         entry.swap(&mut self.timeline, &mut generation);
+        let selection = entry.moved_to(&self.timeline, direction == Direction::Undo);
         to.push_back(entry);
-        Some(generation)
+        Some((generation, selection))
     }
 
     /// Makes the next undo skip the running and stepping since the last change.
@@ -178,7 +199,7 @@ impl History {
     }
 
     /// Changes take so much of the budget that only a checkpoint after them can make room.
-    pub fn needs_checkpoint(&self) -> bool {
+    pub fn is_crowded(&self) -> bool {
         bytes_of(&self.timeline.events) > self.budget / 2
     }
 
@@ -192,7 +213,7 @@ impl History {
     ///
     /// Returns whether anything was lost beyond checkpoints, and lowers `applied` by the events that were dropped.
     pub fn trim(&mut self, generation: u64, applied: &mut usize) -> bool {
-        let rebased = self.needs_checkpoint() && self.rebase(generation, applied);
+        let rebased = self.is_crowded() && self.rebase(generation, applied);
         let mut held =
             bytes_of(&self.timeline.events) + self.undo.iter().chain(&self.redo).map(Entry::bytes).sum::<u64>();
         let depth = self.undo.len();
@@ -209,11 +230,19 @@ impl History {
         rebased || (self.undo.len() < depth && self.undo.len() < MOST_UNDOS)
     }
 
-    /// Makes the earliest checkpoint that frees enough memory the new origin.
+    /// Makes the earliest checkpoint that frees enough memory the new origin. The latest change stays undoable.
     fn rebase(&mut self, generation: u64, applied: &mut usize) -> bool {
-        let events = &self.timeline.events;
+        let Some(latest) = self.undo.iter().rposition(|entry| !matches!(entry.other, Other::Place)) else {
+            return false;
+        };
+        let Other::Events { keep, ref tail, .. } = self.undo[latest].other else { return false };
+        let times =
+            self.undo.range(latest..).map(|entry| entry.generation).chain(tail.first().map(|event| event.generation));
+        let (generation, events) = (times.fold(generation, u64::min), &self.timeline.events[..keep.min(*applied)]);
         let found = (self.checkpoints.on(&self.timeline))
-            .filter(|checkpoint| checkpoint.applied <= *applied && checkpoint.base.generation() <= generation)
+            .filter(|checkpoint| {
+                (1..=events.len()).contains(&checkpoint.applied) && checkpoint.base.generation() <= generation
+            })
             .filter(|checkpoint| bytes_of(&events[checkpoint.applied..]) <= self.budget / 4)
             .min_by_key(|checkpoint| (checkpoint.base.generation(), checkpoint.applied));
         let Some((origin, dropped)) = found.map(|found| (found.base.clone(), found.applied)) else { return false };
@@ -253,8 +282,12 @@ impl History {
         std::iter::once(&mut self.timeline).chain(others)
     }
 
-    pub fn mark_saved(&mut self, id: Id, edit: Option<Id>) {
-        self.timelines_mut().filter(|timeline| timeline.id == id).for_each(|timeline| timeline.saved_edit = edit);
+    /// The file is the timeline's own from now on.
+    pub fn mark_saved(&mut self, id: Id, edit: Option<Id>, path: &Path) {
+        for timeline in self.timelines_mut().filter(|timeline| timeline.id == id) {
+            timeline.saved_edit = edit;
+            timeline.document = Document::new(timeline.document.about.clone(), &file_name(path), Some(path.into()));
+        }
     }
 
     pub fn discard(&mut self, id: Id) {

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::life::{Edit, EngineError, Rule, Start};
+use crate::life::{Edit, EngineError, Rule, Soup, Start};
 use crate::universe::Universe;
+use crate::viewer::placement::Placement;
 use crate::viewer::source::Document;
 
 /// Names a timeline, a base or an event. No two are alike.
@@ -21,15 +22,31 @@ impl Id {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
     Cells(Edit),
+    /// These two are kept as what was done, since their cells may take gigabytes.
+    Fill(Soup),
+    Move(Placement),
     /// What each state becomes, everywhere.
     States(Vec<u8>),
     Rule(Rule),
 }
 
 impl Change {
+    /// Whether a failure leaves the universe as it was.
+    pub fn is_all_or_nothing(&self) -> bool {
+        !matches!(self, Self::Fill(_) | Self::Move(_))
+    }
+
     pub fn apply(&self, universe: &mut Universe) -> Result<(), EngineError> {
         match self {
             Self::Cells(edit) => universe.edit(edit),
+            Self::Fill(soup) => {
+                let cells = soup.cells()?;
+                universe.edit(&Edit::Clear(soup.area)).and_then(|()| universe.edit(&Edit::Over(cells)))
+            }
+            Self::Move(placement) => {
+                let cells = placement.cells(&universe.cells(placement.from)?, universe.rule())?;
+                universe.edit(&Edit::Clear(placement.from)).and_then(|()| universe.edit(&Edit::Over(cells)))
+            }
             Self::States(states) => universe.map_states(states),
             Self::Rule(rule) => universe.set_rule(rule),
         }
@@ -111,11 +128,7 @@ impl Timeline {
 
     /// The last change of cells among the first `applied` events.
     pub fn last_edit(&self, applied: usize) -> Option<Id> {
-        let edit = self
-            .events
-            .iter()
-            .take(applied)
-            .rfind(|event| matches!(event.change, Change::Cells(_) | Change::States(_)));
+        let edit = self.events.iter().take(applied).rfind(|event| !matches!(event.change, Change::Rule(_)));
         edit.map(|event| event.id).or(self.origin_edit)
     }
 

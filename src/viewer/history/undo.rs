@@ -2,7 +2,8 @@
 
 use std::mem;
 
-use super::timeline::{TimedChange, Timeline, bytes_of};
+use super::timeline::{Change, TimedChange, Timeline, bytes_of};
+use crate::life::Rect;
 
 pub struct Entry {
     pub label: &'static str,
@@ -34,6 +35,16 @@ impl Entry {
                 mem::swap(furthest, &mut timeline.furthest);
             }
             Other::Timeline(other) => mem::swap(&mut **other, timeline),
+        }
+    }
+
+    /// If it has just undone or redone the move of a selection, where those cells now are.
+    pub fn moved_to(&self, timeline: &Timeline, was_undone: bool) -> Option<Rect> {
+        let Other::Events { keep, tail, .. } = &self.other else { return None };
+        match (if was_undone { &tail[..] } else { &timeline.events[*keep..] }, was_undone) {
+            ([TimedChange { change: Change::Move(placement), .. }], true) => Some(placement.from),
+            ([TimedChange { change: Change::Move(placement), .. }], false) => Some(placement.to),
+            _ => None,
         }
     }
 

@@ -9,7 +9,7 @@ use super::worker::{Reader, Worker};
 use crate::export;
 use crate::text::grouped;
 use crate::universe::Options;
-use crate::viewer::history::{Direction, Id, Timeline};
+use crate::viewer::history::{Direction, Id, Motion, Timeline};
 use crate::viewer::notices::Severity;
 
 pub fn take_commands(worker: &mut Worker) {
@@ -34,12 +34,18 @@ pub fn take_commands(worker: &mut Worker) {
 impl Worker {
     fn carry_out(&mut self, command: Command) -> Result<(), Error> {
         self.running &= command.runs() != Some(false);
+        let ends_jump = self.is_on_a_long_jump() && matches!(command, Command::Operate(_) | Command::HoldStill);
         let Some(player) = &mut self.player else { return self.carry_out_first(command) };
+        if ends_jump {
+            player.halt();
+            let text = format!("The jump has stopped at generation {}, for your edit.", grouped(&player.generation()));
+            self.reporter.notice(Severity::Info, text);
+        }
         match command {
             _ if player.is_broken() && command.waits_for_arrival() => return Err(Error::Broken),
             Command::Run if self.running => {}
             Command::Run => {
-                player.history.leave(player.place());
+                player.history.leave(Motion::Run, player.place());
                 if player.is_broken() {
                     player.go_to(player.place())?;
                 }
@@ -53,15 +59,17 @@ impl Worker {
                         .notice(Severity::Info, format!("History reaches back to generation {}.", grouped(&first)));
                 }
                 let generation = player.place().saturating_add_signed(count);
-                self.go_to(generation)?;
+                self.go_to(Motion::Run, generation)?;
             }
+            Command::Cut(_) | Command::HoldStill => {}
+            Command::Scrub(generation) => self.go_to(Motion::Scrub, generation)?,
             Command::GoTo(generation) => {
                 let first = player.history.timeline().origin.generation();
                 if generation < first {
                     self.reporter
                         .notice(Severity::Info, format!("History reaches back to generation {}.", grouped(&first)));
                 }
-                self.go_to(generation)?;
+                self.go_to(Motion::Jump, generation)?;
             }
             Command::Reset => {
                 player.remember_present();
@@ -69,7 +77,10 @@ impl Worker {
             }
             Command::History(direction) => {
                 player.remember_present();
-                player.step_history(direction)?;
+                player
+                    .step_history(direction)?
+                    .into_iter()
+                    .for_each(|area| self.reporter.outbox.send(Event::Select(area)));
             }
             Command::Unopen(opened) => {
                 player.history.forget_moves();
@@ -98,7 +109,7 @@ impl Worker {
                 let exported = export::png(&mut player.universe, canvas, &shot, &path, &progress);
                 let _ = reply.send(exported.map_err(|error| error.to_string()));
             }
-            Command::Saved(timeline, edit) => player.history.mark_saved(timeline, edit),
+            Command::Saved(timeline, edit, path) => player.history.mark_saved(timeline, edit, &path),
             Command::Discard(timeline) => {
                 self.queue.retain(|(_, waiting)| !matches!(waiting, Command::Operate(_)));
                 player.history.discard(timeline);
@@ -135,10 +146,10 @@ impl Worker {
         Ok(())
     }
 
-    fn go_to(&mut self, generation: u64) -> Result<(), Error> {
+    fn go_to(&mut self, motion: Motion, generation: u64) -> Result<(), Error> {
         self.running = false;
         let Some(player) = &mut self.player else { return Ok(()) };
-        player.history.leave(player.place());
+        player.history.leave(motion, player.place());
         if generation < player.generation() {
             player.remember_present();
         }
@@ -163,7 +174,7 @@ impl Worker {
             }
         } else if can_move && generation > place {
             // If it cannot get there, the question still has to be asked.
-            let _ = self.go_to(generation);
+            let _ = self.go_to(Motion::Run, generation);
         }
         Some((id, name))
     }

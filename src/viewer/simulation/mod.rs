@@ -107,6 +107,16 @@ impl Simulation {
         self.send(Message::Pause);
     }
 
+    /// Pauses, and ends a long jump where it is.
+    pub fn hold_still(&mut self) {
+        self.pause();
+        self.command(Command::HoldStill);
+    }
+
+    pub fn settle_cut(&mut self, is_copied: bool) {
+        self.send(Message::Copied(is_copied));
+    }
+
     pub fn set_speed(&mut self, speed: Speed) {
         self.speed = speed;
         self.send(Message::Speed(speed));

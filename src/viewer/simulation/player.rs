@@ -145,9 +145,10 @@ impl Player {
         Ok(())
     }
 
-    pub fn step_history(&mut self, direction: Direction) -> Result<(), EngineError> {
-        let Some(generation) = self.history.step(direction, self.place()) else { return Ok(()) };
-        self.restart(self.history.base_for(generation), generation).inspect_err(|_| {
+    /// Returns where a moved selection now is.
+    pub fn step_history(&mut self, direction: Direction) -> Result<Option<Rect>, EngineError> {
+        let Some((generation, selection)) = self.history.step(direction, self.place()) else { return Ok(None) };
+        self.restart(self.history.base_for(generation), generation).map(|()| selection).inspect_err(|_| {
             let back = if direction == Direction::Undo { Direction::Redo } else { Direction::Undo };
             self.history.step(back, generation);
         })
@@ -161,13 +162,20 @@ impl Player {
 
     pub fn operate(&mut self, operation: &Operation) -> Result<(), EngineError> {
         let began = Instant::now();
-        let changes = operation.changes(&mut self.universe)?;
+        let changes = operation.changes(&mut self.universe, &mut self.notices)?;
         if changes.is_empty() {
             return Ok(());
         }
+        // The state before this edit can stand in for the earlier ones, and this one can still be undone.
+        if self.history.is_crowded()
+            && !self.history.continues(operation.gesture(), self.applied)
+            && let Ok(pattern) = self.universe.snapshot()
+        {
+            self.history.add_checkpoint(pattern, self.applied);
+        }
         for (done, change) in changes.iter().enumerate() {
             if let Err(error) = change.apply(&mut self.universe) {
-                if done > 0 {
+                if done > 0 || !change.is_all_or_nothing() {
                     self.break_down();
                     self.go_to(self.generation)?;
                 }
@@ -194,6 +202,12 @@ impl Player {
 
     pub fn is_replaying(&self) -> bool {
         self.target.is_some_and(|target| target < self.history.timeline().furthest)
+    }
+
+    /// No later generation has been seen, and every change has been made.
+    pub fn is_on_new_ground(&self) -> bool {
+        let timeline = self.history.timeline();
+        self.generation >= timeline.furthest && self.applied == timeline.events.len()
     }
 
     pub fn has_event_due(&self) -> bool {
@@ -253,9 +267,8 @@ impl Player {
         let at_waypoint = self.is_replaying() && self.target == Some(self.generation + WAYPOINT);
         let share = if at_waypoint || at_rest { 2 } else { CHECKPOINT_SHARE };
         let worthwhile = self.replay_cost >= SHORT_REPLAY.max(self.capture_cost() * share);
-        let needed = !self.replay_cost.is_zero() && self.history.needs_checkpoint();
         let fits = self.history.has_room_for(self.universe.snapshot_bytes().unwrap_or(0));
-        !self.broken && ((worthwhile && fits) || needed)
+        !self.broken && worthwhile && fits
     }
 
     /// Takes a checkpoint before leaving this state, if that is quick and coming back would not be.

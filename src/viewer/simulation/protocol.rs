@@ -57,6 +57,8 @@ pub enum Message {
     /// The last report has been taken in, and drawing a frame costs this much.
     Seen(Duration),
     Pause,
+    /// Whether the cells of the first `Command::Cut` have reached the clipboard.
+    Copied(bool),
     Speed(Speed),
     Gpu(Arc<Gpu>),
 }
@@ -79,6 +81,7 @@ pub enum Command {
     /// Pauses, and goes this many generations on from the last one asked for.
     Step(i64),
     GoTo(u64),
+    Scrub(u64),
     Reset,
     History(Direction),
     /// Undoes the opening of this timeline, if nothing but running has happened since.
@@ -89,6 +92,10 @@ pub enum Command {
         generation: u64,
     },
     Operate(Operation),
+    /// Holds the universe still until `Message::Copied` turns it into an operation, or drops it.
+    Cut(Rect),
+    /// An edit is about to be made, so it waits or ends a jump as one does.
+    HoldStill,
     Pin(EngineKind),
     HistoryBudget(u64),
     Read {
@@ -103,7 +110,7 @@ pub enum Command {
         progress: Progress,
         reply: Sender<Result<(), String>>,
     },
-    Saved(Id, Option<Id>),
+    Saved(Id, Option<Id>, PathBuf),
     Discard(Id),
     /// Brings a universe with unsaved edits into view, and answers with `Event::Unsaved`.
     FindUnsaved,
@@ -118,14 +125,17 @@ impl Command {
     pub fn runs(&self) -> Option<bool> {
         match self {
             Self::Run => Some(true),
-            Self::Step(_) | Self::GoTo(_) | Self::Reset | Self::History(_) => Some(false),
+            Self::Step(_) | Self::GoTo(_) | Self::Scrub(_) | Self::Reset | Self::History(_) => Some(false),
             _ => None,
         }
     }
 
     /// Whether it needs the universe to have arrived. The others redirect a jump, or leave it alone.
     pub fn waits_for_arrival(&self) -> bool {
-        matches!(self, Self::Operate(_) | Self::Read { .. } | Self::FindBusiest | Self::ExportPng { .. })
+        matches!(
+            self,
+            Self::Operate(_) | Self::HoldStill | Self::Read { .. } | Self::FindBusiest | Self::ExportPng { .. }
+        )
     }
 
     pub fn is_bookkeeping(&self) -> bool {
@@ -148,6 +158,8 @@ pub enum Event {
     /// A jump has begun, with its label, or has ended.
     Jump(Option<(String, Progress)>),
     Busiest(Option<Rect>),
+    /// Undo or redo has moved the selected cells here.
+    Select(Rect),
     Unsaved(Option<(Id, String)>),
     /// This timeline could not be started.
     NotOpened(Id),

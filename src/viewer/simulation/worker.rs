@@ -18,6 +18,7 @@ use crate::progress::Progress;
 use crate::text::grouped;
 use crate::universe::Options;
 use crate::viewer::channel::{Outbox, surviving};
+use crate::viewer::editing::Operation;
 use crate::viewer::notices::Severity;
 use crate::viewer::speed::Speed;
 use crate::viewer::store::Autosaves;
@@ -26,10 +27,15 @@ use crate::viewer::store::Autosaves;
 const QUIET_JUMP: Duration = Duration::from_millis(250);
 const QUIET_REPLAY: Duration = Duration::from_millis(1500);
 
+/// An edit waits for a jump that has no more than this to go.
+const FEW_GENERATIONS: u64 = 100;
+
 struct Jump {
     began: Instant,
     from: u64,
     to: u64,
+    /// That a command waits for it.
+    has_told: bool,
     progress: Progress,
 }
 
@@ -97,6 +103,16 @@ impl Worker {
                 self.queue.retain(|(_, command)| !matches!(command, Command::Run));
                 self.running = false;
             }
+            Message::Copied(is_copied) => {
+                let cut = self.queue.iter().enumerate().find_map(|(place, (_, command))| {
+                    if let Command::Cut(area) = command { Some((place, *area)) } else { None }
+                });
+                match cut {
+                    Some((place, area)) if is_copied => self.queue[place].1 = Command::Operate(Operation::Cut(area)),
+                    Some((place, _)) => drop(self.queue.remove(place)),
+                    None => {}
+                }
+            }
             Message::Speed(speed) => self.set_pace(Some(speed)),
             Message::Gpu(gpu) => self.recover(gpu),
         }
@@ -111,10 +127,24 @@ impl Worker {
     /// The place in the queue of the command to carry out next. Closing overtakes whatever has to wait.
     pub fn next_command(&self) -> Option<usize> {
         let on_the_way = self.player.as_ref().is_some_and(|player| player.target().is_some());
-        if self.lost || self.is_being_read() || (on_the_way && self.queue.front()?.1.waits_for_arrival()) {
+        let waits = on_the_way && !self.is_on_a_long_jump() && self.queue.front()?.1.waits_for_arrival();
+        if self.lost || self.is_being_read() || self.is_cutting() || waits {
             return self.queue.iter().position(|(_, command)| command.is_bookkeeping());
         }
         (!self.queue.is_empty()).then_some(0)
+    }
+
+    /// The user is watching it pass through new generations, so what they do is meant for the present one.
+    pub fn is_on_a_long_jump(&self) -> bool {
+        self.player.as_ref().zip(self.jump.as_ref()).is_some_and(|(player, jump)| {
+            let is_far =
+                player.target().is_some_and(|target| target > player.generation().saturating_add(FEW_GENERATIONS));
+            is_far && player.is_on_new_ground() && jump.began.elapsed() >= QUIET_JUMP
+        })
+    }
+
+    fn is_cutting(&self) -> bool {
+        matches!(self.queue.front(), Some((_, Command::Cut(_))))
     }
 
     pub fn is_being_read(&self) -> bool {
@@ -123,6 +153,9 @@ impl Worker {
 
     pub fn work_due(&self) -> Option<Instant> {
         let (player, now) = (self.player.as_ref().filter(|_| !self.lost)?, Instant::now());
+        if self.is_cutting() && self.capture.is_none() {
+            return None;
+        }
         if self.capture.is_some() || player.target().is_some() || player.wants_checkpoint(self.running) {
             return Some(now);
         }
@@ -190,14 +223,21 @@ impl Worker {
     /// Tells the viewer of a jump's start, progress and end.
     pub fn watch_jump(&mut self) {
         let Some(player) = &self.player else { return };
-        let (generation, target) = (player.generation(), player.target());
+        let (generation, target, holds_up) = (player.generation(), player.target(), !self.is_on_a_long_jump());
         if self.jump.as_ref().map(|jump| jump.to) != target {
             let began = self.jump.as_ref().map_or_else(Instant::now, |jump| jump.began);
-            self.jump = target.map(|to| Jump { began, from: generation, to, progress: Progress::default() });
+            self.jump =
+                target.map(|to| Jump { began, from: generation, to, has_told: false, progress: Progress::default() });
             let shown = |jump: &Jump| (format!("Going to generation {}", grouped(&jump.to)), jump.progress.clone());
             self.reporter.outbox.send(Event::Jump(self.jump.as_ref().map(shown)));
         }
-        if let Some(jump) = &self.jump {
+        if let Some(jump) = &mut self.jump {
+            let is_awaited = holds_up && self.queue.front().is_some_and(|(_, command)| command.waits_for_arrival());
+            if is_awaited && jump.began.elapsed() >= QUIET_REPLAY && !std::mem::replace(&mut jump.has_told, true) {
+                let text =
+                    format!("That waits until generation {} is reached. Esc stops at this one.", grouped(&jump.to));
+                self.reporter.notice(Severity::Info, text);
+            }
             jump.progress.report(generation.saturating_sub(jump.from), jump.to.saturating_sub(jump.from));
         }
     }

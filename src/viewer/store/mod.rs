@@ -1,6 +1,7 @@
 //! What is kept between runs: settings, the user's themes, and autosaves.
 
 mod autosave;
+mod blocks;
 mod paths;
 mod record;
 mod settings;

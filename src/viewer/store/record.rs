@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::life::{
     About, Cells, CellsBuilder, Edit, Finder, GENERATION_LIMIT, Origin, Pattern, Point, Rect, Rule, RuleText, Soup,
-    Start, Topology,
+    Start, Symmetry, Topology,
 };
 use crate::viewer::history::{Base, Change, Id, TimedChange, UnsavedWork};
+use crate::viewer::placement::Placement;
 use crate::viewer::source::Document;
 
 pub const VERSION: u32 = 2;
@@ -45,8 +46,19 @@ enum Beginning {
 #[serde(rename_all = "lowercase")]
 enum Step {
     Rule(StoredRule),
-    /// From version 2.
+    /// These three are from version 2.
     States(Vec<u8>),
+    Fill {
+        area: Sides,
+        density: f64,
+        seed: u64,
+    },
+    /// The symmetry is a place in `Symmetry::ALL`, and the corner is the new top left cell.
+    Move {
+        from: Sides,
+        symmetry: usize,
+        corner: [i64; 2],
+    },
     Clear(Sides),
     Crop(Sides),
     Over(Stored),
@@ -117,6 +129,14 @@ impl Record {
             let step = match change {
                 Change::Rule(rule) => Step::Rule(store_rule(rule)),
                 Change::States(states) => Step::States(states.clone()),
+                Change::Fill(Soup { area, density, seed }) => {
+                    Step::Fill { area: sides(area), density: *density, seed: *seed }
+                }
+                Change::Move(Placement { from, symmetry, to }) => Step::Move {
+                    from: sides(from),
+                    symmetry: Symmetry::ALL.iter().position(|other| other == symmetry).unwrap_or(0),
+                    corner: [to.left, to.top],
+                },
                 Change::Cells(Edit::Clear(area)) => Step::Clear(sides(area)),
                 Change::Cells(Edit::Crop(area)) => Step::Crop(sides(area)),
                 Change::Cells(Edit::Over(cells)) => Step::Over(store(*id, cells)?),
@@ -160,6 +180,12 @@ impl Record {
         let rule = parse(&self.rule)?;
         let base = Base::new(match &self.start {
             &Beginning::Soup { area, density, seed } => {
+                // In version 1, every density was rounded to 65,536ths.
+                let density = if self.version == 1 && density < 0.001 {
+                    (density * 65_536.0).round() / 65_536.0
+                } else {
+                    density
+                };
                 Start::Soup { soup: Soup { area: rect(area)?, density, seed }, rule }
             }
             Beginning::Pattern { generation, cells } => {
@@ -176,6 +202,12 @@ impl Record {
             let change = match step {
                 Step::Rule(rule) => Change::Rule(parse(rule)?),
                 Step::States(states) => Change::States(states.clone()),
+                &Step::Fill { area, density, seed } => Change::Fill(Soup { area: rect(area)?, density, seed }),
+                &Step::Move { from, symmetry, corner: [x, y] } => {
+                    let (from, symmetry) = (rect(from)?, Symmetry::ALL.get(symmetry));
+                    let placement = symmetry.and_then(|&symmetry| Placement::onto(from, symmetry, Point::new(x, y)));
+                    Change::Move(placement.ok_or("a move is out of range")?)
+                }
                 Step::Clear(area) => Change::Cells(Edit::Clear(rect(*area)?)),
                 Step::Crop(area) => Change::Cells(Edit::Crop(rect(*area)?)),
                 Step::Over(cells) => Change::Cells(Edit::Over(load(cells)?)),

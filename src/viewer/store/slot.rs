@@ -1,4 +1,4 @@
-//! One autosave on disk: a folder with a `lock`, a `work.json`, and macrocell files for large sets of cells.
+//! One autosave on disk: a folder with a `lock`, a `work.json`, and `blocks` files for large sets of cells.
 //!
 //! It holds a start and the changes made since, not the present cells, so an edit to a huge soup is a few bytes.
 //! Whoever locks `lock` owns the folder. The system lets go of it when a process dies, however it dies.
@@ -9,11 +9,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use super::blocks;
 use super::paths::set_aside;
 use super::record::{Record, VERSION};
 use crate::atomic_file;
 use crate::formats::{self, ReadOptions};
-use crate::life::{Cells, Pattern};
+use crate::life::Cells;
 use crate::progress::Progress;
 use crate::text::excerpt;
 use crate::viewer::history::{Id, UnsavedWork};
@@ -76,12 +77,8 @@ impl Slot {
     }
 
     fn write_cells(&self, cells: &Cells) -> io::Result<String> {
-        // The rule only has to allow the states, and to have no edges.
-        let rule = if cells.max_state() > 1 { "/2/256" } else { "B3/S23" }.parse().map_err(io::Error::other)?;
-        let pattern = Pattern { cells: cells.clone(), rule, ..Pattern::default() };
-        let name = format!("{:016x}.mc", fastrand::u64(..));
-        let written = formats::write_file(&pattern, &self.folder.join(&name), &Progress::default());
-        written.map(|_| name).map_err(|error| io::Error::other(error.to_string()))
+        let name = format!("{:016x}.{}", fastrand::u64(..), blocks::SUFFIX);
+        atomic_file::write(&self.folder.join(&name), |out| blocks::write(cells, out)).map(|()| name)
     }
 
     pub fn delete(self) {
@@ -134,16 +131,41 @@ impl Orphan {
         self.record.generation
     }
 
-    pub fn load(&self, progress: &Progress) -> Result<UnsavedWork, String> {
+    /// One that is damaged is set aside, so that nothing overwrites what is left of it.
+    pub fn load(self, progress: &Progress) -> Result<(UnsavedWork, Self), String> {
         let read = |name: &str| {
-            let name = Path::new(name).file_name().ok_or("a file has no name")?;
-            let loaded = formats::read_file(&self.slot.folder.join(name), &ReadOptions::default(), progress);
-            loaded.map(|loaded| loaded.pattern.cells).map_err(|error| error.to_string())
+            let path = self.slot.folder.join(Path::new(name).file_name().ok_or("a file has no name")?);
+            if path.extension().is_some_and(|suffix| suffix == blocks::SUFFIX) {
+                let cells = File::open(&path).and_then(|file| blocks::read(io::BufReader::new(file), progress));
+                return cells.map_err(|error| format!("{}: {error}", path.display()));
+            }
+            read_version_1_cells(&path, progress)
         };
-        self.record.work(read).map_err(|cause| format!("Cannot recover {}: {cause}.", self.slot.folder.display()))
+        match self.record.work(read) {
+            Ok(work) => Ok((work, self)),
+            Err(cause) if progress.is_cancelled() => Err(cause),
+            Err(cause) => {
+                drop(self.slot.lock);
+                Err(format!(
+                    "The autosave {} is damaged: {cause}. {}",
+                    self.slot.folder.display(),
+                    set_aside(&self.slot.folder)
+                ))
+            }
+        }
     }
 
     pub(super) fn into_slot(self) -> Slot {
         self.slot
+    }
+}
+
+/// A macrocell file has no checksum. One that is cut short ends in mid-line, or has loose nodes.
+fn read_version_1_cells(path: &Path, progress: &Progress) -> Result<Cells, String> {
+    let bytes = fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?;
+    let loaded = formats::read_bytes(&bytes, &path.display().to_string(), &ReadOptions::default(), progress);
+    match loaded.map_err(|error| error.to_string())? {
+        loaded if bytes.ends_with(b"\n") && loaded.warnings.is_empty() => Ok(loaded.pattern.cells),
+        _ => Err(format!("{} is cut short", path.display())),
     }
 }

@@ -1,11 +1,13 @@
 //! The tools, the selection and the stamp, and what pressing, dragging and releasing do with them.
 
 use super::camera_control::CameraControl;
+use super::floating::Floating;
 use crate::camera::Pixel;
 use crate::life::{Point, Rect, Rule, Symmetry};
-use crate::viewer::editing::{Ghost, MAX_BRUSH, Operation, Placement, Stamp, Turn, brush_at, composed};
+use crate::viewer::editing::{Ghost, MAX_BRUSH, Operation, Stamp, brush_at};
 use crate::viewer::history::Id;
 use crate::viewer::notices::Notices;
+use crate::viewer::placement::{Placement, Turn, composed};
 use crate::viewer::shared::{Outcome, Shared};
 use crate::viewer::simulation::Simulation;
 use crate::viewer::tasks::Kind;
@@ -54,32 +56,16 @@ pub struct Editor {
     brush: u32,
     draw_state: Option<u8>,
     selection: Option<Rect>,
+    floating: Option<Floating>,
     stamp: Option<Box<Stamp>>,
 }
 
 enum Drag {
-    Pan {
-        last: Pixel,
-    },
-    Stroke {
-        gesture: Id,
-        last: Point,
-        state: u8,
-    },
-    Select {
-        pressed: Pixel,
-        corner: Point,
-    },
-    /// The ghost comes once the cells have been read.
-    Move {
-        area: Rect,
-        grabbed: Point,
-        placement: Option<Placement>,
-        ghost: Option<Box<Stamp>>,
-    },
-    Zoom {
-        corners: [Pixel; 2],
-    },
+    Pan { last: Pixel },
+    Stroke { gesture: Id, last: Point, state: u8 },
+    Select { pressed: Pixel, corner: Point },
+    Move { last: Point, has_moved: bool },
+    Zoom { corners: [Pixel; 2] },
 }
 
 fn clamped(Pixel(pixel): Pixel) -> Pixel {
@@ -126,12 +112,10 @@ impl Editor {
     }
 
     pub fn ghost(&self, control: &CameraControl, rule: &Rule) -> Option<Ghost> {
-        let (stamp, placement) = match &self.drag {
-            Some(Drag::Move { placement, ghost, .. }) => (ghost, (*placement)?),
-            _ => (&self.stamp, self.stamp_placement(control)?),
-        };
-        let bare = || Ghost { outline: control.camera().outline(placement.to), squares: Vec::new(), side: 1.0 };
-        Some(stamp.as_ref().map_or_else(bare, |stamp| stamp.ghost(&placement, &control.camera(), rule)))
+        match (&self.stamp, &self.floating) {
+            (Some(stamp), _) => Some(stamp.ghost(&self.stamp_placement(control)?, &control.camera(), rule)),
+            (None, floating) => Some(floating.as_ref()?.ghost(&control.camera(), rule)),
+        }
     }
 
     pub fn set_tool(&mut self, tool: Tool) {
@@ -147,7 +131,26 @@ impl Editor {
     }
 
     pub fn select(&mut self, area: Option<Rect>) {
+        self.floating.take_if(|_| area != self.selection);
         self.selection = area;
+    }
+
+    pub fn is_floating(&self) -> bool {
+        self.floating.is_some()
+    }
+
+    /// Moves the cells of a floating selection, as one step of undo.
+    pub fn put_down(&mut self, simulation: &mut Simulation) {
+        let placement = self.floating.take().map(|floating| floating.placement);
+        if let Some(placement) = placement.filter(|placement| *placement != Placement::at_rest(placement.from)) {
+            simulation.operate(Operation::Move(placement));
+        }
+    }
+
+    /// Takes a floating selection back to where its cells are. Says whether there was one.
+    pub fn put_back(&mut self) -> bool {
+        self.drag.take_if(|drag| matches!(drag, Drag::Move { .. }));
+        self.floating.take().map(|floating| self.selection = Some(floating.placement.from)).is_some()
     }
 
     /// The selection, or a reminder that one is needed.
@@ -171,13 +174,12 @@ impl Editor {
 
     /// The universe is being replaced.
     pub fn leave(&mut self) {
-        (self.selection, self.drag) = (None, None);
+        (self.selection, self.floating, self.drag) = (None, None, None);
     }
 
     pub fn lifted(&mut self, area: Rect, cells: Option<Box<Stamp>>) {
-        match &mut self.drag {
-            Some(Drag::Move { area: held, ghost, .. }) if *held == area => *ghost = cells,
-            _ => {}
+        if let Some(floating) = self.floating.as_mut().filter(|floating| floating.placement.from == area) {
+            floating.cells = cells;
         }
     }
 
@@ -189,6 +191,11 @@ impl Editor {
         let pixel = clamped(pixel);
         (self.pointer, self.drag) = (Some(pixel), None);
         let (cell, state) = (with.camera.camera().cell_at(pixel), self.draw_state(&with.simulation.status().rule));
+        let grabs = self.tool == Tool::Select && self.selection.is_some_and(|area| area.contains(cell));
+        let looks = matches!(self.tool, Tool::Pan | Tool::Zoom) || button == Button::Middle;
+        if self.has_stamp() || !(grabs || looks) {
+            self.put_down(with.simulation);
+        }
         self.drag = Some(match (button, self.tool) {
             (Button::Primary, _) if self.has_stamp() => return self.land_stamp(with),
             (Button::Secondary, _) if self.has_stamp() => return self.stamp = None,
@@ -196,18 +203,11 @@ impl Editor {
             (Button::Primary | Button::Secondary, Tool::Draw | Tool::Erase) => {
                 self.stroke(Id::fresh(), [cell; 2], 0, with)
             }
-            (Button::Primary, Tool::Select) => match self.selection.filter(|area| area.contains(cell)) {
-                Some(area) => {
-                    let (progress, read) = with.simulation.read(area);
-                    let lift = move |_: &_| Ok(Outcome::Lifted(area, Stamp::new(read()?.pattern).map(Box::new)));
-                    with.shared.tasks.spawn_with(progress, Kind::Background, String::new(), lift);
-                    Drag::Move { area, grabbed: cell, placement: None, ghost: None }
-                }
-                None => {
-                    self.selection = None;
-                    Drag::Select { pressed: pixel, corner: cell }
-                }
-            },
+            (Button::Primary, Tool::Select) if grabs => Drag::Move { last: cell, has_moved: false },
+            (Button::Primary, Tool::Select) => {
+                self.selection = None;
+                Drag::Select { pressed: pixel, corner: cell }
+            }
             (Button::Primary, Tool::Pick) => {
                 let (progress, read) = with.simulation.read(Rect::spanning(cell, cell));
                 let pick = move |_: &_| Ok(Outcome::Picked(read()?.pattern.state(cell)));
@@ -233,10 +233,10 @@ impl Editor {
                 self.selection = Rect::spanning(corner, cell).intersection(&with.simulation.status().grid());
                 drag
             }
-            Drag::Move { area, grabbed, ghost, .. } => {
-                let shift = [cell.x.saturating_sub(grabbed.x), cell.y.saturating_sub(grabbed.y)];
-                let placement = Placement::new(area, Symmetry::Identity, shift).filter(|_| cell != grabbed);
-                Drag::Move { area, grabbed, placement, ghost }
+            Drag::Move { last, .. } if last != cell => {
+                let shift = [cell.x.saturating_sub(last.x), cell.y.saturating_sub(last.y)];
+                let fits = self.float(Symmetry::Identity, shift, with);
+                Drag::Move { last: if fits { cell } else { last }, has_moved: true }
             }
             Drag::Zoom { corners } => Drag::Zoom { corners: [corners[0], pixel] },
             unchanged => unchanged,
@@ -246,8 +246,10 @@ impl Editor {
     pub fn release(&mut self, pixel: Pixel, with: &mut Surroundings) {
         self.move_pointer(pixel, with);
         match self.drag.take() {
-            Some(Drag::Move { placement: None, .. }) => self.selection = None,
-            Some(Drag::Move { placement, .. }) => self.relocate(placement, Operation::Move, with),
+            Some(Drag::Move { has_moved: false, .. }) => {
+                self.put_down(with.simulation);
+                self.selection = None;
+            }
             Some(Drag::Zoom { corners: [from, to] }) if with.is_click(from, to) => {
                 with.camera.zoom_by(2.0, self.pointer)
             }
@@ -270,25 +272,29 @@ impl Editor {
     pub fn turn(&mut self, turn: Turn, with: &mut Surroundings) {
         if let Some(stamp) = &mut self.stamp {
             stamp.symmetry = composed(stamp.symmetry, turn.into());
-        } else if let Some(area) = self.require_selection(&mut with.shared.notices) {
-            self.relocate(Placement::new(area, turn.into(), [0, 0]), Operation::Turn, with);
+        } else {
+            self.shift_selection(turn.into(), [0, 0], with);
         }
     }
 
-    pub fn move_selection(&mut self, shift: [i64; 2], with: &mut Surroundings) {
-        if let Some(area) = self.require_selection(&mut with.shared.notices) {
-            self.relocate(Placement::new(area, Symmetry::Identity, shift), Operation::Move, with);
+    pub fn shift_selection(&mut self, symmetry: Symmetry, shift: [i64; 2], with: &mut Surroundings) {
+        if self.require_selection(&mut with.shared.notices).is_some() && !self.float(symmetry, shift, with) {
+            with.shared.notices.warning("The selection would leave the grid.");
         }
     }
 
-    fn relocate(&mut self, to: Option<Placement>, operation: fn(Placement) -> Operation, with: &mut Surroundings) {
-        match to.filter(|placement| placement.lands_within(with.simulation.status().grid())) {
-            Some(placement) => {
-                self.selection = Some(placement.to);
-                with.simulation.operate(operation(placement));
-            }
-            None => with.shared.notices.warning("The selection would leave the grid."),
-        }
+    /// Lifts the selection if it is not floating yet. Says whether it could go there.
+    fn float(&mut self, symmetry: Symmetry, shift: [i64; 2], with: &mut Surroundings) -> bool {
+        let present =
+            self.floating.as_ref().map(|floating| floating.placement).or(self.selection.map(Placement::at_rest));
+        let wanted = present.and_then(|placement| placement.then(symmetry, shift));
+        let Some(placement) = wanted.filter(|placement| placement.lands_within(with.simulation.status().grid())) else {
+            return false;
+        };
+        self.floating.get_or_insert_with(|| Floating::lift(placement, with.simulation, with.shared)).placement =
+            placement;
+        self.selection = Some(placement.to);
+        true
     }
 
     fn stamp_placement(&self, control: &CameraControl) -> Option<Placement> {

@@ -14,10 +14,12 @@ use crate::viewer::tasks::Kind;
 /// How far from the pointer a spaceship is looked for, in cells.
 const SEARCH_RADIUS: f64 = 200.0;
 
-pub fn copy(selection: Option<Rect>, simulation: &mut Simulation, shared: &mut Shared) {
+/// `kind` says whether it is for a cut.
+pub fn copy(kind: Kind, selection: Option<Rect>, simulation: &mut Simulation, shared: &mut Shared) {
     let (progress, read) = simulation.read_selection(selection);
-    shared.tasks.spawn_with(progress, Kind::Copy, "Copying".into(), |_| {
-        formats::to_rle(&read()?.pattern).map(Outcome::Copied).map_err(|error| format!("Cannot copy: {error}."))
+    shared.tasks.spawn_with(progress, kind, "Copying".into(), move |_| {
+        let text = formats::to_framed_rle(&read()?.pattern, selection);
+        text.map(|text| Outcome::Copied(text, kind)).map_err(|error| format!("Cannot copy: {error}."))
     });
 }
 
@@ -45,7 +47,7 @@ pub fn find_spaceship(selection: Option<Rect>, focus: Position, simulation: &mut
 
 pub fn pick_up(pattern: Pattern, shared: &mut Shared) {
     shared.tasks.spawn(Kind::Stamp, "Reading the pattern".into(), |_| {
-        Ok(Outcome::PickedUp(Stamp::new(pattern).map(Box::new), Vec::new()))
+        Ok(Outcome::PickedUp(Stamp::new(pattern, None).map(Box::new), Vec::new(), true))
     });
 }
 
@@ -53,7 +55,11 @@ pub fn pick_up_item(item: Item, shared: &mut Shared) {
     let options = shared.read_options();
     shared.tasks.spawn(Kind::Stamp, "Reading the pattern".into(), move |progress| {
         match item.read(&options, progress) {
-            Ok(loaded) => Ok(Outcome::PickedUp(Stamp::new(loaded.pattern).map(Box::new), loaded.warnings)),
+            Ok(loaded) => Ok(Outcome::PickedUp(
+                Stamp::new(loaded.pattern, loaded.frame).map(Box::new),
+                loaded.warnings,
+                loaded.names_rule,
+            )),
             Err(error) => instead_of_a_pattern(&error, &options),
         }
     });

@@ -2,6 +2,7 @@
 
 mod camera_control;
 mod editor;
+mod floating;
 mod graph;
 pub mod inspecting;
 mod navigator;

@@ -96,13 +96,7 @@ impl OpenFile {
             Source::Path(path, options) => list(vec![path], options, occasion, shared),
             Source::Start(Start::Soup { soup, rule }) => file.open_soup(soup, rule, simulation),
             Source::Start(Start::Pattern(pattern)) => {
-                file.open_loaded(
-                    Loaded { pattern, format: "", warnings: Vec::new() },
-                    None,
-                    occasion,
-                    simulation,
-                    shared,
-                );
+                file.open_loaded(Loaded::of(pattern, ""), None, occasion, simulation, shared);
             }
         }
         file
@@ -253,7 +247,7 @@ impl OpenFile {
     }
 
     pub fn withdraw_offer(&mut self, shared: &mut Shared) -> Option<Pattern> {
-        shared.notices.remove(|notice| notice.offer.is_some());
+        shared.notices.remove(|notice| notice.offer == Some(Offer::StampIntoPrevious));
         self.offered.take()
     }
 }

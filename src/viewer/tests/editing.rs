@@ -42,6 +42,7 @@ fn dragging_the_selection_moves_its_cells_but_not_off_the_grid() {
     viewer.drag(Tool::Select, &[(1, 1), (4, 5)]);
     viewer.act([Action::MoveSelection([6, 0])]);
     assert!(viewer.said().contains("would leave the grid"));
+    viewer.act([Action::LandStamp]);
     assert_eq!(viewer.cells(), grid_of(&[(2, 0), (3, 4), (4, 4)]));
     assert_eq!(viewer.editor().selection(), Some(Rect { left: 3, top: 4, right: 4, bottom: 5 }));
 }
@@ -66,4 +67,75 @@ fn a_large_universe_is_read_in_bands_and_its_ghost_is_coarse() {
     assert_eq!(copied.unwrap().pattern.cells, crate::life::Soup::new(9000, 9000, 0.002, 3).cells().unwrap());
     viewer.act([Action::Stamp(Item::Text(text))]);
     assert!((2000..20_000).contains(&viewer.ghost().unwrap().squares.len()));
+}
+
+#[test]
+fn a_selection_floats_over_other_cells_and_its_box_follows_undo_and_redo() {
+    let mut viewer = showing("2o2b2o$2o2b2o!");
+    let (before, block) = (viewer.cells(), |left| Rect { left, top: 0, right: left + 1, bottom: 1 });
+    viewer.select((0, 0), (1, 1));
+    viewer.act(vec![Action::MoveSelection([1, 0]); 8]);
+    assert_eq!((viewer.cells(), viewer.ghost().unwrap().squares.len()), (before.clone(), 4));
+    viewer.act([Action::Deselect]);
+    let after = grid_of(&[4, 5, 8, 9].map(|x| [(x, 0), (x, 1)]).concat());
+    assert_eq!(viewer.cells(), after);
+    viewer.act([Action::Undo]);
+    assert_eq!((viewer.cells(), viewer.editor().selection()), (before, Some(block(0))));
+    viewer.act([Action::Redo]);
+    assert_eq!((viewer.cells(), viewer.editor().selection()), (after, Some(block(8))));
+}
+
+#[test]
+fn a_cut_keeps_its_cells_unless_they_reach_the_clipboard() {
+    let mut viewer = showing(GLIDER);
+    viewer.act([Action::SelectAll]);
+    viewer.apply(Action::Cut);
+    while viewer.take_requests().is_empty() {
+        viewer.update(Instant::now());
+    }
+    viewer.act([Action::ClipboardWritten(false)]);
+    assert_eq!(viewer.cells().len(), 5);
+
+    // Far too much text for the clipboard.
+    let nodes: String = (4..40).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    let mut viewer = showing(&format!("[M2]\n.**$.**$\n{nodes}"));
+    let population = viewer.status().population.clone();
+    viewer.act([Action::SelectAll, Action::Cut]);
+    assert!(viewer.said().contains("Cannot copy") && viewer.status().population == population, "{}", viewer.said());
+}
+
+#[test]
+fn blank_margins_are_copied_and_clear_what_they_land_on() {
+    let mut viewer = showing("x = 15, y = 5\n10b5o$10b5o$2bo7b5o$10b5o$10b5o!");
+    viewer.select((0, 0), (4, 4));
+    viewer.act([Action::Copy]);
+    let text = clipboard(&mut viewer);
+    assert!(text.ends_with("x = 5, y = 5, rule = B3/S23\n2$2bo!\n"), "{text}");
+    viewer.act([Action::SetStampMode(crate::viewer::StampMode::Copy), Action::Stamp(Item::Text(text))]);
+    viewer.click((12, 2));
+    assert_eq!(viewer.cells(), grid_of(&[(2, 2), (12, 2)]));
+}
+
+#[test]
+fn a_stamp_wraps_round_a_torus_and_warns_at_dead_edges() {
+    for (grid, cells, warns) in [('T', &[(8, 0), (9, 0), (-10, 0)][..], false), ('P', &[(8, 0), (9, 0)], true)] {
+        let mut viewer = showing(&format!("x = 0, y = 0, rule = B3/S23:{grid}20,20\n!"));
+        viewer.act([Action::Stamp(Item::Text("3o!".into()))]);
+        viewer.click((9, 0));
+        assert_eq!((viewer.cells(), viewer.said().contains("1 of the stamp's cells")), (grid_of(cells), warns));
+    }
+}
+
+#[test]
+fn the_rule_of_a_paste_is_adopted_by_an_empty_universe_and_offered_to_any_other() {
+    let (mut viewer, paste) =
+        (Viewer::for_tests(), |rule| Action::Stamp(Item::Text(format!("x = 1, y = 1{rule}\no!"))));
+    viewer.act([paste(", rule = 23/36")]);
+    viewer.click((0, 0));
+    viewer.act([paste(""), paste(", rule = HighLife")]);
+    assert_eq!((viewer.status().rule.name(), viewer.said().contains("is for")), (Some("HighLife"), false));
+    viewer.act([paste(", rule = Seeds")]);
+    assert!(viewer.said().contains("is for Seeds, but this universe runs HighLife"), "{}", viewer.said());
+    viewer.act([Action::UseOfferedRule]);
+    assert_eq!((viewer.status().rule.name(), viewer.editor().has_stamp()), (Some("Seeds"), true));
 }

@@ -51,6 +51,43 @@ fn written(folder: &Path, name: &str, text: &str) -> PathBuf {
     path
 }
 
+/// The autosaves as a kill at this moment would leave them.
+fn left_by_a_kill(folder: &Path) -> tempfile::TempDir {
+    let copy = tempfile::tempdir().unwrap();
+    for slot in fs::read_dir(folder.join("autosave")).into_iter().flatten().flatten() {
+        let (record, into) =
+            (|| fs::read(slot.path().join("work.json")).ok(), copy.path().join("autosave").join(slot.file_name()));
+        fs::create_dir_all(&into).unwrap();
+        // Copying takes time, which a kill does not, so it starts again if the record has changed meanwhile.
+        while let Some(before) = record() {
+            let files = fs::read_dir(slot.path())
+                .into_iter()
+                .flatten()
+                .flatten()
+                .filter(|file| file.file_name() != "work.json");
+            files.for_each(|file| _ = fs::copy(file.path(), into.join(file.file_name())));
+            if record().as_ref() == Some(&before) {
+                fs::write(into.join("work.json"), before).unwrap();
+                break;
+            }
+        }
+    }
+    copy
+}
+
+/// The generation, rule and cells of each autosave in a folder. None may be damaged.
+fn recovered_from(folder: &Path) -> Vec<(u64, Rule, crate::life::Cells)> {
+    let (mut viewer, mut found) = (stored_in(folder), Vec::new());
+    while matches!(viewer.question(), Some(Question::Recover { .. })) {
+        viewer.act([Action::Answer(Answer::Recover)]);
+        let pattern = viewer.tab.simulation.read(Rect::EVERYWHERE).1().unwrap().pattern;
+        found.push((pattern.generation, pattern.rule, pattern.cells));
+        assert!(!viewer.said().contains("damaged"), "{}", viewer.said());
+    }
+    assert!(!viewer.said().contains("damaged"), "{}", viewer.said());
+    found
+}
+
 fn showing(text: &str) -> Viewer {
     let mut viewer = Viewer::for_tests();
     viewer.act([Action::Open(Item::Text(text.into()))]);
@@ -91,6 +128,7 @@ impl Viewer {
         let deadline = Instant::now() + PATIENCE;
         loop {
             self.update(Instant::now());
+            (0..self.clipboard_writes.len()).for_each(|_| self.apply(Action::ClipboardWritten(true)));
             if done(self) {
                 return;
             }

@@ -4,7 +4,8 @@ use fastrand::Rng;
 
 use super::*;
 use crate::engine::EngineKind;
-use crate::life::Soup;
+use crate::life::{Cells, Soup};
+use crate::viewer::history::Motion;
 use crate::viewer::{SoupRecipe, StampMode, Turn};
 
 const RULES: [&str; 5] = ["B3/S23", "B36/S23", "B3/S23:T30,26", "345/2/4", "B3/S23:P24,28"];
@@ -27,20 +28,20 @@ impl Run {
 
 struct Model {
     run: Run,
-    /// Each with whether only the generation changed after it.
-    undo: Vec<(Run, bool)>,
-    redo: Vec<(Run, bool)>,
+    /// Each with the motion that followed, if only the generation changed.
+    undo: Vec<(Run, Option<Motion>)>,
+    redo: Vec<(Run, Option<Motion>)>,
 }
 
 impl Model {
     fn note(&mut self) {
-        self.undo.push((self.run.clone(), false));
+        self.undo.push((self.run.clone(), None));
         self.redo.clear();
     }
 
-    fn go_to(&mut self, generation: u64) {
-        if !self.undo.last().is_some_and(|(_, moved)| *moved) {
-            self.undo.push((self.run.clone(), true));
+    fn go_to(&mut self, motion: Motion, generation: u64) {
+        if motion == Motion::Jump || self.undo.last().is_none_or(|(_, last)| *last != Some(motion)) {
+            self.undo.push((self.run.clone(), Some(motion)));
         }
         self.run.generation = generation;
     }
@@ -66,7 +67,7 @@ impl Model {
     fn take_back(&mut self, undo: bool) {
         let (from, to) = if undo { (&mut self.undo, &mut self.redo) } else { (&mut self.redo, &mut self.undo) };
         while let Some((run, moved)) = from.pop() {
-            if !moved || run.generation != self.run.generation {
+            if moved.is_none() || run.generation != self.run.generation {
                 return to.push((std::mem::replace(&mut self.run, run), moved));
             }
         }
@@ -83,14 +84,6 @@ fn select(viewer: &mut Viewer, rng: &mut Rng) -> Rect {
     let (right, bottom) = (left + rng.i64(1..8), top + rng.i64(1..8));
     viewer.select((right, top), (left, bottom));
     Rect { left, top, right, bottom }
-}
-
-fn relocate(grid: &mut CellMap, area: Rect, to: impl Fn(i64, i64) -> (i64, i64)) {
-    let lifted: Vec<_> = grid.extract_if(.., |cell, _| area.contains(*cell)).collect();
-    for (cell, state) in lifted {
-        let (x, y) = to(cell.x - area.left, cell.y - area.top);
-        grid.insert(Point::new(area.left + x, area.top + y), state);
-    }
 }
 
 fn stroke(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng) {
@@ -128,44 +121,73 @@ fn stamp(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng) {
 }
 
 fn change_selection(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng) {
-    let area = select(viewer, rng);
-    let (width, height, shift) = (area.width() as i64, area.height() as i64, [rng.i64(-3..4), rng.i64(-3..4)]);
-    let choice = rng.usize(..6);
+    let (area, choice) = (select(viewer, rng), rng.usize(..4));
+    let (width, height) = (area.width() as i64, area.height() as i64);
     model.change(|grid, _| match choice {
-        0 => grid.retain(|cell, _| !area.contains(*cell)),
-        1 => grid.retain(|cell, _| area.contains(*cell)),
-        2 => relocate(grid, area, |x, y| (x + shift[0], y + shift[1])),
-        3 => relocate(grid, area, |x, y| (x, height - 1 - y)),
-        4 => relocate(grid, area, |x, y| (height - 1 - y + (width - height) / 2, x + (height - width) / 2)),
+        0 | 1 => grid.retain(|cell, _| !area.contains(*cell)),
+        2 => grid.retain(|cell, _| area.contains(*cell)),
         _ => grid.extend((0..width * height).map(|n| (Point::new(area.left + n % width, area.top + n / width), 1))),
     });
-    let actions = [
-        Action::ClearSelection,
-        Action::CropToSelection,
-        Action::MoveSelection(shift),
-        Action::Turn(Turn::FlipTopBottom),
-        Action::Turn(Turn::Clockwise),
-        Action::FillSelection(1.0),
-    ];
+    let actions = [Action::ClearSelection, Action::Cut, Action::CropToSelection, Action::FillSelection(1.0)];
     viewer.apply(actions[choice].clone());
+}
+
+/// Several moves and turns, after which the selection is put down, or put back.
+fn float_selection(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng) {
+    let area = select(viewer, rng);
+    // Two opposite corners and a third tell where every cell goes.
+    let corners = [area.top_left(), Point::new(area.right, area.bottom), Point::new(area.left, area.bottom)];
+    let cells = model.run.state().0.into_iter().filter(|(cell, _)| area.contains(*cell));
+    let mut lifted: Vec<_> = corners.map(|corner| (corner, 0)).into_iter().chain(cells).collect();
+    for _ in 0..rng.usize(1..4) {
+        let (now, [dx, dy], choice) =
+            (Rect::spanning(lifted[0].0, lifted[1].0), [rng.i64(-1..2), rng.i64(-1..2)], rng.usize(..3));
+        let (width, height) = (now.width() as i64, now.height() as i64);
+        viewer.apply(
+            [Action::MoveSelection([dx, dy]), Action::Turn(Turn::FlipTopBottom), Action::Turn(Turn::Clockwise)][choice]
+                .clone(),
+        );
+        for (cell, _) in &mut lifted {
+            let (x, y) = (cell.x - now.left, cell.y - now.top);
+            let turned = (height - 1 - y + (width - height) / 2, x + (height - width) / 2);
+            let (x, y) = [(x + dx, y + dy), (x, height - 1 - y), turned][choice];
+            *cell = Point::new(now.left + x, now.top + y);
+        }
+    }
+    assert_eq!(viewer.editor().selection(), Some(Rect::spanning(lifted[0].0, lifted[1].0)));
+    if rng.u8(..4) == 0 {
+        viewer.apply(Action::Undo);
+        return assert_eq!(viewer.editor().selection(), Some(area));
+    }
+    viewer.apply([Action::LandStamp, Action::Deselect, Action::Copy][rng.usize(..3)].clone());
+    if !lifted.iter().map(|(cell, _)| *cell).take(3).eq(corners) {
+        model.change(|grid, _| {
+            grid.retain(|cell, _| !area.contains(*cell));
+            grid.extend(lifted.into_iter().skip(3));
+        });
+    }
 }
 
 fn do_something(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng, rules: &[&str]) {
     let (generation, rule) = (model.run.generation, rules[rng.usize(..rules.len())].parse::<Rule>().unwrap());
-    let mut go_to = |action, generation| {
+    let mut go_to = |action, motion, generation| {
         viewer.apply(action);
-        model.go_to(generation);
+        model.go_to(motion, generation);
     };
     match rng.usize(..32) {
-        0..3 => go_to(Action::Step, generation + 1),
-        3..6 => go_to(Action::StepBack, generation.saturating_sub(1)),
+        0..3 => go_to(Action::Step, Motion::Run, generation + 1),
+        3..6 => go_to(Action::StepBack, Motion::Run, generation.saturating_sub(1)),
         6..10 => {
             let generation = rng.u64(..(generation + 30).min(70));
-            go_to(Action::GoToGeneration(generation), generation);
+            match rng.bool() {
+                true => go_to(Action::GoToGeneration(generation), Motion::Jump, generation),
+                false => go_to(Action::Scrub(generation), Motion::Scrub, generation),
+            }
         }
         10..14 => stroke(viewer, model, rng),
         14..16 => stamp(viewer, model, rng),
-        16..19 => change_selection(viewer, model, rng),
+        16..18 => change_selection(viewer, model, rng),
+        18 | 31 => float_selection(viewer, model, rng),
         19..24 => (0..rng.usize(1..3)).for_each(|_| {
             viewer.apply(Action::Undo);
             model.take_back(true);
@@ -200,7 +222,8 @@ fn do_something(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng, rules: &[
 
 fn agree(engine: EngineKind, rules: &[&str], seeds: std::ops::Range<u64>) {
     for seed in seeds {
-        let mut viewer = Viewer::settled(Setup { options: Options { engine, ..Options::default() }, ..setup() });
+        let (folder, options) = (tempfile::tempdir().unwrap(), Options { engine, ..Options::default() });
+        let mut viewer = Viewer::settled(Setup { options, store: Store::in_folder(folder.path()), ..setup() });
         viewer.apply(Action::Resize { size: [0, 0], scale: 1.0 });
         let run = Run { states: vec![(0, CellMap::new(), Rule::default())], generation: 0 };
         let (mut model, mut rng) = (Model { run, undo: Vec::new(), redo: Vec::new() }, Rng::with_seed(seed));
@@ -214,6 +237,14 @@ fn agree(engine: EngineKind, rules: &[&str], seeds: std::ops::Range<u64>) {
             let seen = (status.generation, &status.rule, status.population.clone());
             assert_eq!(seen, (model.run.generation, &rule, grid.len().into()), "seed {seed}, turn {turn}");
             assert_eq!(viewer.cells(), grid, "seed {seed}, turn {turn}");
+            if rng.usize(..80) == 0 && viewer.status().edited {
+                // Whenever the kill comes, what is left opens; and soon it holds the present.
+                let (present, deadline) =
+                    ((model.run.generation, rule, Cells::from_iter(grid)), Instant::now() + PATIENCE);
+                while !recovered_from(left_by_a_kill(folder.path()).path()).contains(&present) {
+                    assert!(Instant::now() < deadline, "seed {seed}, turn {turn}");
+                }
+            }
         }
     }
 }

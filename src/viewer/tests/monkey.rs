@@ -12,7 +12,9 @@ use crate::gpu::AdapterChoice;
 use crate::theme::ColourMode;
 use crate::viewer::{Setting, SoupRecipe, Speed, StampMode, Turn};
 
-const RULES: [&str; 7] = [
+const RULES: [&str; 9] = [
+    "R2,C3,S5-9,B7-8:T64,50",
+    "WireWorld",
     "B3/S23",
     "B3/S23:T70,50",
     "B3/S23:K40*,30",
@@ -94,6 +96,9 @@ fn random_action(rng: &mut Rng, viewer: &Viewer, files: &[PathBuf], out: &Path) 
         Action::LetGo,
         Action::StopTracking,
         Action::Close,
+        Action::UseOfferedRule,
+        Action::MoveSelection([1, 0]),
+        Action::Scrub(5),
     ];
     match rng.usize(..100) {
         0..32 => pick(rng, &plain),
@@ -195,6 +200,9 @@ fn ten_thousand_random_actions_cause_no_panic_and_no_driver_error() {
         if rng.usize(..8) == 0 {
             viewer.shared.tasks.cancel_all(crate::viewer::tasks::Kind::Inspect);
             viewer.settle();
+        }
+        if rng.usize(..1500) == 0 {
+            recovered_from(left_by_a_kill(out.path()).path());
         }
         let outline = viewer.editor().selection().or(viewer.brush_area()).map(|area| viewer.camera().outline(area));
         let corners = outline.into_iter().chain(viewer.ghost().map(|ghost| ghost.outline)).flatten();

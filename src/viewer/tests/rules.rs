@@ -67,11 +67,13 @@ fn saved_patterns_and_autosaves_keep_their_rule_when_its_file_changes() {
 fn a_version_2_autosave_opens() {
     let folder = tempfile::tempdir().unwrap();
     written(folder.path(), "autosave/work-1/work.json", include_str!("../../../tests/fixtures/autosave-v2/work.json"));
+    let cells = include_bytes!("../../../tests/fixtures/autosave-v2/cells.blocks");
+    fs::write(folder.path().join("autosave/work-1/cells.blocks"), cells).unwrap();
     let mut viewer = stored_in(folder.path());
     viewer.act([Action::Answer(Answer::Recover)]);
     assert_eq!(
         (viewer.status().rule.to_string(), viewer.cells()),
-        ("Drift:T40,40".into(), row(&[0, 0, 1, 0, 0, 0, 1]))
+        ("Drift:T40,40".into(), row(&[1, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1]))
     );
 }
 
@@ -96,7 +98,7 @@ fn clearing_history_empties_the_trails_in_the_selection_or_everywhere() {
 
 #[test]
 fn the_dead_cells_of_a_history_stamp_neither_show_nor_land_in_plain_life() {
-    let mut viewer = Viewer::for_tests();
+    let mut viewer = showing("x = 1, y = 1\no!");
     let stamp = Item::Text("x = 4, y = 1, rule = LifeHistory\nABCD!".into());
     viewer.act([Action::Stamp(stamp), Action::PointerMoved(viewer.pixel((2, 0)))]);
     assert_eq!(viewer.ghost().unwrap().squares.len(), 2);

@@ -113,16 +113,100 @@ fn a_save_on_closing_holds_edits_that_a_rewind_had_left_in_the_future() {
 }
 
 #[test]
-fn closing_does_not_wait_for_a_long_jump_and_counts_the_edits_that_do() {
+fn a_long_jump_holds_up_neither_a_save_nor_a_stroke_nor_closing() {
     // Chaos that never repeats, so the jump cannot end by itself.
-    let mut viewer = showing("x = 3, y = 3, rule = B1/S1:T201,199\nb2o$2o$bo!");
+    let (folder, mut viewer) =
+        (tempfile::tempdir().unwrap(), showing("x = 3, y = 3, rule = B1/S1:T201,199\nb2o$2o$bo!"));
     viewer.apply(Action::GoToGeneration(1 << 50));
-    viewer.drag(Tool::Draw, &[(0, 0)]);
+    viewer.apply(Action::Save(folder.path().join("on the way.rle")));
+    viewer.wait_until(|viewer| viewer.said().contains("Saved"));
     viewer.apply(Action::Close);
-    viewer.wait_until(|viewer| viewer.question().is_some());
-    viewer.apply(Action::Answer(Answer::Discard));
     viewer.wait_until(|viewer| viewer.take_requests() == [Request::Close]);
     assert!(viewer.shared.tasks.has(crate::viewer::tasks::Kind::Jump));
+    viewer.draw(&[(0, 0), (9, 0)]);
+    assert!(viewer.said().contains("The jump has stopped") && viewer.minds_closing());
+    let cells = viewer.cells();
+    assert!((0..10).all(|x| cells.contains_key(&Point::new(x, 0))));
+}
+
+#[test]
+fn undo_after_a_jump_returns_to_where_it_began() {
+    let mut viewer = showing(R_PENTOMINO);
+    viewer.act([Action::GoToGeneration(33), Action::Step, Action::GoToGeneration(900), Action::Undo]);
+    assert_eq!(viewer.status().generation, 34);
+}
+
+#[test]
+fn large_edits_take_no_room_in_history_or_an_autosave_and_the_latest_can_always_be_undone() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer = stored_in(folder.path());
+    viewer.tab.simulation.command(Command::HistoryBudget(40_000));
+    let recipe = SoupRecipe { size: [900; 2], density: 0.4, seed: Some(5), rule: Rule::default() };
+    viewer.act([Action::NewSoup(recipe), Action::SelectAll]);
+    let soup = viewer.cells();
+    let flip = Action::Turn(crate::viewer::Turn::FlipLeftRight);
+    viewer.act([
+        flip,
+        Action::FillSelection(0.5),
+        Action::MoveSelection([3, 1]),
+        Action::FillSelection(0.1),
+        Action::Copy,
+    ]);
+    let filled = viewer.cells();
+    while !recovered_from(left_by_a_kill(folder.path()).path())
+        .iter()
+        .any(|(.., cells)| cells.iter().eq(filled.clone()))
+    {}
+    let Some(Request::SetClipboard(text)) = viewer.take_requests().pop() else { panic!() };
+    viewer.act(vec![Action::Undo; 4]);
+    assert!(viewer.cells() == soup);
+
+    // Each of these stamps is more than all of the budget.
+    for place in 1..4 {
+        let before = viewer.cells();
+        viewer.act([Action::Stamp(Item::Text(text.clone()))]);
+        viewer.click((place * 50, 0));
+        viewer.act([Action::Undo]);
+        assert!(viewer.cells() == before);
+        viewer.act([Action::Redo]);
+    }
+    assert!(viewer.said().contains("History has filled"), "{}", viewer.said());
+}
+
+#[test]
+fn an_autosave_whose_cells_are_cut_short_is_set_aside_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer = stored_in(folder.path());
+    viewer.act([Action::Open(Item::Text(format!("{}!", "99ob$".repeat(99))))]);
+    viewer.draw(&[(-3, 0)]);
+    drop(viewer);
+    let slot = fs::read_dir(folder.path().join("autosave")).unwrap().next().unwrap().unwrap().path();
+    let mut files = fs::read_dir(&slot).unwrap().map(|file| file.unwrap().path());
+    let cells = files.find(|path| path.extension().is_some_and(|suffix| suffix == "blocks")).unwrap();
+    fs::File::options().write(true).open(cells).unwrap().set_len(900).unwrap();
+    let mut viewer = stored_in(folder.path());
+    viewer.act([Action::Answer(Answer::Recover)]);
+    assert!(viewer.said().contains("cut short") && viewer.cells().is_empty(), "{}", viewer.said());
+    assert!(slot.with_added_extension("damaged-1").join("work.json").exists());
+
+    let mut viewer = with_autosave(folder.path(), VERSION_1);
+    written(folder.path(), "autosave/work-1/start.mc", "[M2]\n**$**$\n.*$.*$\n");
+    viewer.act([Action::Answer(Answer::Recover)]);
+    assert!(viewer.said().contains("cut short") && folder.path().join("autosave/work-1.damaged-1").exists());
+}
+
+#[test]
+fn a_thin_soup_in_a_version_1_autosave_keeps_its_cells() {
+    let folder = tempfile::tempdir().unwrap();
+    let start = r#"{ "soup": { "area": [0, 0, 999, 999], "density": 0.00002, "seed": 1 } }"#;
+    let record = format!(
+        r#"{{ "version": 1, "name": "", "about": [null, null, []], "rule": "Life", "start": {start}, "changes": [], "generation": 0 }}"#
+    );
+    let mut viewer = with_autosave(folder.path(), &record);
+    viewer.act([Action::Answer(Answer::Recover)]);
+    let soup =
+        crate::life::Soup { area: Rect { left: 0, top: 0, right: 999, bottom: 999 }, density: 1.0 / 65_536.0, seed: 1 };
+    assert_eq!(viewer.cells(), soup.cells().unwrap().iter().collect());
 }
 
 #[test]

@@ -93,7 +93,7 @@ impl WideStepper {
                 )
             })
         })?;
-        let forget = Pass { stage: Stage::ForgetChanges, records: 0, invocations: atlas.capacity, work: 0.01 };
+        let forget = Pass { stage: Stage::ForgetChanges, records: 0, invocations: atlas.end_slot(), work: 0.01 };
         let passes = [forget].into_iter().chain(plan.passes).collect();
         (self.resources, self.round) = (Some(resources), Some(Round { passes, bindings, generations, next: (0, 0) }));
         Ok(())

@@ -60,6 +60,24 @@ impl Placement {
         Some(Self { from, symmetry, to }).filter(|placement| placement.lands_within(Rect::EVERYWHERE))
     }
 
+    /// This, and then a further turn and move of where it lands.
+    pub fn then(&self, symmetry: Symmetry, shift: [i64; 2]) -> Option<Self> {
+        Some(Self {
+            from: self.from,
+            symmetry: composed(self.symmetry, symmetry),
+            to: Self::new(self.to, symmetry, shift)?.to,
+        })
+    }
+
+    pub fn at_rest(area: Rect) -> Self {
+        Self { from: area, symmetry: Symmetry::Identity, to: area }
+    }
+
+    /// One that was stored. `None` if it is past the coordinate limit.
+    pub fn onto(from: Rect, symmetry: Symmetry, corner: Point) -> Option<Self> {
+        Self::with_corner(from, symmetry, [corner.x, corner.y].map(i128::from))
+    }
+
     pub fn lands_within(&self, area: Rect) -> bool {
         self.to.intersection(&area) == Some(self.to)
     }
