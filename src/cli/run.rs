@@ -76,14 +76,14 @@ fn convert(start: &Start, arguments: &Arguments) -> Outcome<Report> {
     Ok(Report { generation, population, bounds, engine: EngineKind::HashLife, adapter: None, step_seconds: 0.0 })
 }
 
-fn advance(mut universe: Universe, start: &Start, arguments: &Arguments) -> Outcome<Report> {
+fn advance(universe: Universe, start: &Start, arguments: &Arguments) -> Outcome<Report> {
     if arguments.generations > GENERATION_LIMIT - universe.generation() {
         return Err(EngineError::GenerationLimit.into());
     }
-    let Some(path) = &arguments.population_csv else { return run_and_save(&mut universe, start, arguments, None) };
+    let Some(path) = &arguments.population_csv else { return run_and_save(universe, start, arguments, None) };
     // The table replaces its file last, so that a run or a save that fails leaves both files as they were.
     let report = atomic_file::write(path, |csv| {
-        run_and_save(&mut universe, start, arguments, Some((csv, path))).map_err(Failure::Other)
+        run_and_save(universe, start, arguments, Some((csv, path))).map_err(Failure::Other)
     });
     report.map_err(|failure| match failure {
         Failure::File(error) => cannot_write(path, &error).into(),
@@ -92,7 +92,7 @@ fn advance(mut universe: Universe, start: &Start, arguments: &Arguments) -> Outc
 }
 
 fn run_and_save(
-    universe: &mut Universe,
+    mut universe: Universe,
     start: &Start,
     arguments: &Arguments,
     csv: Option<(&mut dyn Write, &Path)>,
@@ -100,27 +100,31 @@ fn run_and_save(
     let began = Instant::now();
     let ran = console::with_progress("Running", |progress| match csv {
         None => Ok(universe.advance_watched(arguments.generations, progress)),
-        Some((csv, path)) => match record(universe, arguments, csv, progress) {
+        Some((csv, path)) => match record(&mut universe, arguments, csv, progress) {
             Err(Failure::File(error)) => Err(cannot_write(path, &error)),
             Err(Failure::Other(error)) => Ok(Err(error)),
             Ok(()) => Ok(Ok(())),
         },
     })?;
     let step_seconds = began.elapsed().as_secs_f64();
-    engine::explain(universe, ran)?;
+    engine::explain(&mut universe, ran)?;
 
     let summary = universe.summary()?;
-    if let Some(path) = &arguments.output {
-        save(&Pattern { about: source::about(start), ..universe.snapshot()? }, path)?;
-    }
-    Ok(Report {
+    let report = Report {
         generation: summary.generation,
         population: summary.population,
         bounds: summary.bounds,
         engine: universe.engine(),
         adapter: universe.adapter(),
         step_seconds,
-    })
+    };
+    if let Some(path) = &arguments.output {
+        let pattern = Pattern { about: source::about(start), ..universe.snapshot()? };
+        // The writer gets the engine's memory.
+        drop(universe);
+        save(&pattern, path)?;
+    }
+    Ok(report)
 }
 
 /// Of the table's file, or of something else.

@@ -97,6 +97,21 @@ fn a_closed_pipe_is_quiet() {
 }
 
 #[test]
+fn a_run_that_cannot_be_saved_keeps_the_old_population_file() {
+    let folder = Folder::new();
+    folder.write("old.csv", "kept");
+    let run = folder.command("run --soup 64 --rule 345/2/4 -g 20 -o x.cells --population-csv old.csv");
+    Finished::from(run).assert_failed_with("states");
+    assert_eq!(folder.read("old.csv"), "kept");
+}
+
+#[test]
+fn a_bad_rule_is_not_blamed_on_the_pattern_s_name() {
+    let Finished { stderr, .. } = Folder::new().command("run acorn -g 1 --rule Blorp").into();
+    assert!(stderr.contains("Blorp") && !stderr.contains("built-in pattern"), "{stderr}");
+}
+
+#[test]
 fn control_characters_do_not_reach_the_terminal() {
     let folder = Folder::new();
     let hostile = "a\x1b]0;title\x07\u{9b}2J\x7f\u{202e}z";

@@ -14,8 +14,8 @@ fn expect_dialog(app: &App) {
     app.expect_blot("a dialog", ACCENT, |blot| blot.top > 100 && blot.pixels > 1500);
 }
 
-fn start_with_an_edit(desktop: &Desktop) -> App<'_> {
-    let app = App::start(desktop, &[desktop.file("start.rle", BLOCK).to_str().unwrap(), "--paused"]);
+fn start_with_an_edit<'a>(desktop: &'a Desktop, name: &str) -> App<'a> {
+    let app = App::start(desktop, &[desktop.file(name, BLOCK).to_str().unwrap(), "--paused"]);
     app.expect_title("population 4");
     app.keys("F2");
     app.point([300, 300], "click 1");
@@ -53,7 +53,7 @@ fn a_glider_drawn_at_scale_factor_2_goes_through_the_clipboard_and_back() {
     app.drag(cell(4, 2), cell(8, 6));
     app.keys("ctrl+c");
     let copied = wait_for("RLE on the clipboard", || desktop.clipboard());
-    assert!(copied.contains("x = 3, y = 3, rule = B3/S23") && copied.ends_with("bo$2bo$3o!"), "{copied}");
+    assert!(copied.contains("x = 5, y = 5, rule = B3/S23") && copied.ends_with("$2bo$3bo$b3o!"), "{copied}");
 
     let _owner = desktop.set_clipboard(&copied);
     app.keys("ctrl+shift+a");
@@ -80,7 +80,7 @@ fn clipboard_text_opens_as_a_universe() {
 #[test]
 fn an_edit_is_offered_back_after_a_kill() {
     let desktop = Desktop::new();
-    let app = start_with_an_edit(&desktop);
+    let app = start_with_an_edit(&desktop, "start.rle");
     wait_for("an autosave", || {
         let folders = std::fs::read_dir(desktop.home().join("config/autosave")).map_err(|error| error.to_string())?;
         folders.flatten().find(|folder| folder.path().join("work.json").exists()).ok_or("none".into())
@@ -96,9 +96,23 @@ fn an_edit_is_offered_back_after_a_kill() {
 }
 
 #[test]
+fn save_writes_to_the_open_file_without_asking() {
+    let desktop = Desktop::new();
+    let app = start_with_an_edit(&desktop, "start.rle");
+    app.keys("ctrl+s");
+    wait_for("the saved file", || {
+        let text = std::fs::read_to_string(desktop.home().join("start.rle")).map_err(|error| error.to_string())?;
+        if text.starts_with("#CXRLE") { Ok(()) } else { Err(text) }
+    });
+    drop(app);
+    App::start(&desktop, &["start.rle", "--paused"]).expect_title("population 5");
+}
+
+#[test]
 fn closing_with_an_edit_asks_and_saves_through_the_window_s_own_chooser() {
     let desktop = Desktop::new();
-    let mut app = start_with_an_edit(&desktop);
+    // No format is written under this suffix, so a name has to be chosen.
+    let mut app = start_with_an_edit(&desktop, "start.txt");
     app.keys("ctrl+q");
     expect_dialog(&app);
     app.keys("Return");

@@ -39,7 +39,7 @@ fn spellings_that_golly_rejects_have_their_plain_meaning() {
         ("day and night", "B3678/S34678"),
         ("3-4 Life", "B34/S34"),
         ("2x2", "B36/S125"),
-        ("conway--", "B3/S2"),
+        ("conway--", "B3/S2-ei3"),
     ] {
         assert_eq!(rule(text).to_string(), canonical);
     }

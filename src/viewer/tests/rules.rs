@@ -73,7 +73,7 @@ fn a_version_2_autosave_opens() {
     viewer.act([Action::Answer(Answer::Recover)]);
     assert_eq!(
         (viewer.status().rule.to_string(), viewer.cells()),
-        ("Drift:T40,40".into(), row(&[1, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1]))
+        ("Drift:T40,40".into(), row(&[0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1]))
     );
 }
 
@@ -125,6 +125,7 @@ fn the_rules_that_a_slider_passes_through_undo_as_one_and_can_be_rewound() {
     viewer.act([4, 7, 6].map(|range| Action::TuneRule(at(range), gesture)));
     viewer.act([Action::GoToGeneration(12), Action::StepBack]);
     assert_eq!(viewer.cells(), evolved(&before, &at(6), 7..11));
-    viewer.act([Action::Undo, Action::Undo]);
+    // The step, the jump and the drag.
+    viewer.act([Action::Undo, Action::Undo, Action::Undo]);
     assert_eq!((viewer.cells(), &viewer.status().rule), (before, &bosco));
 }

@@ -153,10 +153,10 @@ fn large_edits_take_no_room_in_history_or_an_autosave_and_the_latest_can_always_
         Action::Copy,
     ]);
     let filled = viewer.cells();
-    while !recovered_from(left_by_a_kill(folder.path()).path())
-        .iter()
-        .any(|(.., cells)| cells.iter().eq(filled.clone()))
-    {}
+    viewer.wait_until(|_| {
+        let recovered = recovered_from(left_by_a_kill(folder.path()).path());
+        recovered.iter().any(|(.., cells)| cells.iter().collect::<CellMap>() == filled)
+    });
     let Some(Request::SetClipboard(text)) = viewer.take_requests().pop() else { panic!() };
     viewer.act(vec![Action::Undo; 4]);
     assert!(viewer.cells() == soup);
