@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::draft::{Draft, check_cell_bytes};
 use super::lines::{Line, Lines};
 use super::{Loaded, ReadError, comments, embedded, limits};
-use crate::life::{Block, Cells, MacroNode, Pattern};
+use crate::life::{Block, Cells, MacroNode, Pattern, planes_for};
 
 const EXPECTED: &str = "a leaf of \".\", \"*\" and \"$\", or a level and four numbers";
 
@@ -110,10 +110,9 @@ impl Tree {
 
 /// About the memory that reading a node takes.
 fn bytes_when_read(node: MacroNode, highest_state: u8) -> u64 {
-    let planes = highest_state.max(1).ilog2() as usize + 1;
     let cells = match node.level() {
         0..6 => 0,
-        6 => (planes + 1) * size_of::<Block>(),
+        6 => (planes_for(highest_state) + 1) * size_of::<Block>(),
         _ => size_of::<crate::life::tree::Node>(),
     };
     (size_of::<MacroNode>() + cells) as u64

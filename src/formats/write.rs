@@ -10,7 +10,7 @@ use num_traits::ToPrimitive;
 
 use super::{WriteError, embedded, life_1_0x, limits, macrocell, plaintext, rle};
 use crate::atomic_file;
-use crate::life::{BLOCK_LEVEL, Block, Origin, Pattern, Point, Rect, Rule};
+use crate::life::{BLOCK_LEVEL, Block, Origin, Pattern, Point, Rect, Rule, planes_for};
 use crate::progress::Progress;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -127,7 +127,7 @@ impl Format {
         };
         let bytes = u64::try_from(bytes).ok().filter(|&bytes| bytes <= limit).ok_or_else(|| too_large(limit))?;
         // Reading any other format expands what the cells share.
-        let block_bytes = (pattern.cells.max_state().max(1).ilog2() as usize + 1) * size_of::<Block>() + 256;
+        let block_bytes = planes_for(pattern.cells.max_state()) * size_of::<Block>() + 256;
         let (most, corner) = (
             limits::CELL_BYTES as usize / block_bytes,
             pattern.bounds().map_or(Point::default(), |all| all.top_left()),

@@ -13,7 +13,7 @@ mod soup;
 mod start;
 mod topology;
 
-pub use cells::{BLOCK_LEVEL, Block, Cells, CellsBuilder, MacroNode, Symmetry, tree};
+pub use cells::{BLOCK_LEVEL, Block, Cells, CellsBuilder, MacroNode, Symmetry, planes_for, tree};
 pub use circuit::Effort;
 pub use edit::Edit;
 pub use engine_error::EngineError;

@@ -8,7 +8,7 @@ use crate::cpu::CpuEngine;
 use crate::engine::{Engine, EngineKind};
 use crate::gpu::GpuEngine;
 use crate::hashlife::HashLife;
-use crate::life::{BLOCK_LEVEL, Block, Cells, EngineError, Point, Rule, Start};
+use crate::life::{BLOCK_LEVEL, Block, Cells, EngineError, Point, Rule, Start, planes_for};
 
 pub const ALL: [EngineKind; 3] = [EngineKind::HashLife, EngineKind::Cpu, EngineKind::Gpu];
 
@@ -78,7 +78,7 @@ fn chaotic_cells(start: &Start) -> f64 {
 
 /// Whether most of the 8×8 squares in a sample of the blocks are like others. In chaos hardly two are.
 fn is_repetitive(cells: &Cells, blocks: &[Point]) -> bool {
-    let (mut planes, mut squares) = (vec![[0; 64]; cells.max_state().max(1).ilog2() as usize + 1], Vec::new());
+    let (mut planes, mut squares) = (vec![[0; 64]; planes_for(cells.max_state())], Vec::new());
     for block in blocks.iter().step_by(blocks.len() / SAMPLED_BLOCKS + 1) {
         cells.read_block(Point::new(cells.anchor().x + block.x * 64, cells.anchor().y + block.y * 64), &mut planes);
         for (top, left) in (0..64).map(|square| (square / 8 * 8, square % 8 * 8)) {

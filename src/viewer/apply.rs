@@ -17,7 +17,7 @@ impl Viewer {
     /// Never blocks. Call [`update`](Self::update) after a batch of these.
     pub fn apply(&mut self, action: Action) {
         let Self { tab, shared, .. } = self;
-        let (notch, options) = (tab.simulation.speed().notch(), shared.read_options());
+        let notch = tab.simulation.speed().notch();
         if !action.leaves_floating() {
             tab.editor.put_down(&mut tab.simulation);
         }
@@ -39,17 +39,23 @@ impl Viewer {
             Action::NewEmpty => tab.file.new_empty(&mut tab.simulation, shared),
             Action::SetRule(rule) => tab.simulation.operate(Operation::SetRule(rule)),
             Action::TuneRule(rule, gesture) => tab.simulation.operate(Operation::TuneRule(rule, gesture)),
-            Action::FindRule(name) => shared.tasks.spawn(Kind::Open, "Reading the rule".into(), move |_| {
-                let rule = Rule::parse_on(&name, Topology::UNBOUNDED, &options.finder);
-                rule.map(Outcome::RuleFound).map_err(|error| error.to_string())
-            }),
+            Action::FindRule(name) => {
+                let finder = shared.finder.clone();
+                shared.tasks.spawn(Kind::Open, "Reading the rule".into(), move |_| {
+                    let rule = Rule::parse_on(&name, Topology::UNBOUNDED, &finder);
+                    rule.map(Outcome::RuleFound).map_err(|error| error.to_string())
+                });
+            }
             Action::ClearHistory => tab.simulation.operate(Operation::ClearHistory(tab.editor.selection())),
             Action::ReverseRule => tab.simulation.operate(Operation::ReverseRule),
             Action::PinEngine(engine) => tab.simulation.command(Command::Pin(engine)),
 
-            Action::Open(item) => self.open(Opening { item, options, occasion: Occasion::Chosen }),
-            Action::Drop(paths) => tab::list(paths, options, Occasion::Dropped, shared),
-            Action::OpenPaths(paths) => tab::list(paths, options, Occasion::Chosen, shared),
+            Action::Open(item) => {
+                let options = shared.read_options();
+                self.open(Opening { item, options, occasion: Occasion::Chosen });
+            }
+            Action::Drop(paths) => tab::list(paths, shared.read_options(), Occasion::Dropped, shared),
+            Action::OpenPaths(paths) => tab::list(paths, shared.read_options(), Occasion::Chosen, shared),
             Action::NextFile => self.go_to_file(|current, count| (current + 1) % count),
             Action::PreviousFile => self.go_to_file(|current, count| (current + count - 1) % count),
             Action::GoToFile(place) => self.go_to_file(|_, _| place),

@@ -8,6 +8,11 @@ pub type Block = [u64; 64];
 pub const BLOCK_LEVEL: u32 = 6;
 pub const EMPTY_BLOCK: Block = [0; 64];
 
+/// The planes that hold every state up to `highest`. At least one.
+pub fn planes_for(highest: u8) -> usize {
+    highest.max(1).ilog2() as usize + 1
+}
+
 /// The cells of one row that are not in state 0.
 pub fn occupied_row(planes: &[Block], row: usize) -> u64 {
     planes.iter().fold(0, |any, plane| any | plane[row])

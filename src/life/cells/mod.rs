@@ -19,7 +19,7 @@ use rustc_hash::FxHashSet;
 
 use self::tree::{Link, Node, Square};
 use super::{EngineError, Point, Rect, Region, Sampler, Samples};
-pub use block::{BLOCK_LEVEL, Block};
+pub use block::{BLOCK_LEVEL, Block, planes_for};
 pub use builder::CellsBuilder;
 pub use macrocell::MacroNode;
 pub use transform::Symmetry;
