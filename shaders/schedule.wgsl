@@ -34,25 +34,13 @@ fn pack_strip(slot: u32, half: u32, rows: vec2u) -> u32 {
     return (slot << 13u) | (half << 12u) | ((rows.x / 4u) << 6u) | ((rows.y - rows.x) / 4u - 1u);
 }
 
-@compute @workgroup_size(64)
-fn schedule(@builtin(global_invocation_id) invocation: vec3u) {
-    let slot = slice.first_slot + invocation.x;
-    if slot >= slice.end_slot {
-        return;
-    }
-    let bands = select(0u, awake_bands(slot), tiles[slot].stepped != 0u);
-    next_changes[slot] = Changes(0u, 0u, 0u, next_changes[slot].uncounted | bands);
-    if bands == 0u {
-        return;
-    }
-
-    // From the first awake band to the last, cut into equal strips.
-    let rows = vec2u(firstTrailingBit(bands), firstLeadingBit(bands) + 1u) * 8u;
+// Cuts a run of rows into equal strips.
+fn list_strips(slot: u32, rows: vec2u) {
     let strips_down = (rows.y - rows.x + slice.strip_rows - 1u) / slice.strip_rows;
     let height = ((rows.y - rows.x) / 4u + strips_down - 1u) / strips_down * 4u;
     let count = strips_down * slice.strips_across;
     let total = atomicAdd(&dispatches[slice.dispatch].strips, count) + count;
-    atomicMax(&dispatches[slice.dispatch].workgroups, (total + WORKGROUP_SIZE - 1u) / WORKGROUP_SIZE);
+    atomicMax(&dispatches[slice.dispatch].workgroups, (total + slice.strips_a_group - 1u) / slice.strips_a_group);
 
     // Invocations that run together all take as long as the tallest strip, so short ones fill the list from its end.
     let is_tall = height * 2u > slice.strip_rows;
@@ -62,5 +50,31 @@ fn schedule(@builtin(global_invocation_id) invocation: vec3u) {
     for (var strip = 0u; strip < count; strip++) {
         let top = rows.x + strip / slice.strips_across * height;
         strips[first + strip] = pack_strip(slot, strip % slice.strips_across, vec2u(top, min(top + height, rows.y)));
+    }
+}
+
+@compute @workgroup_size(64)
+fn schedule(@builtin(global_invocation_id) invocation: vec3u) {
+    let slot = slice.first_slot + invocation.x;
+    if slot >= slice.end_slot {
+        return;
+    }
+    var bands = select(0u, awake_bands(slot), tiles[slot].stepped != 0u);
+    next_changes[slot] = Changes(0u, 0u, 0u, next_changes[slot].uncounted | bands);
+
+    // Each turn takes the first run of awake bands that is left, and lists what came before if the gap is wide.
+    var run = vec2u(firstTrailingBit(bands));
+    for (var turn = 0u; turn < BANDS / 2u && bands != 0u; turn++) {
+        let first = firstTrailingBit(bands);
+        if first - run.y > slice.gap_bands {
+            list_strips(slot, run * 8u);
+            run.x = first;
+        }
+        let carried = bands + (1u << first);
+        run.y = min(firstTrailingBit(carried), BANDS);
+        bands &= carried;
+    }
+    if run.y > run.x {
+        list_strips(slot, run * 8u);
     }
 }

@@ -73,4 +73,9 @@ struct Slice {
     strips_across: u32,
     // How many bands a change can matter across: at most 4.
     wake_bands: u32,
+    // A gap of up to this many sleeping bands costs less to step than a new strip does to start.
+    gap_bands: u32,
+    strips_a_group: u32,
+    // Non-zero if every tile is stepped whole, with no list of strips.
+    unlisted: u32,
 }

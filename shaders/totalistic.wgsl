@@ -3,7 +3,7 @@
 // The ones and the twos.
 fn add_three(a: u32, b: u32, c: u32) -> vec2u {
     // Both forms give the carry; XOR is cheaper on Radeons, which share it with the ones, and OR on CPUs.
-    let either = select(a ^ b, a | b, DEALT);
+    let either = select(a ^ b, a | b, WORKGROUP_SIZE < 32u);
     return vec2u(a ^ b ^ c, (a & b) | (either & c));
 }
 

@@ -85,7 +85,7 @@ fn next_row(above: Row, middle: Row, below: Row) -> Cells {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn step(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    if !find_strip(group.x, lane, false) {
+    if !find_strip(strip_number(group.x, lane), false) {
         return;
     }
     // Beyond a dead edge nothing may live, and beyond a glued one lie copies, which are not this tile's to keep.

@@ -1,3 +1,5 @@
+#![cfg_attr(feature = "windows-app", windows_subsystem = "windows")]
+
 fn main() {
     lifescope::command_line()
 }

@@ -3,6 +3,7 @@ name: CI
 on:
   push:
     branches: [main]
+    tags: ["v*"]
   pull_request:
 
 permissions:
@@ -19,10 +20,11 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - run: scripts/test
       - run: cargo check --manifest-path fuzz/Cargo.toml
+      - run: scripts/cross-check
       - run: scripts/build-deb
       - uses: actions/upload-artifact@v4
         with:
-          name: debian-package
+          name: download-Linux
           path: target/debian/*.deb
 
   build:
@@ -30,13 +32,43 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [windows-latest, macos-latest]
+        include:
+          - { os: windows-latest, download: windows-zip }
+          - { os: macos-latest, download: dmg }
     runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal && rustup default stable
       - uses: Swatinem/rust-cache@v2
       - run: cargo build --release --locked
-      - run: target/release/lifescope run acorn -g 5206 --engine hashlife
-        shell: bash
+      - run: target/release/lifescope run acorn -g 5206
+      - run: target/release/lifescope doctor
+        timeout-minutes: 10
+      - if: github.ref_type == 'tag'
+        run: scripts/build-${{ matrix.download }}
+      - if: github.ref_type == 'tag'
+        uses: actions/upload-artifact@v4
+        with:
+          name: download-${{ runner.os }}
+          path: target/download/lifescope-*
+          if-no-files-found: error
+
+  release:
+    name: Draft a release
+    if: github.ref_type == 'tag'
+    needs: [test, build]
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: download-*
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" ./* --draft --generate-notes --repo "$GITHUB_REPOSITORY"
+        env:
+          GH_TOKEN: ${{ github.token }}

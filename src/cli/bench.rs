@@ -36,6 +36,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
         )?));
     }
     let gpu = Gpu::headless(&choice)?;
+    gpu.take_warnings().iter().for_each(console::warn);
     let tuning = crate::gpu::tune_once(&gpu);
     if !arguments.json {
         console::print(format!("{}\nkernel shapes: {tuning}\n", adapter::describe(&gpu.info)))?;

@@ -46,6 +46,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
             driver.trim()
         )))?;
     }
+    gpu.take_warnings().iter().for_each(console::warn);
     if gpu.is_software() {
         console::warn("this is a software driver; with a graphics card and its driver, lifescope is far faster");
     }
@@ -60,7 +61,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
             "largest grid",
             format!("{}, or up to {} with more --memory", largest(gpu.default_memory()), largest(u64::MAX)),
         ),
-        ("kernel shapes", crate::gpu::tune_once(&gpu).to_string()),
+        ("kernel shapes", crate::gpu::tune_afresh(&gpu).to_string()),
     ])?;
 
     console::print("\nSelf-test, GPU against CPU")?;

@@ -73,7 +73,7 @@ pub fn main() -> ! {
         process::stop_cleanly_on_interrupt();
     }
     let outcome = match cli.command {
-        None => open::execute(&cli.window),
+        None => open::execute(&cli.window).inspect_err(|error| crate::window::show_fatal_error(&error.to_string())),
         Some(Command::Run(arguments)) => run::execute(&arguments),
         Some(Command::Render(arguments)) => render::execute(&arguments),
         Some(Command::Bench(arguments)) => bench::execute(&arguments),

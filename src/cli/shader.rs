@@ -5,7 +5,7 @@ use clap::{Args, ValueEnum};
 use super::engine::AdapterArguments;
 use super::source::RuleFolders;
 use super::{Outcome, console};
-use crate::gpu::{Dialect, Gpu, KernelSpec, Plan, Tuning};
+use crate::gpu::{Class, Dialect, Gpu, KernelSpec, Plan, Shape, Tuning};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Purpose {
@@ -15,6 +15,8 @@ enum Purpose {
     Small,
     /// One generation a pass
     Single,
+    /// Lanes that trade rows, for a big card. It is used where it wins the race of shapes
+    Team,
 }
 
 #[derive(Args)]
@@ -36,16 +38,17 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Outcome {
     let rule = arguments.rules.parse(&arguments.rule)?;
-    let (dialect, tuning, is_software) = if arguments.card {
-        (Dialect::CARD, Tuning::LARGE_CARD, false)
+    let (dialect, tuning, class) = if arguments.card {
+        (Dialect::CARD, Tuning::LARGE_CARD, Class::Card)
     } else {
         let gpu = Gpu::headless(&arguments.adapter.choice())?;
-        (gpu.dialect(), gpu.tuning(), gpu.is_software())
+        (gpu.dialect(), gpu.tuning(), gpu.class())
     };
     let shape = match arguments.kernel {
-        Purpose::Huge => Plan::for_rule(&rule, is_software, tuning.huge)?.deep,
-        Purpose::Small => Plan::for_rule(&rule, is_software, tuning.small)?.deep,
-        Purpose::Single => Plan::for_rule(&rule, is_software, tuning.small)?.single,
+        Purpose::Huge => Plan::for_rule(&rule, class, tuning.huge)?.deep,
+        Purpose::Small => Plan::for_rule(&rule, class, tuning.small)?.deep,
+        Purpose::Single => Plan::for_rule(&rule, class, tuning.small)?.single,
+        Purpose::Team => Plan::for_rule(&rule, class, Shape::TEAM)?.deep,
     };
     console::print(KernelSpec::new(&rule, shape)?.wgsl(dialect))
 }

@@ -6,7 +6,7 @@ use wgpu::naga;
 
 use super::draw::layouts::*;
 use super::engine::layouts::*;
-use super::{Dialect, KernelSpec, Plan, Tuning};
+use super::{Class, Dialect, KernelSpec, Plan, Shape, Tuning};
 use crate::life::{Rule, Topology};
 
 fn validated(source: &str) -> naga::Module {
@@ -21,7 +21,12 @@ fn modules() -> Vec<naga::Module> {
     let on_tiles = [SCHEDULE, include_str!("../../shaders/soup.wgsl"), include_str!("../../shaders/glue.wgsl"), STATS];
     let on_tiles = on_tiles.map(|shader| Dialect::CARD.prelude(3) + shader);
     let drawing = paint_shaders().chain([true, false].map(|extras| present_shader(extras, extras)));
-    on_tiles.into_iter().chain(drawing).chain([wide_shader("Bosco")]).map(|source| validated(&source)).collect()
+    on_tiles
+        .into_iter()
+        .chain(drawing)
+        .chain([wide_shader("Bosco"), super::device::RECEIPT_SHADER.into()])
+        .map(|source| validated(&source))
+        .collect()
 }
 
 #[test]
@@ -67,9 +72,49 @@ fn the_passes_of_a_wide_rule_are_valid() {
     }
 }
 
+/// Returns the lengths of what one entry point becomes in HLSL, MSL, GLSL and SPIR-V.
+fn translate(module: &naga::Module, entry: &naga::EntryPoint) -> Result<[usize; 4], Box<dyn std::error::Error>> {
+    use naga::back::{glsl, hlsl, msl, pipeline_constants, spv};
+    let (stage, name) = (entry.stage, entry.name.clone());
+    let info = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default()).validate(module)?;
+    let (module, info) =
+        pipeline_constants::process_overrides(module, &info, Some((stage, &name)), &Default::default())?;
+
+    // The oldest versions that lifescope may meet: FXC's shader model, macOS 11, and OpenGL 4.3.
+    let (mut in_hlsl, mut in_glsl) = (String::new(), String::new());
+    let options = hlsl::Options { shader_model: hlsl::ShaderModel::V5_1, ..Default::default() };
+    let written = hlsl::Writer::new(&mut in_hlsl, &options, &Default::default()).write(&module, &info, None)?;
+    written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
+    let options = msl::Options { lang_version: (2, 3), ..Default::default() };
+    let (in_msl, written) = msl::write_string(&module, &info, &options, &Default::default())?;
+    written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
+    let options = glsl::Options { version: glsl::Version::Desktop(430), ..Default::default() };
+    let pipeline = glsl::PipelineOptions { shader_stage: stage, entry_point: name, multiview: None };
+    glsl::Writer::new(&mut in_glsl, &module, &info, &options, &pipeline, Default::default())?.write()?;
+    let in_spirv = spv::write_vec(&module, &info, &Default::default(), None)?;
+    Ok([in_hlsl.len(), in_msl.len(), in_glsl.len(), in_spirv.len()])
+}
+
+#[test]
+fn every_kind_of_shader_translates_to_hlsl_msl_glsl_and_spirv() {
+    let mut modules = modules();
+    for rule in ["B3/S23", "B01/S2:T9,9", "tlife:P9,9", "345/2/4", "LifeHistory", "WireWorld:T9,9", "JvN29"] {
+        for shape in [Shape::new(256, 8, 2), Shape::new(128, 1, 2), Shape::TEAM] {
+            modules.push(validated(&KernelSpec::new(&rule.parse().unwrap(), shape).unwrap().wgsl(Dialect::CARD)));
+        }
+    }
+    modules.extend(["R40,C256,S1,B1,NN", "R1,C3,S1,B1,NW111101111,0f3"].map(|rule| validated(&wide_shader(rule))));
+    for module in &modules {
+        for entry in &module.entry_points {
+            let lengths = translate(module, entry).unwrap_or_else(|error| panic!("{}: {error}", entry.name));
+            assert!(lengths.iter().all(|&length| length > 50), "{}: {lengths:?}", entry.name);
+        }
+    }
+}
+
 #[test]
 fn the_checked_in_life_kernel_is_the_one_that_cards_run() {
-    let shape = Plan::for_rule(&Rule::default(), false, Tuning::LARGE_CARD.huge).unwrap().deep;
+    let shape = Plan::for_rule(&Rule::default(), Class::Card, Tuning::LARGE_CARD.huge).unwrap().deep;
     let generated = KernelSpec::new(&Rule::default(), shape).unwrap().wgsl(Dialect::CARD);
     assert!(
         generated.trim().lines().eq(include_str!("../../shaders/generated/life.wgsl").trim().lines()),
@@ -96,7 +141,8 @@ fn each_wgsl_struct_has_the_layout_of_its_rust_twin() {
     check!("Tile", TileRecord: around columns rows stepped);
     check!("Changes", Changes: anywhere near_west near_east uncounted);
     check!("TileStats", TileStats: totals bounds fingerprint some_states);
-    check!("Slice", SliceRecord: first_slot end_slot dispatch wake_all odd strip_rows strips_across wake_bands);
+    check!("Slice", SliceRecord: first_slot end_slot dispatch wake_all odd strip_rows strips_across wake_bands gap_bands
+        strips_a_group unlisted);
     check!("WideSlice", WideSlice: first end records odd);
     check!("Dispatch", Dispatch: workgroups height depth strips tall_strips short_strips);
     check!("Recipe", SoupRecipe: keys size share fine_share);

@@ -1,6 +1,7 @@
 //! Turns the keys, pointer events and drops that no control wants into intents, in the order they came.
 
-use egui::{Context, Event, Key, MouseWheelUnit, PointerButton, Pos2};
+use egui::os::OperatingSystem;
+use egui::{Context, Event, Key, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2};
 
 use super::commands;
 use super::gui::Gui;
@@ -67,6 +68,12 @@ impl Input {
         for event in &context.input(|input| input.events.clone()) {
             match *event {
                 Event::Key { key: Key::Escape, pressed: true, .. } if self.owner == Owner::View => gui.ask(escape(gui)),
+                // A Mac's delete key is Backspace.
+                Event::Key { key: Key::Backspace, physical_key, pressed, repeat, modifiers }
+                    if context.os() == OperatingSystem::Mac && gui.viewer.editor().selection().is_some() =>
+                {
+                    self.key(&Event::Key { key: Key::Delete, physical_key, pressed, repeat, modifiers }, gui);
+                }
                 Event::Key { .. } | Event::Text(_) => self.key(event, gui),
                 Event::PointerMoved(point) => self.moved(context, view, Some(point), gui),
                 Event::PointerGone => self.moved(context, view, None, gui),
@@ -74,6 +81,7 @@ impl Input {
                     self.moved(context, view, Some(pos), gui);
                     self.button(context, view.pixel(pos), button, pressed, gui);
                 }
+                Event::MouseWheel { source: MouseWheelSource::Momentum, .. } => {}
                 Event::MouseWheel { unit, delta, .. } if self.pointer.is_some() => {
                     gui.act(wheel(unit, f64::from(delta.y)))
                 }

@@ -425,3 +425,26 @@ fn a_key_in_the_first_frame_after_a_dialog_reaches_the_universe() {
     }
     assert_eq!(user.viewer().status().generation, 1);
 }
+
+#[test]
+fn a_mac_s_delete_key_clears_a_selection_and_momentum_does_not_zoom() {
+    let mut user = User::new();
+    user.0.ctx.set_os(egui::os::OperatingSystem::Mac);
+    user.open("glider");
+    (0..2).for_each(|_| user.press(Key::Space));
+    user.press(Key::Backspace);
+    user.act(Action::SelectAll);
+    user.press(Key::Backspace);
+    assert_eq!((user.viewer().status().generation, user.viewer().status().bounds), (1, None));
+
+    user.0.hover_at(egui::pos2(640.0, 500.0));
+    let mut zoom_after = |source| {
+        let (unit, phase, modifiers) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move, Modifiers::NONE);
+        user.0.event(Event::MouseWheel { unit, delta: vec2(0.0, -60.0), phase, source, modifiers });
+        user.wait();
+        user.viewer().camera_control().camera().zoom
+    };
+    use egui::MouseWheelSource::{Momentum, Trackpad};
+    let zooms = [Trackpad, Momentum, Trackpad].map(&mut zoom_after);
+    assert!(zooms[0] == zooms[1] && zooms[2] < zooms[1], "{zooms:?}");
+}

@@ -86,6 +86,11 @@ impl Universe {
             done += self.work(generations - done, WATCHED_SLICE)?;
             progress.report(done, generations);
         }
+        self.finish()
+    }
+
+    /// Waits for work that the engine has queued.
+    pub(crate) fn finish(&mut self) -> Result<(), EngineError> {
         self.race.leader.finish()
     }
 
@@ -152,11 +157,17 @@ impl Universe {
         self.race.options.gpu = Some(gpu);
     }
 
+    /// Lets go of a lost device, and with it any cells that it held.
+    pub(crate) fn release_gpu(&mut self) {
+        self.race.release_gpu();
+    }
+
     pub(crate) fn adapter(&self) -> Option<String> {
         self.race.leader.adapter()
     }
 
     pub(crate) fn take_notices(&mut self) -> Vec<String> {
+        self.notices.extend(self.race.options.gpu.iter().flat_map(|gpu| gpu.take_warnings()));
         std::mem::take(&mut self.notices)
     }
 

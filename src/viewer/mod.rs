@@ -164,9 +164,14 @@ impl Viewer {
         self.tab.simulation.frame_took(time);
     }
 
+    /// Lets go of a lost device, soon.
+    pub fn release_gpu(&mut self) {
+        self.tab.simulation.set_gpu(None);
+    }
+
     /// Carries on with a new device after the old one was lost.
     pub fn replace_gpu(&mut self, gpu: Arc<Gpu>) {
-        self.tab.simulation.replace_gpu(gpu);
+        self.tab.simulation.set_gpu(Some(gpu));
         self.requests.retain(|request| *request != Request::NewGpu);
     }
 

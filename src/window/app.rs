@@ -14,15 +14,16 @@ use super::dialogs::{self, Dialogs};
 use super::error::WindowError;
 use super::graphics::Drawn;
 use super::message::Message;
+use super::pacing::{Alarm, next_turn};
+use super::recovery::Recovery;
 use super::shell::{self, Shell};
 use crate::gpu::{AdapterChoice, Gpu};
 use crate::ui::{Interface, Output};
 use crate::universe::Options;
 use crate::viewer::{Action, Request, Setting, Setup, Source, Store, Viewer};
 
-/// A software driver has no vertical sync to pace it, and its frames take CPU from the simulation.
-const SOFTWARE_FRAME: Duration = Duration::from_millis(16);
 const RETRY: Duration = Duration::from_millis(50);
+const RECOVERY_TICK: Duration = Duration::from_millis(20);
 /// How often a hidden window's viewer is updated while it has something to do.
 const HIDDEN_TICK: Duration = Duration::from_millis(100);
 /// A device that fails this many times within `FAILURE_WINDOW` is given up on.
@@ -54,6 +55,11 @@ pub struct App {
     /// When the next frame is wanted, if ever.
     due: Option<Instant>,
     last_frame: Instant,
+    /// The earliest time for the next frame.
+    turn: Instant,
+    alarm: Option<Alarm>,
+    /// While there is no device.
+    recovery: Option<Recovery>,
     title: String,
     occluded: bool,
     hidden: bool,
@@ -71,15 +77,15 @@ impl App {
     ) -> Result<Self, WindowError> {
         let Launch { source, paused, options, rule_folders, .. } = launch;
         let adapter = options.adapter.clone();
-        let instance = Gpu::instance(&adapter, Some(Box::new(event_loop.owned_display_handle())))?;
-        let shell = Shell::open(instance, &adapter, shell::create_window(event_loop, store.settings().window_size)?)?;
+        let (shell, gpu) =
+            Shell::open(event_loop, &adapter, shell::create_window(event_loop, store.settings().window_size)?)?;
         let woken = Arc::new(AtomicBool::new(false));
         let wake = {
             let (woken, proxy) = (woken.clone(), proxy.clone());
             Arc::new(move || _ = !woken.swap(true, SeqCst) && proxy.send_event(Message::Wake).is_ok())
         };
         let hint = matches!(source, Source::DefaultSoup);
-        let viewer = Viewer::new(Setup { source, rule_folders, paused, options, gpu: shell.gpu.clone(), store, wake });
+        let viewer = Viewer::new(Setup { source, rule_folders, paused, options, gpu, store, wake });
         let mut interface = Interface::new(&viewer, hint);
         interface.attach(shell.egui.egui_ctx());
         Ok(Self {
@@ -87,11 +93,14 @@ impl App {
             shell,
             interface,
             clipboard: Clipboard::new(proxy.clone()),
+            alarm: cfg!(windows).then(|| Alarm::new(proxy.clone())),
             dialogs: Dialogs::new(proxy),
             adapter,
             woken,
             due: Some(Instant::now()),
             last_frame: Instant::now(),
+            turn: Instant::now(),
+            recovery: None,
             title: String::new(),
             occluded: false,
             hidden: false,
@@ -128,6 +137,7 @@ impl App {
             WindowEvent::CloseRequested => self.act(Action::Close),
             WindowEvent::Destroyed => self.window_lost = true,
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
+            WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => self.shell.note_monitor(),
             WindowEvent::Resized(size) => self.resized(size),
             _ => {}
         }
@@ -151,6 +161,10 @@ impl App {
     pub fn receive(&mut self, message: Message) {
         match message {
             Message::Wake => self.woken.store(false, SeqCst),
+            Message::Alarm => return,
+            Message::Files(paths) => self.act(Action::Drop(paths)),
+            #[cfg(target_os = "macos")]
+            Message::Quit => self.act(Action::Close),
             Message::Clipboard(purpose, text) => self.interface.paste(purpose, text),
             Message::Copied(has_worked) => self.act(Action::ClipboardWritten(has_worked)),
             Message::Failed(problem) => self.act(Action::ShowError(problem)),
@@ -166,52 +180,83 @@ impl App {
     /// Mends what is lost, and says how long to sleep; `None` to end.
     pub fn schedule(&mut self, event_loop: &ActiveEventLoop) -> Result<Option<ControlFlow>, WindowError> {
         self.recover(event_loop)?;
-        let rest = match self.hidden {
-            true => HIDDEN_TICK,
-            false if self.shell.gpu.is_software() => SOFTWARE_FRAME,
-            false => Duration::ZERO,
-        };
-        let next = self.due.map(|due| due.max(self.last_frame + rest));
-        let flow = match next {
-            Some(time) if time > Instant::now() => ControlFlow::WaitUntil(time),
-            Some(_) => {
-                // A hidden window may never be asked to draw, but its viewer must go on.
-                self.update();
-                self.due = None;
-                self.shell.window.request_redraw();
-                if self.shell.gpu.is_lost() { ControlFlow::Poll } else { ControlFlow::Wait }
-            }
-            None => ControlFlow::Wait,
+        let next = self.ask_for_frame();
+        let flow = match self.shell.gpu() {
+            Some(gpu) if !gpu.is_lost() => next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+            _ => ControlFlow::wait_duration(RECOVERY_TICK),
         };
         Ok((!self.closing).then_some(flow))
     }
 
-    fn recover(&mut self, event_loop: &ActiveEventLoop) -> Result<(), WindowError> {
-        let device_lost = self.shell.gpu.is_lost();
-        if !device_lost && !self.window_lost {
-            return Ok(());
+    /// Does the scheduling while Windows, in the drag of a title bar, does not call for it.
+    pub fn keep_drawing(&mut self) {
+        if self.alarm.is_some()
+            && let Some(time) = self.ask_for_frame()
+        {
+            self.alarm.iter().for_each(|alarm| alarm.set(time));
         }
+    }
+
+    /// Returns when to ask again, if a frame is wanted but not yet.
+    fn ask_for_frame(&mut self) -> Option<Instant> {
+        let time = self.due?.max(if self.hidden { self.last_frame + HIDDEN_TICK } else { self.turn });
+        if time > Instant::now() {
+            return Some(time);
+        }
+        // A hidden window may never be asked to draw, but its viewer must go on.
+        self.update();
+        self.due = None;
+        self.shell.window.request_redraw();
+        None
+    }
+
+    fn recover(&mut self, event_loop: &ActiveEventLoop) -> Result<(), WindowError> {
+        let now = Instant::now();
+        if std::mem::take(&mut self.window_lost) {
+            self.count_failure()?;
+            let gpu = self.shell.release_graphics();
+            self.shell.window = shell::create_window(event_loop, self.viewer.settings().window_size)?;
+            match gpu {
+                Some(gpu) if gpu.is_lost() => self.lose(&gpu),
+                Some(gpu) => self.adopt(Shell::on_device(gpu, self.shell.window.clone())?),
+                None => {}
+            }
+        } else if self.shell.gpu().is_some_and(|gpu| gpu.is_lost()) {
+            self.count_failure()?;
+            self.shell.release_graphics().iter().for_each(|gpu| self.lose(gpu));
+        }
+        let Some(recovery) = &mut self.recovery else { return Ok(()) };
+        let Some(choice) = recovery.attempt(&self.adapter, now) else { return Ok(()) };
+        match Shell::open(event_loop, &choice, self.shell.window.clone()) {
+            Ok((shell, gpu)) => {
+                self.viewer.replace_gpu(gpu);
+                self.adopt(shell);
+            }
+            Err(error) if recovery.is_hopeless(now) => return Err(error),
+            Err(_) => {}
+        }
+        Ok(())
+    }
+
+    fn count_failure(&mut self) -> Result<(), WindowError> {
         self.failures.retain(|time| time.elapsed() < FAILURE_WINDOW);
         self.failures.push(Instant::now());
-        if self.failures.len() >= MOST_FAILURES {
-            return Err(WindowError::KeepsFailing(self.shell.gpu.name()));
+        if self.failures.len() < MOST_FAILURES {
+            return Ok(());
         }
-        self.shell.release_surface();
-        let window = match std::mem::take(&mut self.window_lost) {
-            true => shell::create_window(event_loop, self.viewer.settings().window_size)?,
-            false => self.shell.window.clone(),
-        };
-        if device_lost {
-            self.shell = Shell::open(self.shell.gpu.instance.clone(), &self.adapter, window)?;
-            self.viewer.replace_gpu(self.shell.gpu.clone());
-        } else {
-            self.shell = Shell::on_device(self.shell.gpu.clone(), window)?;
-        }
+        Err(WindowError::KeepsFailing(self.shell.gpu().map_or_else(|| "its device".into(), |gpu| gpu.name())))
+    }
+
+    fn lose(&mut self, gpu: &Arc<Gpu>) {
+        self.viewer.release_gpu();
+        self.recovery = Some(Recovery::new(Arc::downgrade(gpu), gpu.name(), Instant::now()));
+    }
+
+    fn adopt(&mut self, shell: Shell) {
+        (self.shell, self.recovery, self.occluded) = (shell, None, false);
         self.interface.attach(self.shell.egui.egui_ctx());
         self.title.clear();
-        self.occluded = false;
         self.redraw();
-        Ok(())
     }
 
     /// Lets the viewer catch up, and does what it asks of the window.
@@ -234,6 +279,8 @@ impl App {
 
     fn frame(&mut self) -> bool {
         (self.due, self.last_frame) = (None, Instant::now());
+        let period = self.shell.gpu().and_then(|gpu| gpu.frame_period());
+        self.turn = next_turn(self.turn, self.last_frame, period.unwrap_or(RETRY));
         let size = self.shell.visible_size().filter(|_| !self.occluded);
         if size.is_none() && !self.hidden {
             self.viewer.apply(Action::Resize { size: [0; 2], scale: self.shell.window.scale_factor() });
@@ -241,7 +288,7 @@ impl App {
         }
         self.hidden = size.is_none();
         self.update();
-        let Some(size) = size.filter(|_| !self.shell.gpu.is_lost()) else { return false };
+        let Some(size) = size.filter(|_| self.shell.gpu().is_some_and(|gpu| !gpu.is_lost())) else { return false };
 
         let (context, input) = (self.shell.egui.egui_ctx().clone(), self.shell.take_input(size));
         let output = context.run_ui(input, |ui| {

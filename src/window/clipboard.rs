@@ -34,7 +34,7 @@ impl Clipboard {
         Self { worker: Some((jobs, thread)) }
     }
 
-    /// The text comes back as a message.
+    /// The text, or the files that were copied, come back as a message.
     pub fn read(&self, purpose: ClipboardUse) {
         self.send(Job::Read(purpose));
     }
@@ -66,14 +66,17 @@ fn perform(system: &mut Option<arboard::Clipboard>, job: Job) -> Result<Option<M
         None => system.insert(arboard::Clipboard::new()?),
     };
     match job {
-        Job::Read(purpose) => Ok(Some(Message::Clipboard(purpose, system.get_text()?))),
+        Job::Read(purpose) => Ok(Some(match system.get().file_list() {
+            Ok(files) if !files.is_empty() && purpose != ClipboardUse::Type => Message::Files(files),
+            _ => Message::Clipboard(purpose, system.get_text()?),
+        })),
         Job::Write(text) => system.set_text(text).map(|()| None),
     }
 }
 
 fn explain(error: &arboard::Error) -> String {
     match error {
-        arboard::Error::ContentNotAvailable => "The clipboard holds no text.".into(),
+        arboard::Error::ContentNotAvailable => "The clipboard holds no text and no file.".into(),
         other => format!("Cannot use the clipboard: {other}"),
     }
 }

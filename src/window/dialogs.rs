@@ -12,6 +12,22 @@ use crate::viewer::Action;
 /// With no portal and no zenity, rfd answers as if the user had cancelled, but sooner than a person could.
 const QUICKER_THAN_A_PERSON: Duration = Duration::from_millis(700);
 
+/// Started from an icon, the program has no terminal for its last words.
+pub fn show_fatal_error(text: &str) {
+    let has_no_terminal = cfg_select! {
+        windows => std::os::windows::io::AsRawHandle::as_raw_handle(&std::io::stderr()).is_null(),
+        target_os = "macos" => std::os::unix::process::parent_id() == 1,
+        _ => false,
+    };
+    if has_no_terminal {
+        rfd::MessageDialog::new()
+            .set_title("lifescope")
+            .set_level(rfd::MessageLevel::Error)
+            .set_description(text)
+            .show();
+    }
+}
+
 pub enum Next {
     Act(Action),
     AskInWindow(FileRequest),
@@ -46,7 +62,7 @@ impl Dialogs {
                     Vec::from_iter(dialog.set_file_name(&request.name).save_file())
                 }
             };
-            let absent = paths.is_empty() && start.elapsed() < QUICKER_THAN_A_PERSON;
+            let absent = cfg!(target_os = "linux") && paths.is_empty() && start.elapsed() < QUICKER_THAN_A_PERSON;
             _ = proxy
                 .send_event(Message::Chosen(request, if absent { Outcome::NoDialog } else { Outcome::Paths(paths) }));
         });

@@ -1,5 +1,6 @@
 //! Why the window cannot open or go on.
 
+use crate::gpu::adapter::INSTALL_HINT;
 use crate::life::EngineError;
 
 #[derive(Debug, thiserror::Error)]
@@ -19,10 +20,7 @@ pub enum WindowError {
     #[cfg(target_os = "linux")]
     #[error("the window needs {libraries}, which cannot be loaded. On Debian or Ubuntu: sudo apt install {packages}")]
     MissingLibraries { libraries: String, packages: String },
-    #[error(
-        "no graphics driver can draw to the window. Install your GPU's Vulkan driver; on Debian or Ubuntu: \
-         sudo apt install libvulkan1 mesa-vulkan-drivers"
-    )]
+    #[error("no graphics driver can draw to the window; {INSTALL_HINT}")]
     NoDriver(#[source] wgpu::CreateSurfaceError),
     #[error("{0} cannot draw to the window; choose another with --adapter or --backend")]
     CannotPresent(String),

@@ -31,6 +31,8 @@ pub fn run(launch: Launch, store: Store, after_frame: &mut dyn FnMut(&mut App)) 
         None => display::event_loop(EventLoop::with_user_event(), launch.native_wayland)?,
     };
     let proxy = event_loop.create_proxy();
+    #[cfg(target_os = "macos")]
+    super::macos::listen(proxy.clone());
     let mut handler = Handler { waiting: Some((launch, store, proxy)), app: None, after_frame, outcome: Ok(()) };
     let ran = event_loop.run_app_on_demand(&mut handler);
     EVENT_LOOP.set(Some(event_loop));
@@ -67,12 +69,14 @@ impl ApplicationHandler<Message> for Handler<'_> {
             && app.window_event(window, &event)
         {
             (self.after_frame)(app);
+            app.keep_drawing();
         }
     }
 
     fn user_event(&mut self, _: &ActiveEventLoop, message: Message) {
         if let Some(app) = &mut self.app {
             app.receive(message);
+            app.keep_drawing();
         }
     }
 

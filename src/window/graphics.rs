@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
-use wgpu::{CurrentSurfaceTexture, Surface, SurfaceConfiguration, TextureFormat};
+use wgpu::{CurrentSurfaceTexture, PresentMode, Surface, SurfaceConfiguration, TextureFormat};
 use winit::window::Window;
 
 use super::error::WindowError;
@@ -19,13 +19,14 @@ pub enum Drawn {
 }
 
 pub struct Graphics {
-    gpu: Arc<Gpu>,
+    pub gpu: Arc<Gpu>,
     window: Arc<Window>,
     /// None between losing a surface and getting the next.
     surface: Option<Surface<'static>>,
     /// The size that the surface is configured for.
     configured: Option<[u32; 2]>,
     format: TextureFormat,
+    has_mailbox: bool,
     renderer: Renderer,
 }
 
@@ -37,21 +38,22 @@ pub fn drawable(window: [u32; 2], texture_limit: u32) -> Option<[u32; 2]> {
 impl Graphics {
     pub fn new(gpu: Arc<Gpu>, window: Arc<Window>, surface: Surface<'static>) -> Result<Self, WindowError> {
         // Themes and egui both give sRGB values, which must reach the screen unconverted.
-        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        let wgpu::SurfaceCapabilities { formats, present_modes, .. } = surface.get_capabilities(&gpu.adapter);
+        let has_mailbox = present_modes.contains(&PresentMode::Mailbox);
         let plain =
             formats.iter().find(|format| matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm));
         let format = *plain.or(formats.first()).ok_or_else(|| WindowError::CannotPresent(gpu.name()))?;
         let options = RendererOptions { dithering: false, ..RendererOptions::default() };
         let mut renderer = Renderer::new(&gpu.device, format, options);
         renderer.callback_resources.insert(Presenter::new(&gpu, format));
-        Ok(Self { gpu, window, surface: Some(surface), configured: None, format, renderer })
+        Ok(Self { gpu, window, surface: Some(surface), configured: None, format, has_mailbox, renderer })
     }
 
     pub fn texture_limit(&self) -> u32 {
         self.gpu.device.limits().max_texture_dimension_2d
     }
 
-    pub fn release_surface(&mut self) {
+    fn release_surface(&mut self) {
         (self.surface, self.configured) = (None, None);
     }
 
@@ -136,8 +138,9 @@ impl Graphics {
             color_space: wgpu::SurfaceColorSpace::default(),
             width,
             height,
-            present_mode: wgpu::PresentMode::AutoVsync,
-            desired_maximum_frame_latency: 1,
+            // Neither tears, but only Mailbox never waits, provided that it has an image to spare.
+            present_mode: if self.has_mailbox { PresentMode::Mailbox } else { PresentMode::Fifo },
+            desired_maximum_frame_latency: if self.has_mailbox { 2 } else { 1 },
             alpha_mode: wgpu::CompositeAlphaMode::Auto,
             view_formats: Vec::new(),
         }

@@ -6,6 +6,11 @@ use crate::ui::{ClipboardUse, FileRequest};
 
 pub enum Message {
     Wake,
+    Alarm,
+    /// Copied in a file manager and pasted here, or opened from Finder.
+    Files(Vec<PathBuf>),
+    #[cfg(target_os = "macos")]
+    Quit,
     Clipboard(ClipboardUse, String),
     /// Whether text has reached the clipboard.
     Copied(bool),

@@ -11,16 +11,23 @@ use winit::window::{Icon, Window};
 
 use super::error::WindowError;
 use super::graphics::{Drawn, Graphics, drawable};
+use super::pacing::frame_period;
 use crate::gpu::{AdapterChoice, Gpu};
 
 /// In points. Below this the controls would cover the universe.
 pub const SMALLEST: [u32; 2] = [560, 400];
 
+/// For a title bar, borders, and a task bar or a dock and a menu bar. winit cannot tell what they take.
+const MARGINS: [u32; 2] = [32, 120];
+
+fn fitting(wanted: [u32; 2], screen: [u32; 2]) -> [u32; 2] {
+    [0, 1].map(|axis| wanted[axis].min(screen[axis].saturating_sub(MARGINS[axis])).max(SMALLEST[axis]))
+}
+
 pub fn create_window(event_loop: &ActiveEventLoop, wanted: [u32; 2]) -> Result<Arc<Window>, WindowError> {
-    // A remembered size may come from a larger screen.
-    let screens = event_loop.available_monitors().map(|screen| screen.size().to_logical::<u32>(screen.scale_factor()));
-    let largest = screens.map(<[u32; 2]>::from).filter(|size| !size.contains(&0)).max().unwrap_or([4096; 2]);
-    let size = [0, 1].map(|axis| wanted[axis].min(largest[axis]).max(SMALLEST[axis]));
+    let screen = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    let screen = screen.map(|screen| screen.size().to_logical::<u32>(screen.scale_factor()).into());
+    let size = fitting(wanted, screen.filter(|size: &[u32; 2]| !size.contains(&0)).unwrap_or([4096; 2]));
     let attributes = Window::default_attributes()
         .with_title("lifescope")
         .with_window_icon(icon())
@@ -39,20 +46,26 @@ fn icon() -> Option<Icon> {
 }
 
 pub struct Shell {
-    pub gpu: Arc<Gpu>,
     pub window: Arc<Window>,
     pub egui: egui_winit::State,
     /// In pixels, as last reported. Asking X11 instead would panic once the window is gone.
     pub size: [u32; 2],
-    graphics: Graphics,
+    /// None between losing a device and opening the next.
+    graphics: Option<Graphics>,
     opened: Instant,
 }
 
 impl Shell {
     /// Opens a device that can draw to `window`.
-    pub fn open(instance: wgpu::Instance, choice: &AdapterChoice, window: Arc<Window>) -> Result<Self, WindowError> {
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        choice: &AdapterChoice,
+        window: Arc<Window>,
+    ) -> Result<(Self, Arc<Gpu>), WindowError> {
+        let instance = Gpu::instance(choice, Some(Box::new(event_loop.owned_display_handle())))?;
         let surface = instance.create_surface(window.clone()).map_err(WindowError::NoDriver)?;
-        Self::with_surface(Gpu::open(instance, choice, Some(&surface))?, window, surface)
+        let gpu = Gpu::open(instance, choice, Some(&surface))?;
+        Ok((Self::with_surface(gpu.clone(), window, surface)?, gpu))
     }
 
     pub fn on_device(gpu: Arc<Gpu>, window: Arc<Window>) -> Result<Self, WindowError> {
@@ -61,23 +74,35 @@ impl Shell {
     }
 
     fn with_surface(gpu: Arc<Gpu>, window: Arc<Window>, surface: wgpu::Surface<'static>) -> Result<Self, WindowError> {
-        let graphics = Graphics::new(gpu.clone(), window.clone(), surface)?;
+        let graphics = Graphics::new(gpu, window.clone(), surface)?;
         let (scale, limit) = (window.scale_factor() as f32, graphics.texture_limit() as usize);
         let mut egui =
             egui_winit::State::new(egui::Context::default(), ViewportId::ROOT, &window, Some(scale), None, Some(limit));
         egui.set_clipboard_shortcuts(false);
         egui.egui_input_mut().focused = window.has_focus();
-        Ok(Self { gpu, size: window.inner_size().into(), window, egui, graphics, opened: Instant::now() })
+        let shell =
+            Self { size: window.inner_size().into(), window, egui, graphics: Some(graphics), opened: Instant::now() };
+        shell.note_monitor();
+        Ok(shell)
     }
 
-    /// Lets go of the surface, since a window can have only one.
-    pub fn release_surface(&mut self) {
-        self.graphics.release_surface();
+    pub fn gpu(&self) -> Option<&Arc<Gpu>> {
+        self.graphics.as_ref().map(|graphics| &graphics.gpu)
+    }
+
+    pub fn note_monitor(&self) {
+        self.gpu().iter().for_each(|gpu| gpu.set_frame_period(frame_period(&self.window, gpu.is_software())));
+    }
+
+    /// Lets go of the surface, since a window can have only one, and hands over the device.
+    pub fn release_graphics(&mut self) -> Option<Arc<Gpu>> {
+        self.graphics.take().map(|graphics| graphics.gpu.clone())
     }
 
     /// The size to draw at, unless the window is minimised or empty.
     pub fn visible_size(&self) -> Option<[u32; 2]> {
-        drawable(self.size, self.graphics.texture_limit()).filter(|_| self.window.is_minimized() != Some(true))
+        let limit = self.graphics.as_ref().map_or(u32::MAX, Graphics::texture_limit);
+        drawable(self.size, limit).filter(|_| self.window.is_minimized() != Some(true))
     }
 
     pub fn take_input(&mut self, size: [u32; 2]) -> egui::RawInput {
@@ -95,6 +120,19 @@ impl Shell {
         self.egui.handle_platform_output(&self.window, output.platform_output);
         let primitives = self.egui.egui_ctx().tessellate(output.shapes, output.pixels_per_point);
         let screen = ScreenDescriptor { size_in_pixels: size, pixels_per_point: output.pixels_per_point };
-        (self.graphics.draw(&primitives, &mut output.textures_delta, &screen), again)
+        let drawn =
+            self.graphics.as_mut().map(|graphics| graphics.draw(&primitives, &mut output.textures_delta, &screen));
+        (drawn.unwrap_or(Drawn::Skipped), again)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_window_leaves_room_for_the_desktop_s_bars() {
+        let sizes = [[1280, 800], [1920, 1080], [320, 240]].map(|screen| fitting([1280, 800], screen));
+        assert_eq!(sizes, [[1248, 680], [1280, 800], SMALLEST]);
     }
 }

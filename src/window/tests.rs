@@ -57,11 +57,11 @@ fn the_window_goes_on_with_a_new_device_when_its_own_is_destroyed() {
             match (generation, &destroyed) {
                 (0, None) if drawn => app.act(Action::GoToGeneration(100)),
                 (100, None) => {
-                    app.shell.gpu.device.destroy();
-                    destroyed = Some(app.shell.gpu.clone());
+                    app.shell.gpu().unwrap().device.destroy();
+                    destroyed = app.shell.gpu().map(std::sync::Arc::downgrade);
                     app.redraw();
                 }
-                (100, Some(old)) if drawn && !std::sync::Arc::ptr_eq(old, &app.shell.gpu) => {
+                (100, Some(old)) if drawn && old.strong_count() == 0 => {
                     app.act(Action::GoToGeneration(1103));
                 }
                 (1103, Some(_)) => {

@@ -136,6 +136,16 @@ impl Desktop {
         });
         owner
     }
+
+    /// Does what Copy does in a file manager.
+    pub fn copy_file(&self, path: &std::path::Path) -> Process {
+        let mut xclip = self.command("xclip");
+        xclip.args(["-selection", "clipboard", "-quiet", "-target", "text/uri-list"]);
+        let mut owner = Process::spawn(xclip.stdin(Stdio::piped()).stderr(Stdio::null()));
+        write!(owner.0.stdin.take().unwrap(), "file://{}\r\n", path.display().to_string().replace(' ', "%20")).unwrap();
+        wait_for("the clipboard", || self.output("xclip", "-selection clipboard -out -target text/uri-list"));
+        owner
+    }
 }
 
 impl Drop for Desktop {

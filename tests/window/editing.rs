@@ -78,6 +78,16 @@ fn clipboard_text_opens_as_a_universe() {
 }
 
 #[test]
+fn a_copied_file_is_opened_by_pasting_it() {
+    let desktop = Desktop::new();
+    let (app, path) = (App::start(&desktop, &["glider", "--paused"]), desktop.home().join("a copy.rle"));
+    std::fs::write(&path, R_PENTOMINO).unwrap();
+    let _owner = desktop.copy_file(&path);
+    app.keys("ctrl+v");
+    app.expect_title("R-pentomino · generation 0 · population 5");
+}
+
+#[test]
 fn an_edit_is_offered_back_after_a_kill() {
     let desktop = Desktop::new();
     let app = start_with_an_edit(&desktop, "start.rle");

@@ -18,7 +18,7 @@ impl AdapterChoice {
     }
 }
 
-const INSTALL_HINT: &str = if cfg!(target_os = "linux") {
+pub const INSTALL_HINT: &str = if cfg!(target_os = "linux") {
     "install a Vulkan or OpenGL driver (on Debian or Ubuntu: apt install libvulkan1 mesa-vulkan-drivers)"
 } else {
     "install or update the graphics driver"
@@ -31,6 +31,8 @@ pub fn instance(
     let mut descriptor = InstanceDescriptor { display, ..InstanceDescriptor::new_without_display_handle_from_env() };
     // Checking indirect dispatches costs one more dispatch a pass, and the scheduler already bounds them.
     descriptor.flags.remove(InstanceFlags::VALIDATION_INDIRECT_CALL);
+    // Past its budget a driver would page to main memory and crawl. This makes the allocation fail instead.
+    descriptor.memory_budget_thresholds.for_resource_creation = Some(95);
     if let Some(name) = &choice.backend {
         descriptor.backends = Backends::from_comma_list(name);
         if descriptor.backends.is_empty() {
@@ -40,7 +42,8 @@ pub fn instance(
     Ok(Instance::new(descriptor))
 }
 
-/// The adapters that can run compute shaders, best first.
+/// The adapters that can run compute shaders, best first. Of one card's backends, Vulkan comes before Direct3D 12,
+/// whose compiler may be the slow FXC.
 pub fn ranked(instance: &Instance) -> Vec<Adapter> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(Backends::all()));
     let needs = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION;
@@ -54,31 +57,38 @@ pub fn ranked(instance: &Instance) -> Vec<Adapter> {
 
 fn rank(kind: DeviceType, backend: wgpu::Backend) -> impl Ord {
     let order = [DeviceType::DiscreteGpu, DeviceType::IntegratedGpu, DeviceType::Other, DeviceType::VirtualGpu];
-    (order.iter().position(|&other| other == kind).unwrap_or(order.len()), backend == wgpu::Backend::Gl)
+    (
+        order.iter().position(|&other| other == kind).unwrap_or(order.len()),
+        backend == wgpu::Backend::Gl,
+        backend == wgpu::Backend::Dx12,
+    )
 }
 
-pub fn choose(
+/// Those that the user allows and that can draw to `surface`, best first. There is at least one.
+pub fn candidates(
     instance: &Instance,
     choice: &AdapterChoice,
     surface: Option<&wgpu::Surface>,
-) -> Result<Adapter, EngineError> {
+) -> Result<Vec<Adapter>, EngineError> {
     let adapters = ranked(instance);
     let is_wanted = |index: usize, adapter: &Adapter| match choice.adapter.as_deref() {
         None => true,
         Some(wanted) if wanted.len() == 1 && wanted.parse::<usize>().is_ok() => wanted == index.to_string(),
         Some(wanted) => adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase()),
     };
-    let chosen = adapters.iter().enumerate().find(|&(index, adapter)| {
+    let usable = adapters.iter().enumerate().filter(|&(index, adapter)| {
         is_wanted(index, adapter) && surface.is_none_or(|surface| adapter.is_surface_supported(surface))
     });
-    chosen.map(|(_, adapter)| adapter.clone()).ok_or_else(|| {
-        let names: Vec<_> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
-        EngineError::NoAdapter(match &choice.adapter {
-            _ if adapters.is_empty() => format!("no graphics adapter was found; {INSTALL_HINT}"),
-            Some(wanted) => format!("no usable adapter matches {wanted:?}; there are: {}", names.join(", ")),
-            None => format!("no graphics adapter can draw to this display; {INSTALL_HINT}"),
-        })
-    })
+    let usable: Vec<_> = usable.map(|(_, adapter)| adapter.clone()).collect();
+    if !usable.is_empty() {
+        return Ok(usable);
+    }
+    let names: Vec<_> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
+    Err(EngineError::NoAdapter(match &choice.adapter {
+        _ if adapters.is_empty() => format!("no graphics adapter was found; {INSTALL_HINT}"),
+        Some(wanted) => format!("no usable adapter matches {wanted:?}; there are: {}", names.join(", ")),
+        None => format!("no graphics adapter can draw to this display; {INSTALL_HINT}"),
+    }))
 }
 
 pub fn describe(info: &wgpu::AdapterInfo) -> String {
@@ -102,7 +112,7 @@ mod tests {
     fn an_unknown_adapter_is_refused_with_the_list() {
         let choice = AdapterChoice { adapter: Some("Voodoo".into()), backend: None };
         let instance = instance(&choice, None).unwrap();
-        let message = choose(&instance, &choice, None).unwrap_err().to_string();
+        let message = candidates(&instance, &choice, None).unwrap_err().to_string();
         assert!(message.contains("Voodoo") && message.contains(&ranked(&instance)[0].get_info().name), "{message}");
     }
 }

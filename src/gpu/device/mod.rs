@@ -1,25 +1,30 @@
 //! The open device: its faults, its queue, and the pipelines that have been built on it.
 
 pub mod adapter;
+mod cache;
 mod dialect;
 mod readback;
+mod receipts;
 mod tuning;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use rustc_hash::FxHashMap;
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
 pub use self::adapter::AdapterChoice;
+use self::cache::Cache;
+pub(super) use self::cache::{Compilation, in_background};
 pub use self::dialect::Dialect;
 pub(super) use self::readback::Readback;
-pub use self::tuning::{Shape, Tuning};
+use self::receipts::Receipts;
+#[cfg(test)]
+pub(super) use self::receipts::SHADER as RECEIPT_SHADER;
+use self::tuning::Tuner;
+pub use self::tuning::{Class, Shape, Tuning};
 use crate::life::{EngineError, Logic};
 use crate::tiles::Edges;
-
-/// A cache is emptied when it holds this many, so that trying rule after rule does not eat memory.
-const MAX_CACHED: usize = 48;
 
 pub struct Gpu {
     pub instance: wgpu::Instance,
@@ -27,13 +32,15 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
-    /// The shapes that won on this adapter, once they are known.
-    tuned: OnceLock<Tuning>,
-    /// Someone is watching, so slow compiles must happen out of the way.
-    pub(super) has_window: bool,
-    pub(super) kernels: Cache<(Arc<Logic>, Edges, Shape), StepPipeline>,
+    tuner: Tuner,
+    /// The time between frames of the window that shares this device, if one does.
+    frame_period: Mutex<Option<Duration>>,
+    /// Why better adapters were passed over, until the user has been told.
+    warnings: Mutex<Vec<String>>,
+    receipts: Option<Receipts>,
+    pub(super) kernels: Cache<(Arc<Logic>, Edges, Shape), Compilation<StepPipeline>>,
     /// By their source.
-    pub(super) wide_kernels: Cache<String, [wgpu::ComputePipeline; 5]>,
+    pub(super) wide_kernels: Cache<String, Compilation<[wgpu::ComputePipeline; 5]>>,
     pub(super) render_pipelines: Cache<(&'static str, [u32; 4]), wgpu::RenderPipeline>,
     pipelines: Cache<(&'static str, u32), wgpu::ComputePipeline>,
     faults: Arc<Mutex<Faults>>,
@@ -48,33 +55,7 @@ struct Faults {
 }
 
 /// With the branches of a rule that is a decision tree.
-type StepPipeline = (wgpu::ComputePipeline, Option<wgpu::BindGroup>);
-
-pub(super) struct Cache<K, V>(Mutex<FxHashMap<K, V>>);
-
-impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<K: std::hash::Hash + Eq + Clone, V: Clone> Cache<K, V> {
-    pub fn get(&self, key: &K) -> Option<V> {
-        lock(&self.0).get(key).cloned()
-    }
-
-    pub fn get_or_make(&self, key: &K, make: impl FnOnce() -> V) -> V {
-        self.get(key).unwrap_or_else(|| {
-            let value = make();
-            let mut entries = lock(&self.0);
-            if entries.len() >= MAX_CACHED {
-                entries.clear();
-            }
-            entries.insert(key.clone(), value.clone());
-            value
-        })
-    }
-}
+pub(super) type StepPipeline = (wgpu::ComputePipeline, Option<wgpu::BindGroup>);
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -88,29 +69,12 @@ impl Gpu {
         adapter::instance(choice, display)
     }
 
-    pub fn headless(choice: &AdapterChoice) -> Result<Arc<Self>, EngineError> {
-        Self::open(Self::instance(choice, None)?, choice, None)
-    }
-
-    pub fn open(
-        instance: wgpu::Instance,
-        choice: &AdapterChoice,
-        surface: Option<&wgpu::Surface>,
-    ) -> Result<Arc<Self>, EngineError> {
-        let adapter = adapter::choose(&instance, choice, surface)?;
-        Self::on_adapter(instance, adapter, surface.is_some())
-    }
-
     /// Another device on the same adapter, with a queue of its own.
     pub(super) fn spare_device(&self) -> Result<Arc<Self>, EngineError> {
-        Self::on_adapter(self.instance.clone(), self.adapter.clone(), false)
+        Self::on_adapter(self.instance.clone(), self.adapter.clone())
     }
 
-    fn on_adapter(
-        instance: wgpu::Instance,
-        adapter: wgpu::Adapter,
-        has_window: bool,
-    ) -> Result<Arc<Self>, EngineError> {
+    pub(super) fn on_adapter(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Arc<Self>, EngineError> {
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
@@ -126,14 +90,16 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| {
             lock(&on_error).uncaught.get_or_insert(error.to_string());
         }));
-        let gpu = Self {
-            has_window,
+        let mut gpu = Self {
+            frame_period: Mutex::default(),
+            warnings: Mutex::default(),
+            receipts: None,
             info: adapter.get_info(),
             instance,
             adapter,
             device,
             queue,
-            tuned: OnceLock::new(),
+            tuner: Tuner::default(),
             kernels: Cache::default(),
             wide_kernels: Cache::default(),
             render_pipelines: Cache::default(),
@@ -142,13 +108,16 @@ impl Gpu {
             submitting: Mutex::new(()),
         };
         gpu.recall_tuning();
+        if gpu.needs_workaround(wgpu::Backend::Metal) {
+            gpu.receipts = Some(gpu.compile(|| Receipts::new(&gpu))?);
+        }
         Ok(Arc::new(gpu))
     }
 
     /// One device for all tests, so that each kernel is compiled once.
     #[cfg(test)]
     pub fn for_tests() -> Arc<Self> {
-        static SHARED: OnceLock<Arc<Gpu>> = OnceLock::new();
+        static SHARED: std::sync::OnceLock<Arc<Gpu>> = std::sync::OnceLock::new();
         SHARED.get_or_init(|| Self::headless(&AdapterChoice::default()).unwrap()).clone()
     }
 
@@ -158,6 +127,27 @@ impl Gpu {
 
     pub fn is_software(&self) -> bool {
         self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Tests run every workaround on every backend.
+    fn needs_workaround(&self, backend: wgpu::Backend) -> bool {
+        self.info.backend == backend || cfg!(test)
+    }
+
+    pub fn frame_period(&self) -> Option<Duration> {
+        *lock(&self.frame_period)
+    }
+
+    pub fn set_frame_period(&self, period: Duration) {
+        *lock(&self.frame_period) = Some(period);
+    }
+
+    pub fn warn(&self, warning: String) {
+        lock(&self.warnings).push(warning);
+    }
+
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut lock(&self.warnings))
     }
 
     /// The side of a soup that this adapter runs smoothly.
@@ -177,7 +167,7 @@ impl Gpu {
         }
     }
 
-    /// A safe budget. wgpu cannot ask how much memory an adapter has.
+    /// wgpu cannot ask how much memory an adapter has. On a smaller card the driver's own budget comes first.
     pub fn default_memory(&self) -> u64 {
         if self.info.device_type == wgpu::DeviceType::DiscreteGpu { 4 << 30 } else { 2 << 30 }
     }
@@ -194,6 +184,11 @@ impl Gpu {
             (None, Some(error)) => Err(self.explain(faults, error)),
             (None, None) => Ok(()),
         }
+    }
+
+    /// Treats the device as lost.
+    fn give_up(&self, reason: &str) -> EngineError {
+        EngineError::DeviceLost(lock(&self.faults).lost.get_or_insert(reason.into()).clone())
     }
 
     /// A device that has just been lost refuses requests before it reports the loss.
@@ -214,9 +209,39 @@ impl Gpu {
     }
 
     pub(super) fn record(&self, commands: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
+        self.submit_counted(self.encoder(commands)).0
+    }
+
+    fn encoder(&self, commands: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::CommandEncoder {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         commands(&mut encoder);
-        self.submit([encoder.finish()])
+        self.receipts.iter().for_each(|receipts| receipts.record(&mut encoder));
+        encoder
+    }
+
+    /// Also returns the receipts that there should then be.
+    fn submit_counted(&self, encoder: wgpu::CommandEncoder) -> (wgpu::SubmissionIndex, u32) {
+        let commands = encoder.finish();
+        self.exclusively(|| {
+            (self.queue.submit([commands]), self.receipts.as_ref().map_or(0, Receipts::note_submission))
+        })
+    }
+
+    /// Does what Metal does with a submission that fails.
+    #[cfg(test)]
+    pub(super) fn drop_a_submission(&self) {
+        self.receipts.iter().for_each(|receipts| _ = receipts.note_submission());
+    }
+
+    /// Makes the next dispatch wait for all earlier uses of these storage textures. On Direct3D 12 wgpu puts no barrier
+    /// between a write-only and a read-only use, but does on the way to and from another state.
+    pub(super) fn barrier<'a>(&self, pass: &mut wgpu::ComputePass, images: impl Iterator<Item = &'a Image>) {
+        if self.needs_workaround(wgpu::Backend::Dx12) {
+            let state = wgpu::TextureUses::RESOURCE;
+            let transitions =
+                images.map(|image| wgpu::TextureTransition { texture: &image.view, selector: None, state });
+            pass.transition_resources(std::iter::empty(), transitions);
+        }
     }
 
     pub(super) fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<(), EngineError> {
@@ -227,7 +252,7 @@ impl Gpu {
     fn poll(&self, kind: wgpu::PollType) {
         // wgpu panics if the driver reports a loss while it waits. Other failures reach the two handlers.
         if !self.is_lost() && catch_unwind(AssertUnwindSafe(|| self.device.poll(kind))).is_err() {
-            lock(&self.faults).lost.get_or_insert("the driver stopped answering".into());
+            self.give_up("the driver stopped answering");
         }
     }
 
@@ -242,6 +267,19 @@ impl Gpu {
             (None, Some(error)) => Err(self.explain(lock(&self.faults), error.to_string())),
             (None, None) => self.health().map(|()| made),
         }
+    }
+
+    /// Makes pipelines, and fails instead of returning ones that the driver refused.
+    pub(super) fn compile<T>(&self, make: impl FnOnce() -> T) -> Result<T, EngineError> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let scopes = [Internal, OutOfMemory, Validation].map(|filter| self.device.push_error_scope(filter));
+        let made = make();
+        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        let Some(error) = errors.first().map(wgpu::Error::to_string) else { return Ok(made) };
+        self.poll(wgpu::PollType::wait_indefinitely());
+        let cause = error.lines().map(str::trim).rfind(|line| !line.is_empty()).unwrap_or_default();
+        let refusal = format!("{} cannot build a kernel ({cause})", adapter::describe(&self.info));
+        Err(lock(&self.faults).lost.clone().map_or(EngineError::Unsupported(refusal), EngineError::DeviceLost))
     }
 
     pub(super) fn buffer(&self, size: u64, usage: BufferUsages) -> wgpu::Buffer {
@@ -310,7 +348,11 @@ impl Gpu {
             layout: layout.as_ref(),
             module: &self.module(source),
             entry_point: Some(entry_point),
-            compilation_options: Default::default(),
+            // Our kernels write workgroup memory before they read it.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
             cache: None,
         })
     }

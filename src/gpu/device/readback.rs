@@ -4,20 +4,26 @@ use super::Gpu;
 use crate::life::EngineError;
 
 pub struct Readback {
+    /// The bytes, and then the count of the device's receipts.
     buffer: wgpu::Buffer,
     submission: wgpu::SubmissionIndex,
+    receipts: u32,
 }
 
 impl Readback {
-    /// `copy` records the commands that fill a buffer of `size` bytes.
+    /// `copy` records the commands that fill the first `size` bytes of a buffer.
     pub fn start(
         gpu: &Gpu,
         size: u64,
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
     ) -> Result<Self, EngineError> {
-        let buffer = gpu.allocate(|| gpu.buffer(size, wgpu::BufferUsages::MAP_READ))?;
-        let submission = gpu.record(|encoder| copy(encoder, &buffer));
-        Ok(Self { buffer, submission })
+        let buffer = gpu.allocate(|| gpu.buffer(size + 4, wgpu::BufferUsages::MAP_READ))?;
+        let mut encoder = gpu.encoder(|encoder| copy(encoder, &buffer));
+        if let Some(receipts) = &gpu.receipts {
+            encoder.copy_buffer_to_buffer(&receipts.counter, 0, &buffer, size, 4);
+        }
+        let (submission, receipts) = gpu.submit_counted(encoder);
+        Ok(Self { buffer, submission, receipts })
     }
 
     pub fn finish<T>(self, gpu: &Gpu, read: impl FnOnce(&[u8]) -> T) -> Result<T, EngineError> {
@@ -26,7 +32,10 @@ impl Readback {
         gpu.wait(self.submission)?;
         // Another thread's poll may be the one that runs the callback.
         let view = mapped.recv().ok().and_then(Result::ok).and_then(|()| self.buffer.get_mapped_range(..).ok());
-        let failure = || EngineError::DeviceLost("its memory can no longer be read".into());
-        Ok(read(&view.ok_or_else(failure)?))
+        let view = view.ok_or_else(|| gpu.give_up("its memory can no longer be read"))?;
+        match view.split_last_chunk() {
+            Some((bytes, &count)) if u32::from_ne_bytes(count) == self.receipts => Ok(read(bytes)),
+            _ => Err(gpu.give_up("it left some of its work undone")),
+        }
     }
 }

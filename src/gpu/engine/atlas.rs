@@ -21,6 +21,9 @@ const COUNT_TEXELS: u32 = 64;
 /// compete for one set of a CPU's cache.
 const PADDING: u32 = 12;
 
+/// Room for this many more tiles must be left on the adapter, as a staging buffer that cannot be had loses the device.
+const HEADROOM_TILES: u32 = 8192;
+
 /// A strip names its slot in 19 bits.
 const MAX_SLOTS: u32 = 1 << 19;
 
@@ -152,6 +155,11 @@ impl Atlas {
         &self.sides[self.now]
     }
 
+    /// Goes before each dispatch that may use the cells as storage textures.
+    pub fn barrier(&self, pass: &mut wgpu::ComputePass) {
+        self.gpu.barrier(pass, self.sides.iter().map(|side| &side.cells));
+    }
+
     pub fn bytes(&self) -> u64 {
         u64::from(self.capacity) * slot_bytes(self.planes)
     }
@@ -159,14 +167,18 @@ impl Atlas {
     /// Makes room for `slots`, keeping the present generation. The other side comes out blank, so every tile must be
     /// woken, even after a failure.
     ///
-    /// The old spare side goes first, so that no more than the final size is ever held.
+    /// The old spare side goes first, so that no more than the final size is ever held, unless a bind group keeps it.
     pub fn grow(&mut self, slots: u32) -> Result<(), EngineError> {
         let column = self.column_height;
         let capacity = if slots > column { slots.next_multiple_of(column) } else { slots };
         let (gpu, spare) = (self.gpu.clone(), 1 - self.now);
         self.edition += 1;
         self.sides[spare] = Side::new(&gpu, self.planes, 1, 1)?;
-        let grown = self.grow_current(capacity).and_then(|()| Side::new(&gpu, self.planes, capacity, column));
+        let grown = self.grow_current(capacity).and_then(|()| {
+            let _headroom =
+                gpu.allocate(|| gpu.buffer(u64::from(capacity.min(HEADROOM_TILES)) << 13, BufferUsages::STORAGE))?;
+            Side::new(&gpu, self.planes, capacity, column)
+        });
         match grown {
             Ok(side) => (self.sides[spare], self.capacity) = (side, capacity),
             Err(error) => {

@@ -64,8 +64,9 @@ impl Glue {
         })
     }
 
-    pub fn record(&self, pass: &mut wgpu::ComputePass, side: usize) {
+    pub fn record(&self, atlas: &Atlas, pass: &mut wgpu::ComputePass, side: usize) {
         for (pipeline, bindings) in &self.dispatches {
+            atlas.barrier(pass);
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &bindings[side], &[]);
             pass.dispatch_workgroups(self.workgroups, 1, 1);

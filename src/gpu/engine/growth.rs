@@ -108,8 +108,14 @@ impl GpuEngine {
         if wanted as u32 > self.atlas.capacity || !self.atlas.can_step() {
             // Each growth wakes every tile, so it comes in large steps.
             let roomy = (self.atlas.capacity * 3 / 2).max(64).max(wanted as u32).min(limit as u32);
-            self.stepper.wake_all();
-            self.atlas.grow(roomy)?;
+            self.stepper.release_atlas();
+            match self.atlas.grow(roomy) {
+                // The driver's budget may be less than ours.
+                Err(EngineError::TooLarge(_)) if roomy as usize > wanted + wanted / 16 => {
+                    self.atlas.grow(self.atlas.capacity.max((wanted + wanted / 16) as u32))?;
+                }
+                grown => grown?,
+            }
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The GPU engine: a universe held as tiles in two textures.
 
 mod atlas;
+mod compiler;
 mod glue;
 mod growth;
 mod kernel;
@@ -20,9 +21,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use self::atlas::{Atlas, TILE_LOG2, lattice};
+pub(super) use self::compiler::build_a_kernel;
 pub use self::kernel::KernelSpec;
 pub use self::planner::Plan;
-pub use self::shape_race::tune_once;
+pub use self::shape_race::{tune_afresh, tune_once};
 use self::stats::{PendingStats, Stats};
 use self::stepping::Stepper;
 use super::device::Gpu;
@@ -90,6 +92,7 @@ impl GpuEngine {
         self.slots.iter().collect::<Vec<_>>().into_iter().for_each(|(_, tile)| self.slots.remove(tile));
         self.atlas.write_records(&mut self.slots);
         self.stepper.wake_all();
+        self.stepper.awake_share = 0.0;
         (self.generation, self.stepper.last_count) = (generation, generation);
         (self.safe_until, self.complete) = (u64::MAX, false);
         (self.pending, self.stats_hold) = Default::default();
@@ -122,6 +125,7 @@ impl GpuEngine {
             }
         })?;
         let tiles = self.make_room(tiles, area)?;
+        self.stepper.awake_share = tiles.len() as f64 / self.slots.count().max(1) as f64;
         self.atlas.fill_soup(&self.slots.lattice, &tiles, soup)
     }
 
@@ -160,6 +164,7 @@ impl GpuEngine {
     fn finish_count(&mut self, pending: PendingStats) -> Result<(), EngineError> {
         self.stats = pending.finish(&self.atlas, &self.slots)?;
         self.stats_hold = true;
+        self.stepper.observe(&self.stats, self.slots.count());
         Ok(())
     }
 
@@ -295,6 +300,7 @@ impl Engine for GpuEngine {
         self.atlas.upload(lattice, &emptied, &Cells::default())?;
         (self.pending, self.stats_hold) = (None, false);
         self.stepper.abandon_pass();
+        self.stepper.throttle.reset_allowance();
         Ok(())
     }
 

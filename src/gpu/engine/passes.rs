@@ -12,6 +12,12 @@ use crate::life::EngineError;
 /// Slices in one submission.
 pub const MAX_SLICES: usize = 128;
 
+/// `GROUP_LANES` in team_step.wgsl.
+const TEAM_GROUP: u32 = 64;
+
+/// Workgroups in one dispatch.
+const MAX_GROUPS: u32 = 32_768;
+
 pub const SCHEDULE: &str =
     concat!(include_str!("../../../shaders/dispatch.wgsl"), include_str!("../../../shaders/schedule.wgsl"));
 
@@ -39,7 +45,10 @@ pub struct SliceRecord {
     pub strip_rows: u32,
     pub strips_across: u32,
     pub wake_bands: u32,
-    pub padding: [[u32; 8]; 7],
+    pub gap_bands: u32,
+    pub strips_a_group: u32,
+    pub unlisted: u32,
+    pub padding: [u32; 53],
 }
 
 /// One step of every tile, which may be spread over several submissions.
@@ -50,6 +59,8 @@ pub struct Pass {
     pub side: usize,
     pub odd: bool,
     pub wake_all: bool,
+    /// It steps every tile whole, in one slice and one dispatch.
+    pub is_unlisted: bool,
     pub strip_rows: u32,
 }
 
@@ -59,8 +70,18 @@ pub struct Slice {
 }
 
 impl Pass {
-    pub fn strips_a_tile(&self) -> u32 {
-        256 / self.strip_rows * (256 / self.kernel.shape.width)
+    /// Of a tile that is stepped in so many runs of bands, at most.
+    fn strips_a_tile(&self, runs: u32) -> u32 {
+        (256 / self.strip_rows + runs - 1).min(64) * (256 / self.kernel.shape.width)
+    }
+
+    /// A strip computes its depth in rows above and below, and a team the whole tile.
+    fn gap_bands(&self) -> u32 {
+        if self.kernel.shape.is_team() { 32 } else { (self.kernel.shape.depth / 4).max(1) }
+    }
+
+    fn strips_a_group(&self, gpu: &Gpu) -> u32 {
+        TEAM_GROUP.checked_div(self.kernel.shape.lanes).unwrap_or(gpu.dialect().workgroup_size)
     }
 }
 
@@ -68,7 +89,7 @@ impl Pass {
 pub struct Passes {
     pub edition: u64,
     /// The most strips that one slice may list.
-    pub max_strips: u32,
+    max_strips: u32,
     slices: wgpu::Buffer,
     dispatches: wgpu::Buffer,
     schedule: wgpu::ComputePipeline,
@@ -109,7 +130,7 @@ fn ping_pong() -> [BindingType; 2] {
 
 pub fn step_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
     let [source, destination] = ping_pong();
-    layout(gpu, &[SLICE, source, destination, READ, READ, READ, WRITE])
+    layout(gpu, &[SLICE, source, destination, READ, READ, READ, WRITE, WRITE])
 }
 
 pub fn wide_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
@@ -129,7 +150,7 @@ impl Passes {
         let gpu = &atlas.gpu;
         let schedule_layout = layout(gpu, &[SLICE, READ, READ, WRITE, WRITE, WRITE]);
         let schedule = gpu.tile_pipeline("schedule", SCHEDULE, 1, Some(&schedule_layout));
-        let max_strips = (atlas.capacity * 128).min(32_768 * gpu.dialect().workgroup_size);
+        let max_strips = (atlas.capacity * 128).min(MAX_GROUPS * gpu.dialect().workgroup_size);
         gpu.allocate(|| {
             let slices = gpu.buffer((MAX_SLICES * size_of::<SliceRecord>()) as u64, BufferUsages::UNIFORM);
             let dispatches =
@@ -144,7 +165,8 @@ impl Passes {
                 gpu.bind(&schedule_layout, (0..).zip([slice()].into_iter().chain(buffers)))
             });
             let stepping = sides.map(|[from, to]| {
-                let buffers = [&atlas.records, &strips, &dispatches, &to.changes].map(wgpu::Buffer::as_entire_binding);
+                let buffers = [&atlas.records, &strips, &dispatches, &to.changes, &from.changes]
+                    .map(wgpu::Buffer::as_entire_binding);
                 let resources = [slice(), from.cells.binding(), to.cells.binding()].into_iter().chain(buffers);
                 gpu.bind(&step_layout(gpu), (0..).zip(resources))
             });
@@ -152,7 +174,14 @@ impl Passes {
         })
     }
 
-    pub fn submit(&self, gpu: &Gpu, glue: Option<&Glue>, slices: &[Slice]) -> wgpu::SubmissionIndex {
+    /// The most slots in one slice of this pass.
+    pub fn max_slots(&self, gpu: &Gpu, pass: &Pass) -> u32 {
+        let runs = 32_u32.div_ceil(pass.gap_bands() + 2);
+        self.max_strips.min(MAX_GROUPS * pass.strips_a_group(gpu)) / pass.strips_a_tile(runs)
+    }
+
+    pub fn submit(&self, atlas: &Atlas, glue: Option<&Glue>, slices: &[Slice]) -> wgpu::SubmissionIndex {
+        let gpu = &atlas.gpu;
         let record = |(dispatch, Slice { pass, slots }): (u32, &Slice)| SliceRecord {
             first_slot: slots.start,
             end_slot: slots.end,
@@ -162,7 +191,10 @@ impl Passes {
             strip_rows: pass.strip_rows,
             strips_across: 256 / pass.kernel.shape.width,
             wake_bands: pass.kernel.wake_distance.div_ceil(8),
-            padding: Zeroable::zeroed(),
+            gap_bands: pass.gap_bands(),
+            strips_a_group: pass.strips_a_group(gpu),
+            unlisted: pass.is_unlisted.into(),
+            padding: [0; _],
         };
         let empty = Dispatch { height: 1, depth: 1, ..Zeroable::zeroed() };
         let records: Vec<_> = (0..).zip(slices).map(record).collect();
@@ -172,16 +204,27 @@ impl Passes {
             let mut commands = encoder.begin_compute_pass(&Default::default());
             for (index, Slice { pass, slots }) in slices.iter().enumerate() {
                 if let Some(glue) = glue.filter(|_| slots.start == 0) {
-                    glue.record(&mut commands, pass.side);
+                    glue.record(atlas, &mut commands, pass.side);
                 }
                 let offset = [(index * size_of::<SliceRecord>()) as u32];
-                commands.set_pipeline(&self.schedule);
-                commands.set_bind_group(0, &self.scheduling[pass.side], &offset);
-                commands.dispatch_workgroups(slots.len().div_ceil(64) as u32, 1, 1);
+                if !pass.is_unlisted {
+                    commands.set_pipeline(&self.schedule);
+                    commands.set_bind_group(0, &self.scheduling[pass.side], &offset);
+                    commands.dispatch_workgroups(slots.len().div_ceil(64) as u32, 1, 1);
+                }
+                atlas.barrier(&mut commands);
                 commands.set_pipeline(&pass.kernel.pipeline);
                 commands.set_bind_group(0, &self.stepping[pass.side], &offset);
                 pass.kernel.branches.iter().for_each(|branches| commands.set_bind_group(1, branches, &[]));
-                commands.dispatch_workgroups_indirect(&self.dispatches, (index * size_of::<Dispatch>()) as u64);
+                if pass.is_unlisted {
+                    commands.dispatch_workgroups(
+                        (slots.end * pass.strips_a_tile(1)).div_ceil(pass.strips_a_group(gpu)),
+                        1,
+                        1,
+                    );
+                } else {
+                    commands.dispatch_workgroups_indirect(&self.dispatches, (index * size_of::<Dispatch>()) as u64);
+                }
             }
         })
     }

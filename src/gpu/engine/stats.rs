@@ -36,6 +36,7 @@ pub struct Stats {
     pub bounds: Option<Rect>,
     /// How many tiles are changing.
     pub awake: usize,
+    pub awake_bands: usize,
     /// Equal for equal cells, and almost never otherwise.
     pub fingerprint: u64,
 }
@@ -89,6 +90,7 @@ impl PendingStats {
             stats.tiles.push(Occupied { slot, tile, population, bounds, activity, some_states: record.some_states });
             stats.population += u64::from(population);
             stats.awake += usize::from(activity > 0);
+            stats.awake_bands += activity as usize;
             if let Some(bounds) = bounds {
                 let own = rustc_hash::FxBuildHasher.hash_one((tile, population, record.bounds, record.fingerprint));
                 stats.fingerprint = stats.fingerprint.wrapping_add(own.wrapping_mul(own >> 32 | 1));

@@ -7,7 +7,8 @@ use super::GpuEngine;
 use super::glue::Glue;
 use super::passes::{MAX_SLICES, Pass, Passes, Slice};
 use super::planner::Planner;
-use super::throttle::Throttle;
+use super::stats::Stats;
+use super::throttle::{Throttle, Work};
 use super::wide::WideStepper;
 use crate::engine::Engine;
 use crate::gpu::device::{Gpu, Shape, Tuning};
@@ -18,6 +19,12 @@ const COUNT_INTERVAL: u64 = 112;
 
 /// A complete grid is counted only to learn what is awake.
 const COMPLETE_COUNT_INTERVAL: u64 = 1024;
+
+/// Up to this many slots, on a card and in software, listing the awake strips costs more than it can save.
+const SMALL_GRID: [u32; 2] = [320, 32];
+
+/// Even with no time to spare, a kernel is waited for this long, so that the caller does not spin.
+const LEAST_PATIENCE: Duration = Duration::from_millis(2);
 
 /// What has been asked of the GPU so far.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,8 +45,14 @@ pub(super) struct Stepper {
     unfinished: Option<(Pass, u32)>,
     /// The depth that the changes were made with, and the generation from which they have held.
     changes: Option<(u32, u64)>,
+    /// Of all bands, as last counted. That of a new soup is known without counting.
+    pub awake_share: f64,
     pub last_count: u64,
     pub traffic: Traffic,
+}
+
+pub(super) fn patience(slice: Duration, began: Instant) -> Duration {
+    slice.saturating_sub(began.elapsed()).max(LEAST_PATIENCE)
 }
 
 fn wide_stepper(gpu: &Gpu, logic: &Logic) -> Option<WideStepper> {
@@ -56,6 +69,7 @@ impl Stepper {
             glue: None,
             unfinished: None,
             changes: None,
+            awake_share: 0.0,
             last_count: 0,
             traffic: Traffic::default(),
         }
@@ -72,6 +86,17 @@ impl Stepper {
         self.changes = None;
         self.wide.iter_mut().for_each(|wide| wide.abandon_round(true));
         self.throttle.reset_allowance();
+    }
+
+    /// Lets go of every bind group, so that an atlas that is replaced is freed at once.
+    pub fn release_atlas(&mut self) {
+        self.wake_all();
+        (self.passes, self.glue) = (None, None);
+    }
+
+    pub fn observe(&mut self, stats: &Stats, tiles: usize) {
+        self.awake_share = stats.awake_bands as f64 / (32 * tiles.max(1)) as f64;
+        self.planner.observe(stats.awake, stats.awake_bands);
     }
 
     pub fn set_logic(&mut self, gpu: &Gpu, logic: Arc<Logic>) {
@@ -132,7 +157,7 @@ impl GpuEngine {
                     self.skip((goal - self.generation) & !1);
                 }
             }
-            self.submit_passes(goal)?;
+            self.submit_passes(goal, patience(slice, began))?;
             if began.elapsed() >= slice {
                 break;
             }
@@ -173,20 +198,31 @@ impl GpuEngine {
         self.gpu().health()
     }
 
-    fn start_pass(&mut self, goal: u64) -> Pass {
+    /// None if its kernel is not ready.
+    fn start_pass(&mut self, goal: u64, patience: Duration) -> Result<Option<Pass>, EngineError> {
         let awake = if self.stats_hold { self.stats.awake } else { self.slots.count() };
-        let (remaining, room) = (goal - self.generation, self.room());
-        let kernel = self.stepper.planner.kernel(&self.atlas.gpu, &self.slots, awake, remaining, room);
+        let generations = [goal - self.generation, self.room()];
+        let kernel = self.stepper.planner.kernel(&self.atlas.gpu, &self.slots, awake, generations, patience)?;
+        let Some(kernel) = kernel else { return Ok(None) };
         let wake_all = self.stepper.changes.is_none_or(|(depth, _)| depth != kernel.shape.depth);
         if wake_all {
             self.stepper.wake_all();
         }
         let awake = if wake_all { self.slots.count() } else { awake };
         let strip_rows = self.stepper.planner.strip_rows(self.gpu(), kernel.shape, awake);
-        Pass { kernel, side: self.atlas.now, odd: self.generation % 2 == 1, wake_all, strip_rows }
+        let is_small = self.slots.end() <= SMALL_GRID[usize::from(self.gpu().is_software())];
+        let is_unlisted = is_small && self.stepper.awake_share > 0.6;
+        Ok(Some(Pass {
+            kernel,
+            side: self.atlas.now,
+            odd: self.generation % 2 == 1,
+            wake_all,
+            is_unlisted,
+            strip_rows,
+        }))
     }
 
-    fn submit_passes(&mut self, goal: u64) -> Result<(), EngineError> {
+    fn submit_passes(&mut self, goal: u64, patience: Duration) -> Result<(), EngineError> {
         let passes = match self.stepper.passes.take() {
             Some(passes) if passes.edition == self.atlas.edition => passes,
             _ => {
@@ -201,10 +237,21 @@ impl GpuEngine {
 
         let (mut slices, mut work) = (Vec::new(), 0.0);
         while self.generation < goal && slices.len() < MAX_SLICES && work < self.stepper.throttle.allowance() {
-            let (pass, first) = self.stepper.unfinished.take().unwrap_or_else(|| (self.start_pass(goal), 0));
+            let next = match self.stepper.unfinished.take() {
+                None if slices.is_empty() => self.start_pass(goal, patience)?.map(|pass| (pass, 0)),
+                // The passes so far must run, whatever becomes of the next.
+                None => self.start_pass(goal, Duration::ZERO).ok().flatten().map(|pass| (pass, 0)),
+                unfinished => unfinished,
+            };
+            let Some((pass, first)) = next else { break };
             let (depth, cost) = (pass.kernel.shape.depth, self.stepper.planner.cost(pass.kernel.shape));
             let affordable = (self.stepper.throttle.allowance() / cost) as u32;
-            let end = self.slots.end().min(first + affordable.clamp(1, passes.max_strips / pass.strips_a_tile()));
+            let most = if pass.is_unlisted {
+                self.slots.end()
+            } else {
+                affordable.clamp(1, passes.max_slots(self.gpu(), &pass))
+            };
+            let end = self.slots.end().min(first + most);
             work += f64::from(end - first) * cost;
             slices.push(Slice { pass: pass.clone(), slots: first..end });
             if end < self.slots.end() {
@@ -221,9 +268,11 @@ impl GpuEngine {
 
         let (gpu, glue) = (&self.atlas.gpu, self.stepper.glue.as_ref().and_then(Option::as_ref));
         let glued = slices.iter().filter(|slice| glue.is_some() && slice.slots.start == 0).count();
-        self.stepper.traffic.dispatches += 2 * (slices.len() + glued) as u64;
-        let submission = passes.submit(gpu, glue, &slices);
+        let listed = slices.iter().filter(|slice| !slice.pass.is_unlisted).count();
+        self.stepper.traffic.dispatches += (slices.len() + listed + 2 * glued) as u64;
+        let submission = (!slices.is_empty()).then(|| passes.submit(&self.atlas, glue, &slices));
         self.stepper.passes = Some(passes);
-        self.stepper.throttle.follow(gpu, submission, work)
+        let work = Work { all: work, awake: work * self.stepper.awake_share };
+        submission.map_or(Ok(()), |submission| self.stepper.throttle.follow(gpu, submission, work))
     }
 }

@@ -158,7 +158,7 @@ fn tiles_sleep_and_wake_exactly_under_mixed_steps_edits_and_rule_changes() {
     let mut rng = Rng::with_seed(4);
     for (case, grid) in ["", "", ":T512,512", ":T2309,300", ":P300,2400", ""].into_iter().enumerate() {
         let rules = ["B3/S23", "B36/S23"].map(|text| rule(&format!("{text}{grid}")));
-        let shape = if case % 2 == 1 { SHALLOW } else { Tuning::shapes().max_by_key(|shape| shape.depth).unwrap() };
+        let shape = [Shape::TEAM, SHALLOW, Shape::new(256, 16, 2), SHALLOW][case % 4];
         let mut pair = Pair::new(&Gpu::for_tests(), &clumps(&mut rng, &rules[0], 3), rules[0].clone(), shape);
         for _ in 0..24 {
             let (x, y) = (rng.i64(-270..270), rng.i64(-270..270));
@@ -332,4 +332,81 @@ fn every_step_up_in_memory_allows_a_larger_soup_and_unused_slots_change_no_cell(
     pair.advance(40);
     pair.check();
     assert!(pair.engine.tiles() > 14);
+}
+
+#[test]
+fn a_small_grid_that_is_all_awake_takes_one_dispatch_a_pass_and_still_falls_asleep() {
+    for gpu in backends() {
+        for (grid, shape) in
+            [("T512,256", SHALLOW), ("T512,256", Shape::TEAM), ("P500,250", SHALLOW), ("T500,250", SHALLOW)]
+        {
+            // Under this rule a soup freezes within about a hundred generations.
+            let (soup, rule) = (Soup::new(512, 256, 0.5, 3), rule(&format!("B5678/S45678:{grid}")));
+            let mut pair = Pair::new(&gpu, &soup.cells().unwrap().clipped(rule.topology().area()), rule, shape);
+            pair.engine.restore(&Start::Soup { soup, rule: pair.rule.clone() }).unwrap();
+            pair.advance(32);
+            if grid != "T500,250" {
+                assert_eq!(pair.engine.traffic().dispatches, u64::from(32 / shape.depth), "{grid}");
+            }
+            pair.check();
+            advance(&mut pair.engine, 1 << 40).unwrap();
+            assert_eq!(pair.engine.stats().unwrap().awake, 0);
+        }
+    }
+}
+
+#[test]
+fn the_rows_between_two_busy_places_in_a_tile_are_not_stepped() {
+    let (gpu, block) = (Gpu::for_tests(), [(0, 0), (1, 0), (0, 1), (1, 1)]);
+    let gliders = placed(&GLIDER, 20, 10).edited(&Edit::Over(placed(&GLIDER, 20, 220)));
+    let cells = gliders.edited(&Edit::Over(placed(&block, 100, 128)));
+    let mut pair = Pair::new(&gpu, &cells, Rule::default(), SHALLOW);
+    pair.advance(8);
+    pair.check();
+    // The block is taken out of the spare texture behind the engine's back, so only stepping its rows restores it.
+    let GpuEngine { atlas, slots, .. } = &pair.engine;
+    let (tile, area) = slots
+        .stepped()
+        .map(|(slot, tile)| (slot, slots.lattice.area_of(tile)))
+        .find(|(_, area)| area.contains(Point::new(100, 128)))
+        .unwrap();
+    let [x, y] = atlas.corner(tile);
+    let corner = [x + 2 * (128 - area.top) as u32, y];
+    gpu.write_texels(&atlas.sides[1 - atlas.now].cells, corner, [4, 1], &[[0_u32; 4]; 4]);
+    pair.advance(4);
+    assert_eq!(pair.engine.cells(Rect::EVERYWHERE).unwrap().iter().count(), 10);
+}
+
+#[test]
+fn work_that_the_device_drops_is_noticed() {
+    let gpu = Gpu::headless(&AdapterChoice::default()).unwrap();
+    let mut pair = Pair::new(&gpu, &placed(&GLIDER, 0, 0), Rule::default(), SHALLOW);
+    pair.advance(4);
+    pair.check();
+    gpu.drop_a_submission();
+    assert!(matches!(advance(&mut pair.engine, 400), Err(EngineError::DeviceLost(_))) && gpu.is_lost());
+}
+
+#[test]
+fn an_edit_closes_the_throttle() {
+    let mut pair = Pair::new(&Gpu::for_tests(), &placed(&GLIDER, 0, 0), Rule::default(), SHALLOW);
+    let safe = pair.engine.stepper.throttle.allowance();
+    pair.engine.stepper.throttle.set_allowance(16.0 * safe);
+    pair.edit(&Edit::Over(placed(&BLINKER, 9, 9)));
+    assert_eq!(pair.engine.stepper.throttle.allowance(), safe);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn growing_the_atlas_frees_the_old_one_at_once() {
+    let gpu = Gpu::headless(&AdapterChoice { adapter: None, backend: Some("vulkan".into()) }).unwrap();
+    let mut pair = Pair::new(&gpu, &placed(&GLIDER, 0, 0), Rule::default(), SHALLOW);
+    pair.engine.reserve(2000).unwrap();
+    pair.advance(4);
+    pair.engine.reserve(3000).unwrap();
+    gpu.wait(gpu.record(|_| ())).unwrap();
+    let held = gpu.device.generate_allocator_report().unwrap().total_allocated_bytes;
+    assert!(held < pair.engine.bytes() * 11 / 10, "{held} bytes for an atlas of {}", pair.engine.bytes());
+    pair.advance(4);
+    pair.check();
 }

@@ -177,6 +177,16 @@ impl Race {
         Ok(())
     }
 
+    pub fn release_gpu(&mut self) {
+        self.options.gpu = None;
+        self.drop_rivals();
+        if self.leader.kind() == EngineKind::Gpu
+            && let Ok(empty) = engines::build(EngineKind::Cpu, &self.rule, &mut self.options)
+        {
+            self.leader = empty;
+        }
+    }
+
     pub fn snapshot(&mut self) -> Result<Pattern, EngineError> {
         let (cells, generation) = (self.leader.cells(Rect::EVERYWHERE)?, self.leader.generation());
         Ok(Pattern { cells, rule: self.rule.clone(), generation, about: Default::default() })
@@ -348,15 +358,21 @@ impl Race {
         let mut stuck = mem::take(&mut self.stuck.1);
         stuck.retain(|_| self.stuck.0 == generation);
         stuck.push(failed);
-        // Only HashLife goes right up to the coordinate limit.
-        let helps =
-            |kind: &EngineKind| is_full || (error == EngineError::CoordinateLimit && *kind == EngineKind::HashLife);
+        let helps = |kind: &EngineKind| match error {
+            // Only HashLife goes right up to the coordinate limit.
+            EngineError::CoordinateLimit => *kind == EngineKind::HashLife,
+            EngineError::Unsupported(_) => true,
+            _ => is_full,
+        };
         let others: Vec<_> =
             self.rivals.iter().map(|rival| rival.kind).filter(|kind| !stuck.contains(kind)).filter(helps).collect();
         let rate = self.selector.rate(failed).filter(|_| is_full && failed != EngineKind::HashLife);
         let start = (!others.is_empty()).then(|| self.snapshot().ok()).flatten().map(Start::Pattern);
         if start.is_none_or(|start| !others.into_iter().any(|kind| self.move_to(kind, &start).is_ok())) {
             return Err(error);
+        }
+        if let (EngineError::Unsupported(_), Some(gpu)) = (&error, &self.options.gpu) {
+            gpu.warn(format!("using the CPU, because {error}"));
         }
         self.drop_rivals();
         (self.stuck, self.probation) = ((generation, stuck), rate.map(|rate| (error, rate * PROBATION_SPEED)));

@@ -21,7 +21,7 @@ pub fn take_commands(worker: &mut Worker) {
         worker.capture.take_if(|(_, reader)| reader.is_none());
         worker.reporter.schedule.ask(Need::Answer);
         match worker.guarded(|worker| worker.carry_out(command.clone())) {
-            Err(_) if worker.gpu.is_lost() => {
+            Err(_) if worker.has_lost_device() => {
                 worker.queue.push_front((number, command));
                 worker.lose_device();
             }
@@ -105,7 +105,7 @@ impl Worker {
             }
             Command::FindBusiest => self.reporter.outbox.send(Event::Busiest(player.universe.busiest()?)),
             Command::ExportPng { shot, path, progress, reply } => {
-                let canvas = self.reporter.painter.main_canvas();
+                let canvas = self.reporter.painter.as_mut().ok_or(Error::Broken)?.main_canvas();
                 let exported = export::png(&mut player.universe, canvas, &shot, &path, &progress);
                 let _ = reply.send(exported.map_err(|error| error.to_string()));
             }
@@ -133,7 +133,7 @@ impl Worker {
     fn carry_out_first(&mut self, command: Command) -> Result<(), Error> {
         match command {
             Command::Open { timeline, generation, .. } => {
-                let options = Options { gpu: Some(self.gpu.clone()), ..self.first.0.clone() };
+                let options = Options { gpu: self.gpu.clone(), ..self.first.0.clone() };
                 self.player = Some(Player::new(*timeline, generation, &options, self.first.1)?);
                 self.set_pace(None);
             }
@@ -158,7 +158,7 @@ impl Worker {
 
     /// A universe with unsaved edits, and its name. It is brought into view with its edits, so that a save holds them.
     fn find_unsaved(&mut self) -> Option<(Id, String)> {
-        let can_move = !self.lost && !self.is_being_read();
+        let can_move = self.gpu.is_some() && !self.is_being_read();
         let player = self.player.as_mut()?;
         let present = (player.history.timeline(), player.place());
         let waiting = self.queue.iter().any(|(_, command)| matches!(command, Command::Operate(_)));

@@ -129,7 +129,7 @@ impl Simulation {
         }
     }
 
-    pub fn replace_gpu(&mut self, gpu: Arc<Gpu>) {
+    pub fn set_gpu(&mut self, gpu: Option<Arc<Gpu>>) {
         self.pictures = None;
         self.send(Message::Gpu(gpu));
     }

@@ -193,7 +193,7 @@ impl Player {
     pub fn travel(&mut self) -> Result<(), EngineError> {
         let Some(target) = self.target else { return Ok(()) };
         let left = target.saturating_sub(self.generation);
-        self.advance(if left > WAYPOINT && self.is_replaying() { left - WAYPOINT } else { left })?;
+        self.advance(if left > WAYPOINT && self.is_replaying() { left - WAYPOINT } else { left }, SLICE)?;
         if self.generation >= target && !self.has_event_due() {
             self.target = None;
         }
@@ -215,7 +215,7 @@ impl Player {
     }
 
     /// Does one slice of work towards `most` more generations, replaying recorded changes. Returns how many it did.
-    pub fn advance(&mut self, most: u64) -> Result<u64, EngineError> {
+    pub fn advance(&mut self, most: u64, slice: Duration) -> Result<u64, EngineError> {
         let began = Instant::now();
         let next_event = self.history.timeline().events.get(self.applied);
         let most = next_event.map_or(most, |event| most.min(event.generation.saturating_sub(self.generation)));
@@ -223,7 +223,7 @@ impl Player {
         let most = most.min((GENERATION_LIMIT - self.generation).max(1));
         let before = self.generation;
         if most > 0 {
-            let worked = self.universe.work(most, SLICE);
+            let worked = self.universe.work(most, slice);
             if !matches!(worked, Err(EngineError::DeviceLost(_))) {
                 self.generation = self.universe.generation();
                 self.history.note_furthest(self.generation);

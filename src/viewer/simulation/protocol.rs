@@ -60,7 +60,8 @@ pub enum Message {
     /// Whether the cells of the first `Command::Cut` have reached the clipboard.
     Copied(bool),
     Speed(Speed),
-    Gpu(Arc<Gpu>),
+    /// A new device; or None, to let go of a lost one.
+    Gpu(Option<Arc<Gpu>>),
 }
 
 impl Message {

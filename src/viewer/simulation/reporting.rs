@@ -29,7 +29,8 @@ pub struct Reporter {
     pub schedule: Schedule,
     /// The viewer has yet to take in the last report.
     pub unseen: bool,
-    pub painter: Painter,
+    /// None while the device is lost.
+    pub painter: Option<Painter>,
     pub speedometer: Speedometer,
     /// With the player's revision.
     summary: Option<(u64, Summary)>,
@@ -48,7 +49,7 @@ impl Reporter {
             request: None,
             schedule: Schedule::new(Instant::now()),
             unseen: false,
-            painter: Painter::new(gpu),
+            painter: Some(Painter::new(gpu)),
             speedometer: Speedometer::default(),
             summary: None,
             was_moving: false,
@@ -58,8 +59,8 @@ impl Reporter {
         }
     }
 
-    pub fn replace_gpu(&mut self, gpu: &Arc<Gpu>) {
-        (self.painter, self.last_fault) = (Painter::new(gpu), None);
+    pub fn set_gpu(&mut self, gpu: Option<&Arc<Gpu>>) {
+        (self.painter, self.last_fault) = (gpu.map(Painter::new), None);
     }
 
     pub fn notice(&self, severity: Severity, text: String) {
@@ -68,9 +69,10 @@ impl Reporter {
 
     /// Fails only if the device is lost.
     pub fn report(&mut self, player: &mut Player, gpu: &Gpu, state: RunState, done: u64) -> Result<(), EngineError> {
+        // Waiting for queued passes is the engine's time, and no cost of the report.
+        let mut fault = if player.is_broken() { None } else { player.universe.finish().err() };
         let began = Instant::now();
         player.notices.drain(..).for_each(|text| self.notice(Severity::Warning, text));
-        let mut fault = None;
         if !player.is_broken() && self.summary.as_ref().is_none_or(|(revision, _)| *revision != player.revision) {
             match player.universe.summary() {
                 Ok(summary) => self.summary = Some((player.revision, summary)),
@@ -83,7 +85,7 @@ impl Reporter {
         let pause_first = self.was_moving && !moving && self.schedule.cost() > SLOW_PICTURE;
         let request = self.request.as_ref().filter(|request| request.timeline == player.history.timeline().id);
         let pictures = (request.filter(|_| !pause_first && !player.is_broken())).and_then(|request| {
-            self.painter.paint(player, request, bounds, moving).map_err(|error| fault = Some(error)).ok()
+            self.painter.as_mut()?.paint(player, request, bounds, moving).map_err(|error| fault = Some(error)).ok()
         });
         let probe = request.and_then(|request| request.probe).filter(|_| !player.is_broken());
         let probed_state =

@@ -2,10 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-/// A little under a frame at 60 Hz, so that a step that is a little late is still shown.
-const FRAME: Duration = Duration::from_millis(12);
-/// Input is answered at up to about 120 Hz.
-const PROMPT: Duration = Duration::from_millis(8);
+/// Until the window has said otherwise.
+const USUAL_PERIOD: Duration = Duration::from_micros(16_667);
 /// An engine with work to do gets this many times as long as a report costs.
 const ENGINE_SHARE: u32 = 3;
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
@@ -28,11 +26,13 @@ pub struct Schedule {
     cost: Duration,
     /// What a frame costs the window, if the engine shares its processors.
     pub frame_cost: Duration,
+    /// The time between the monitor's frames.
+    pub period: Duration,
 }
 
 impl Schedule {
     pub fn new(now: Instant) -> Self {
-        Self { need: Need::None, began: now, cost: Duration::ZERO, frame_cost: Duration::ZERO }
+        Self { need: Need::None, began: now, cost: Duration::ZERO, frame_cost: Duration::ZERO, period: USUAL_PERIOD }
     }
 
     pub fn ask(&mut self, need: Need) {
@@ -47,20 +47,33 @@ impl Schedule {
     pub fn due(&self, busy: bool, hidden: bool) -> Option<Instant> {
         let wait = match self.need {
             Need::None => return None,
-            Need::Answer if busy => PROMPT.max(self.cost * 2),
-            Need::Answer => PROMPT,
+            Need::Answer if busy => (self.period / 2).max(self.cost * 2),
+            Need::Answer => self.period / 2,
             Need::Progress if hidden => HIDDEN_WAIT,
-            Need::Progress if busy => {
-                FRAME.max(self.cost + ((self.cost + self.frame_cost) * ENGINE_SHARE).min(LONGEST_WAIT))
-            }
-            Need::Progress => FRAME,
+            Need::Progress if busy => self.busy_wait(),
+            Need::Progress => self.frame(),
         };
         Some(self.began + wait)
     }
 
+    /// A little under the period, so that a step that is a little late is still shown.
+    fn frame(&self) -> Duration {
+        self.period * 3 / 4
+    }
+
+    /// Half a frame is enough, since a card has up to half a frame of work queued that the report waits for.
+    fn busy_wait(&self) -> Duration {
+        (self.period / 2).max(self.cost + ((self.cost + self.frame_cost) * ENGINE_SHARE).min(LONGEST_WAIT))
+    }
+
+    /// How long the engine may work without making the next picture late.
+    pub fn slice(&self, now: Instant) -> Duration {
+        (self.began + self.busy_wait()).saturating_duration_since(now).max(self.period / 8)
+    }
+
     pub fn reported(&mut self, began: Instant, cost: Duration) {
         // One slow report, as when a shader is compiled, must not hold the next ones back.
-        let cost = cost.min(self.cost * 3 + FRAME * 4);
+        let cost = cost.min(self.cost * 3 + USUAL_PERIOD * 3);
         (self.need, self.began, self.cost) = (Need::None, began, (self.cost + cost) / 2);
     }
 }
@@ -83,7 +96,26 @@ mod tests {
         let (now, schedule) = after_slow_reports(Need::Progress);
         let period = schedule.due(true, false).unwrap() - now;
         assert!(Duration::from_millis(40 + 30).div_duration_f64(period) < 0.3);
-        assert_eq!(schedule.due(false, false), Some(now + FRAME));
+        assert_eq!(schedule.due(false, false), Some(now + schedule.frame()));
+    }
+
+    #[test]
+    fn a_fast_card_that_runs_flat_out_has_a_picture_for_every_frame() {
+        for hertz in [60, 144] {
+            let (start, cost) = (Instant::now(), Duration::from_micros(800));
+            let mut schedule = Schedule { period: Duration::from_secs(1) / hertz, ..Schedule::new(start) };
+            let (mut now, mut pictures, submission) = (start, 0, schedule.period / 4);
+            while now < start + Duration::from_secs(1) {
+                now += submission * schedule.slice(now).div_duration_f64(submission).ceil() as u32;
+                schedule.ask(Need::Progress);
+                if schedule.due(true, false).is_some_and(|due| due <= now) {
+                    // One more submission is in the queue.
+                    schedule.reported(now + submission, cost);
+                    (now, pictures) = (now + submission + cost, pictures + 1);
+                }
+            }
+            assert!(pictures * 10 >= hertz * 9, "{pictures} pictures at {hertz} Hz");
+        }
     }
 
     #[test]

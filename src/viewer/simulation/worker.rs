@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::capture::Capture;
 use super::pacer::Pacer;
-use super::player::Player;
+use super::player::{Player, SLICE};
 use super::protocol::{Command, Error, Event, Message, Reading};
 use super::reporting::Reporter;
 use super::schedule::Need;
@@ -46,7 +46,8 @@ pub struct Reader {
 }
 
 pub struct Worker {
-    pub gpu: Arc<Gpu>,
+    /// None while the device is lost. Nothing can be done until the window sends a new one.
+    pub gpu: Option<Arc<Gpu>>,
     /// The options and the history budget for the first universe, which then keeps its own.
     pub first: (Options, u64),
     pub player: Option<Player>,
@@ -57,8 +58,6 @@ pub struct Worker {
     pacer: Pacer,
     jump: Option<Jump>,
     pub capture: Option<(Capture, Option<Reader>)>,
-    /// Nothing can be done until the window sends a new device.
-    pub lost: bool,
     pub reporter: Reporter,
 }
 
@@ -70,10 +69,10 @@ impl Worker {
         autosaves: Autosaves,
         outbox: Outbox<Event>,
     ) -> Self {
-        let (player, queue, received, running, jump, capture, lost) = Default::default();
+        let (player, queue, received, running, jump, capture) = Default::default();
         let (pacer, reporter) = (Pacer::new(Speed::default(), Instant::now()), Reporter::new(&gpu, autosaves, outbox));
         Self {
-            gpu,
+            gpu: Some(gpu),
             first: (options, history_budget),
             player,
             queue,
@@ -82,7 +81,6 @@ impl Worker {
             pacer,
             jump,
             capture,
-            lost,
             reporter,
         }
     }
@@ -97,7 +95,9 @@ impl Worker {
             Message::Paint(request) => self.reporter.request = request,
             Message::Seen(frame_cost) => {
                 self.reporter.unseen = false;
-                self.reporter.schedule.frame_cost = if self.gpu.is_software() { frame_cost } else { Duration::ZERO };
+                let (Some(gpu), schedule) = (&self.gpu, &mut self.reporter.schedule) else { return };
+                schedule.frame_cost = if gpu.is_software() { frame_cost } else { Duration::ZERO };
+                schedule.period = gpu.frame_period().unwrap_or(schedule.period);
             }
             Message::Pause => {
                 self.queue.retain(|(_, command)| !matches!(command, Command::Run));
@@ -114,7 +114,8 @@ impl Worker {
                 }
             }
             Message::Speed(speed) => self.set_pace(Some(speed)),
-            Message::Gpu(gpu) => self.recover(gpu),
+            Message::Gpu(Some(gpu)) => self.recover(gpu),
+            Message::Gpu(None) => self.release_device(),
         }
     }
 
@@ -128,7 +129,7 @@ impl Worker {
     pub fn next_command(&self) -> Option<usize> {
         let on_the_way = self.player.as_ref().is_some_and(|player| player.target().is_some());
         let waits = on_the_way && !self.is_on_a_long_jump() && self.queue.front()?.1.waits_for_arrival();
-        if self.lost || self.is_being_read() || self.is_cutting() || waits {
+        if self.gpu.is_none() || self.is_being_read() || self.is_cutting() || waits {
             return self.queue.iter().position(|(_, command)| command.is_bookkeeping());
         }
         (!self.queue.is_empty()).then_some(0)
@@ -152,7 +153,7 @@ impl Worker {
     }
 
     pub fn work_due(&self) -> Option<Instant> {
-        let (player, now) = (self.player.as_ref().filter(|_| !self.lost)?, Instant::now());
+        let (player, now) = (self.player.as_ref().filter(|_| self.gpu.is_some())?, Instant::now());
         if self.is_cutting() && self.capture.is_none() {
             return None;
         }
@@ -183,7 +184,9 @@ impl Worker {
             }
         } else {
             let owed = self.pacer.owed(Instant::now(), player.universe.stride());
-            self.pacer.paid(player.advance(owed)?);
+            let is_shown = self.reporter.request.is_some();
+            let slice = if is_shown { self.reporter.schedule.slice(Instant::now()).min(SLICE) } else { SLICE };
+            self.pacer.paid(player.advance(owed, slice)?);
         }
         if player.revision != revision {
             self.reporter.schedule.ask(Need::Progress);
@@ -192,13 +195,14 @@ impl Worker {
     }
 
     fn read_part(&mut self) -> Result<(), Error> {
-        let (Some(player), Some((mut capture, reader))) = (&mut self.player, self.capture.take()) else {
+        let (Some(gpu), Some(player), Some((mut capture, reader))) = (&self.gpu, &mut self.player, self.capture.take())
+        else {
             return Ok(());
         };
         let result = match &reader {
             Some(reader) if reader.progress.is_cancelled() => Err(EngineError::Cancelled),
             // What a lost device gives back cannot be trusted.
-            _ => capture.proceed(&mut player.universe).and_then(|pattern| self.gpu.health().map(|()| pattern)),
+            _ => capture.proceed(&mut player.universe).and_then(|pattern| gpu.health().map(|()| pattern)),
         };
         match (result.transpose(), reader) {
             (None, reader) => {
@@ -217,7 +221,7 @@ impl Worker {
                 }));
             }
         }
-        Ok(self.gpu.health()?)
+        Ok(gpu.health()?)
     }
 
     /// Tells the viewer of a jump's start, progress and end.
@@ -243,7 +247,7 @@ impl Worker {
     }
 
     pub fn report_due(&self) -> Option<Instant> {
-        let player = self.player.as_ref().filter(|_| !self.lost && !self.reporter.unseen)?;
+        let player = self.player.as_ref().filter(|_| self.gpu.is_some() && !self.reporter.unseen)?;
         let busy = self.work_due().is_some_and(|due| due <= Instant::now()) && (self.running || self.jump.is_some());
         let due = self.reporter.schedule.due(busy, self.reporter.request.is_none())?;
         let quiet = if player.is_replaying() { QUIET_REPLAY } else { QUIET_JUMP };
@@ -252,14 +256,14 @@ impl Worker {
 
     pub fn report(&mut self) -> Result<(), Error> {
         self.autosave(false);
-        let Some(player) = &mut self.player else { return Ok(()) };
+        let (Some(gpu), Some(player)) = (&self.gpu, &mut self.player) else { return Ok(()) };
         let state = match (self.running, player.target()) {
             (true, _) => RunState::Running,
             (false, Some(_)) => RunState::Seeking,
             (false, None) => RunState::Paused,
         };
         let done = self.queue.front().map_or(self.received, |(waiting, _)| waiting - 1);
-        Ok(self.reporter.report(player, &self.gpu, state, done)?)
+        Ok(self.reporter.report(player, gpu, state, done)?)
     }
 
     pub fn autosave(&mut self, last_chance: bool) {
@@ -278,7 +282,7 @@ impl Worker {
     /// If the work fails, stops the run and says why.
     pub fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Error>) {
         let Err(error) = self.guarded(work) else { return };
-        if self.gpu.is_lost() {
+        if self.has_lost_device() {
             return self.lose_device();
         }
         let Some(player) = &mut self.player else { return };
@@ -289,11 +293,22 @@ impl Worker {
             .notice(Severity::Error, format!("Stopped at generation {}: {error}.", grouped(&player.generation())));
     }
 
+    pub fn has_lost_device(&self) -> bool {
+        self.gpu.as_ref().is_some_and(|gpu| gpu.is_lost())
+    }
+
     pub fn lose_device(&mut self) {
-        self.lost = true;
-        self.abandon_device();
+        self.release_device();
         self.reporter.outbox.send(Event::DeviceLost);
+    }
+
+    /// Direct3D 12 opens no new device while anything holds the old one.
+    fn release_device(&mut self) {
+        self.abandon_device();
         self.autosave(true);
+        (self.gpu, self.capture) = (None, None);
+        self.reporter.set_gpu(None);
+        self.player.iter_mut().for_each(|player| player.universe.release_gpu());
     }
 
     fn abandon_device(&mut self) {
@@ -307,8 +322,8 @@ impl Worker {
 
     fn recover(&mut self, gpu: Arc<Gpu>) {
         self.abandon_device();
-        self.reporter.replace_gpu(&gpu);
-        (self.gpu, self.lost) = (gpu.clone(), false);
+        self.reporter.set_gpu(Some(&gpu));
+        self.gpu = Some(gpu.clone());
         let Some(player) = &mut self.player else { return };
         player.universe.set_gpu(gpu);
         let place = player.place();

@@ -24,6 +24,8 @@ fn a_destroyed_device_is_replaced_and_the_run_goes_on_with_every_edit() {
     old.device.destroy();
     viewer.wait_until(|viewer| viewer.take_requests().contains(&Request::NewGpu));
     let lost_at = viewer.status().generation;
+    viewer.release_gpu();
+    viewer.wait_until(|_| Arc::strong_count(&old) == 1);
     viewer.replace_gpu(new.clone());
     assert!(viewer.picture().is_none());
     viewer.wait_until(|viewer| viewer.status().generation > lost_at + 3 && viewer.picture().is_some());

@@ -1,4 +1,4 @@
-//! Writes the parts of `shaders/step.wgsl` that depend on the rule and the shape.
+//! Writes the parts of `shaders/step.wgsl` and `team_step.wgsl` that depend on the rule and the shape.
 //!
 //! They are the rule's circuits, and loops over planes, words, stages and rows. Those are written out, because a
 //! loop that a driver leaves rolled moves the kernel's state from registers to memory.
@@ -8,15 +8,17 @@ use crate::life::Circuits;
 use crate::life::circuit::{Circuit, Operation};
 use crate::tiles::Edges;
 
-const STEP: &str = concat!(
+const ROWS: &str = concat!(
     include_str!("../../../../shaders/dispatch.wgsl"),
     "\n",
     include_str!("../../../../shaders/strip.wgsl"),
     "\n",
     include_str!("../../../../shaders/line.wgsl"),
     "\n",
-    include_str!("../../../../shaders/step.wgsl")
+    include_str!("../../../../shaders/rows.wgsl")
 );
+const STEP: &str = include_str!("../../../../shaders/step.wgsl");
+const TEAM_STEP: &str = include_str!("../../../../shaders/team_step.wgsl");
 const TOTALISTIC: &str = include_str!("../../../../shaders/totalistic.wgsl");
 const ARRANGEMENT: &str = include_str!("../../../../shaders/arrangement.wgsl");
 
@@ -43,13 +45,15 @@ pub fn wgsl(spec: &KernelSpec, logic: &Circuits) -> String {
         format!("const LINES: i32 = {};", rows.lines),
         format!("const WALLED = {};", *edges == Edges::Walled),
         format!("const TRIMMED = {};\n", *edges == Edges::Trimmed),
-        STEP.into(),
+        ROWS.into(),
+        if shape.is_team() { TEAM_STEP } else { STEP }.into(),
         if logic.is_totalistic { TOTALISTIC } else { ARRANGEMENT }.into(),
         circuit("rule", logic.lives()),
     ];
     parts.extend(derived.map(|derived| circuit("derive", derived)));
     parts.extend(logic.states.as_ref().map(|states| circuit("next_state", &states.next)));
-    parts.extend([rows.complete(), rows.memory(), rows.next_row(), through_stages(spec), turn(spec)]);
+    parts.extend([rows.complete(), rows.memory(), rows.next_row()]);
+    parts.extend(if shape.is_team() { team_loops(spec) } else { vec![through_stages(spec), turn(spec)] });
     parts.join("\n")
 }
 
@@ -208,4 +212,30 @@ fn turn(spec: &KernelSpec) -> String {
         body.extend(ends_four.then(|| format!("file_changes(y + {row} - {period});")));
     }
     function("turn(stages: ptr<function, array<Stage, STAGES>>, y: i32)", &body)
+}
+
+fn team_loops(spec: &KernelSpec) -> Vec<String> {
+    let count = spec.shape.turn_rows as usize;
+    let over_rows = |name: &str, statement: &dyn Fn(String, String) -> String| {
+        let body: Vec<_> = (0..count).map(|row| statement(format!("(*rows)[{row}]"), format!("top + {row}"))).collect();
+        function(&format!("{name}(rows: ptr<function, Rows>, top: i32)"), &body)
+    };
+    let mut advance = vec!["let old0 = row_above(lane);".to_owned()];
+    for row in 0..count {
+        let below = if row + 1 < count { format!("(*rows)[{}]", row + 1) } else { "row_below(lane)".into() };
+        advance.push(format!("let old{} = (*rows)[{row}];", row + 1));
+        advance.push(format!("(*rows)[{row}] = next_row(old{row}, old{}, {below}, top + {row}, odd);", row + 1));
+    }
+    vec![
+        format!("const TEAM_LANES = {}u;\nconst SLEEP_PERIOD = {};\n", spec.shape.lanes, spec.sleep_period()),
+        over_rows("load_rows", &|row, y| format!("locate({y}); {row} = load_row(0);")),
+        function("advance_rows(rows: ptr<function, Rows>, top: i32, lane: u32, odd: u32)", &advance),
+        // The branches also keep a compiler from loading every row at once, into registers that are taken.
+        over_rows("compare_rows", &|row, y| {
+            format!(
+                "if is_stored({y}) {{ locate({y}); changed = differences(load_row(0), {row}, {y}); file_changes({y}); }}"
+            )
+        }),
+        over_rows("store_rows", &|row, y| format!("if is_stored({y}) {{ store_row({row}, {y}); }}")),
+    ]
 }

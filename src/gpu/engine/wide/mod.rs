@@ -4,7 +4,6 @@
 mod plan;
 mod program;
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bytemuck::{Pod, Zeroable};
@@ -16,8 +15,10 @@ pub use self::program::Program;
 use super::GpuEngine;
 use super::atlas::{Atlas, TILE};
 use super::passes::{MAX_SLICES, wide_layout};
+use super::stepping::patience;
+use super::throttle::Work;
 use crate::engine::Engine;
-use crate::gpu::device::Gpu;
+use crate::gpu::device::{Compilation, Gpu};
 use crate::life::{EngineError, WideRule};
 
 /// Generations. A round ends in a wait for the GPU, but what has settled sleeps only from the next.
@@ -38,6 +39,7 @@ pub struct WideSlice {
 
 pub struct WideStepper {
     program: Program,
+    pipelines: Option<[wgpu::ComputePipeline; 5]>,
     resources: Option<Resources>,
     round: Option<Round>,
     /// The tiles' changes were not made by this rule.
@@ -45,7 +47,6 @@ pub struct WideStepper {
 }
 
 struct Resources {
-    pipelines: [wgpu::ComputePipeline; 5],
     slices: wgpu::Buffer,
     rule: wgpu::Buffer,
     scratch: wgpu::Buffer,
@@ -62,7 +63,13 @@ struct Round {
 
 impl WideStepper {
     pub fn new(gpu: &Gpu, rule: &WideRule) -> Self {
-        Self { program: Program::new(rule, gpu.is_software()), resources: None, round: None, wakes_all: true }
+        Self {
+            program: Program::new(rule, gpu.is_software()),
+            pipelines: None,
+            resources: None,
+            round: None,
+            wakes_all: true,
+        }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -74,11 +81,28 @@ impl WideStepper {
         self.wakes_all |= wakes_all;
     }
 
+    /// Says whether the kernels are ready within `patience`.
+    fn compile(&mut self, atlas: &Atlas, patience: Duration) -> Result<bool, EngineError> {
+        if self.pipelines.is_none() {
+            let source = atlas.gpu.dialect().prelude(atlas.planes) + &self.program.source;
+            let compilation = atlas.gpu.wide_kernels.get_or_make(&source, || {
+                let (gpu, source) = (atlas.gpu.clone(), source.clone());
+                Compilation::start(move || {
+                    gpu.compile(|| {
+                        ENTRY_POINTS.map(|entry| gpu.compute_pipeline(entry, source.clone(), &[wide_layout(&gpu)]))
+                    })
+                })
+            });
+            self.pipelines = compilation.wait(patience)?;
+        }
+        Ok(self.pipelines.is_some())
+    }
+
     fn start_round(&mut self, atlas: &Atlas, plan: Plan, generations: u64) -> Result<(), EngineError> {
         let (gpu, scratch_bytes) = (&atlas.gpu, u64::from(plan.scratch_words) * 4);
         let resources = match self.resources.take() {
             Some(resources) if resources.scratch.size() >= scratch_bytes => resources,
-            _ => Resources::new(gpu, &self.program, atlas.planes, scratch_bytes)?,
+            _ => Resources::new(gpu, &self.program, scratch_bytes)?,
         };
         let bindings = gpu.allocate(|| {
             let (numbers, layout) = (gpu.buffer_of(&plan.numbers, BufferUsages::STORAGE), wide_layout(gpu));
@@ -101,12 +125,8 @@ impl WideStepper {
 }
 
 impl Resources {
-    fn new(gpu: &Arc<Gpu>, program: &Program, planes: u32, scratch_bytes: u64) -> Result<Self, EngineError> {
-        let source = gpu.dialect().prelude(planes) + &program.source;
+    fn new(gpu: &Gpu, program: &Program, scratch_bytes: u64) -> Result<Self, EngineError> {
         gpu.allocate(|| Self {
-            pipelines: gpu.wide_kernels.get_or_make(&source, || {
-                ENTRY_POINTS.map(|entry| gpu.compute_pipeline(entry, source.clone(), &[wide_layout(gpu)]))
-            }),
             slices: gpu.buffer((MAX_SLICES * size_of::<WideSlice>()) as u64, BufferUsages::UNIFORM),
             rule: gpu.buffer_of(&program.data, BufferUsages::STORAGE),
             scratch: gpu.buffer(scratch_bytes.next_multiple_of(1 << 18), BufferUsages::STORAGE),
@@ -117,6 +137,12 @@ impl Resources {
 impl GpuEngine {
     pub(super) fn step_wide(&mut self, goal: u64, slice: Duration) -> Result<(), EngineError> {
         let began = Instant::now();
+        if let Some(wide) = &mut self.stepper.wide
+            && self.generation < goal
+            && !wide.compile(&self.atlas, patience(slice, began))?
+        {
+            return Ok(());
+        }
         while self.generation < goal {
             if self.stepper.wide.as_ref().is_some_and(|wide| wide.round.is_none()) && !self.plan_round()? {
                 self.skip(goal - self.generation);
@@ -173,8 +199,13 @@ impl GpuEngine {
     }
 
     fn submit_round(&mut self, goal: u64) -> Result<(), EngineError> {
-        let Some(WideStepper { resources: Some(resources), round: Some(round), wakes_all, .. }) =
-            &mut self.stepper.wide
+        let Some(WideStepper {
+            pipelines: Some(pipelines),
+            resources: Some(resources),
+            round: Some(round),
+            wakes_all,
+            ..
+        }) = &mut self.stepper.wide
         else {
             return Ok(());
         };
@@ -204,7 +235,8 @@ impl GpuEngine {
         let submission = gpu.record(|encoder| {
             let mut commands = encoder.begin_compute_pass(&Default::default());
             for (index, &(stage, side, WideSlice { first, end, .. })) in slices.iter().enumerate() {
-                commands.set_pipeline(&resources.pipelines[stage as usize]);
+                self.atlas.barrier(&mut commands);
+                commands.set_pipeline(&pipelines[stage as usize]);
                 commands.set_bind_group(0, &round.bindings[side], &[(index * size_of::<WideSlice>()) as u32]);
                 commands.dispatch_workgroups((end - first).div_ceil(group), 1, 1);
             }
@@ -213,6 +245,6 @@ impl GpuEngine {
         if round.generations == 0 {
             self.stepper.abandon_pass();
         }
-        self.stepper.throttle.follow(gpu, submission, work)
+        self.stepper.throttle.follow(gpu, submission, Work { all: work, awake: work })
     }
 }
