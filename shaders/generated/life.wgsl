@@ -77,6 +77,11 @@ struct Slice {
     strips_across: u32,
     // How many bands a change can matter across: at most 4.
     wake_bands: u32,
+    // A gap of up to this many sleeping bands costs less to step than a new strip does to start.
+    gap_bands: u32,
+    strips_a_group: u32,
+    // Non-zero if every tile is stepped whole, with no list of strips.
+    unlisted: u32,
 }
 
 const WIDE = true;
@@ -100,7 +105,7 @@ struct Dispatch {
     short_strips: Counter,
 }
 
-// What both step kernels share: the two storage textures, and the list of strips that schedule.wgsl has made.
+// What all step kernels share: the two storage textures, and the list of strips that schedule.wgsl has made.
 
 alias Counter = u32;
 
@@ -118,6 +123,7 @@ struct NewChanges {
 @group(0) @binding(4) var<storage> strips: array<u32>;
 @group(0) @binding(5) var<storage> dispatches: array<Dispatch>;
 @group(0) @binding(6) var<storage, read_write> changes: array<NewChanges>;
+@group(0) @binding(7) var<storage, read_write> old_changes: array<Changes>;
 
 // The strip: its tile, which half it starts in, and the rows to store.
 var<private> slot: u32;
@@ -125,20 +131,51 @@ var<private> half: i32;
 var<private> first_row: i32;
 var<private> row_count: u32;
 
-// Says whether there is a strip for this invocation. A wide one has both halves.
-fn find_strip(group: u32, lane: u32, is_wide: bool) -> bool {
-    let dispatch = dispatches[slice.dispatch];
+fn strip_number(group: u32, lane: u32) -> u32 {
     // A software driver gives each core one run of workgroups. Shuffled by a prime, each gets its share of tall strips.
-    let index = select(group, group * 40507u % dispatch.workgroups, WORKGROUP_SIZE < 32u) * WORKGROUP_SIZE + lane;
-    if index >= dispatch.strips {
+    if WORKGROUP_SIZE < 32u && slice.unlisted == 0u {
+        return group * 40507u % dispatches[slice.dispatch].workgroups * WORKGROUP_SIZE + lane;
+    }
+    return group * WORKGROUP_SIZE + lane;
+}
+
+// Says whether there is a strip with this number. A wide one has both halves.
+fn find_strip(number: u32, is_wide: bool) -> bool {
+    if slice.unlisted != 0u {
+        return find_unlisted_strip(number, is_wide);
+    }
+    let dispatch = dispatches[slice.dispatch];
+    if number >= dispatch.strips {
         return false;
     }
     // See `pack_strip` in schedule.wgsl.
-    let strip = strips[select(arrayLength(&strips) - dispatch.strips + index, index, index < dispatch.tall_strips)];
+    let strip = strips[select(arrayLength(&strips) - dispatch.strips + number, number, number < dispatch.tall_strips)];
     slot = strip >> 13u;
     half = select(i32(strip >> 12u) & 1, 0, is_wide);
     first_row = i32((strip >> 6u) & 63u) * 4;
     row_count = ((strip & 63u) + 1u) * 4u;
+    return true;
+}
+
+// Every row of every tile is stepped, so this does the little else that schedule.wgsl would have done.
+fn find_unlisted_strip(number: u32, is_wide: bool) -> bool {
+    let half_bits = select(1u, 0u, is_wide);
+    let top = (number >> half_bits) * slice.strip_rows;
+    let tile = top / u32(TILE);
+    if tile >= slice.end_slot {
+        return false;
+    }
+    // Nobody reads these now, and the next pass adds to them.
+    old_changes[tile] = Changes(0u, 0u, 0u, 1u);
+    changes[tile].uncounted = 1u;
+    let rows_left = ((unpack_span(tiles[tile].rows).y + 7) & -8) - i32(top) % TILE;
+    if tiles[tile].stepped == 0u || rows_left <= 0 {
+        return false;
+    }
+    slot = tile;
+    half = i32(number & half_bits);
+    first_row = i32(top) % TILE;
+    row_count = min(slice.strip_rows, u32(rows_left));
     return true;
 }
 
@@ -223,23 +260,12 @@ fn east_of_last(first: Column, ring: Column) -> Column {
     return (first >> vec4u(8u)) | ((first << vec4u(23u)) & vec4u(0x7f000000u)) | (ring << vec4u(31u));
 }
 
-// Advances the awake strips by DEPTH generations, from one storage texture into the other.
+// How the kernels for circuits load, clip, compare and store the rows of a strip.
 //
-// An invocation walks down a strip. Each row that it loads goes through a chain of stages, one for each generation.
-// A stage remembers two rows, so the row it hands on is one higher than the row it was given:
-//
-//     load y -> stage 0 -> y - 1 -> stage 1 -> y - 2 -> ... -> store y - DEPTH
-//
-// The program appends the rule's circuit and the loops that it unrolls: load_row, store_row, differences, next_row,
-// through_stages and turn. `lifescope shader` prints the whole, and generated/life.wgsl is one such.
+// The program appends the rule's circuit, and load_row, store_row, differences and next_row, which go over every plane.
 
 // The planes of the state, then any that the rule derives from them.
 alias Row = array<Line, LINES>;
-
-struct Stage {
-    above: Row,
-    middle: Row,
-}
 
 // The part of the strip that is inside the grid.
 var<private> inside: Line;
@@ -320,11 +346,7 @@ fn file_changes(y: i32) {
     changed = vec3u(0u);
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn step(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    if !find_strip(group.x, lane, WIDE) {
-        return;
-    }
+fn find_inside() {
     if WALLED || TRIMMED {
         let columns = unpack_span(tiles[slot].columns) - half * 128;
         let further_east = columns_within(columns, select(128, 256, WIDE)).x & 0xffffu;
@@ -332,7 +354,29 @@ fn step(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         inside = dealt(Line(columns_within(columns, 0), columns_within(columns, 128), further_east | further_west));
         inside_rows = unpack_span(tiles[slot].rows);
     }
+}
 
+// Advances the awake strips by DEPTH generations, from one storage texture into the other.
+//
+// An invocation walks down a strip. Each row that it loads goes through a chain of stages, one for each generation.
+// A stage remembers two rows, so the row it hands on is one higher than the row it was given:
+//
+//     load y -> stage 0 -> y - 1 -> stage 1 -> y - 2 -> ... -> store y - DEPTH
+//
+// The program appends the loops that it unrolls: through_stages and turn. `lifescope shader` prints the whole, and
+// generated/life.wgsl is one such.
+
+struct Stage {
+    above: Row,
+    middle: Row,
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn step(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    if !find_strip(strip_number(group.x, lane), WIDE) {
+        return;
+    }
+    find_inside();
     var stages: array<Stage, STAGES>;
     for (var y = (first_row - STAGES) & -TURN_ROWS; y < first_row + i32(row_count) + STAGES; y += TURN_ROWS) {
         locate(y);
@@ -346,7 +390,7 @@ fn step(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
 // The ones and the twos.
 fn add_three(a: u32, b: u32, c: u32) -> vec2u {
     // Both forms give the carry; XOR is cheaper on Radeons, which share it with the ones, and OR on CPUs.
-    let either = select(a ^ b, a | b, DEALT);
+    let either = select(a ^ b, a | b, WORKGROUP_SIZE < 32u);
     return vec2u(a ^ b ^ c, (a & b) | (either & c));
 }
 
