@@ -45,6 +45,9 @@ mod hashlife;
 /// The built-in patterns.
 mod library;
 
+/// The objects in a universe, and the copies of a pattern.
+mod census;
+
 /// Still life, oscillator or spaceship.
 mod identify;
 
@@ -77,6 +80,7 @@ mod bench;
 /// The subcommands.
 mod cli;
 
+pub use census::{Census, ObjectCount, census};
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use engine::EngineKind as Engine;

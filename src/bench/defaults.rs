@@ -57,6 +57,11 @@ impl Bench<'_> {
             self.add(Row::new(&name, Some(seconds)).against("bgolly QuickLife", peer));
             let row = Row::new(format!("{name}, load times taken out"), Some(seconds - loading));
             self.add(row.against("bgolly QuickLife", peer.zip(peer_loading).map(|(whole, loading)| whole - loading)));
+            if generations == 1024 {
+                let (seconds, _) = self.on_engine(&["--soup", "4096x4096"].map(OsString::from), generations, "gpu")?;
+                let row = Row::new("4096x4096 Life soup, torus, 1024 generations, gpu", Some(seconds));
+                self.add(row.against("bgolly QuickLife on the plane", peer));
+            }
         }
 
         for (name, generations, algorithm) in SMALL {

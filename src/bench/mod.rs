@@ -1,5 +1,6 @@
 //! The standard workloads. Speeds are given as ratios to a peer that is timed in the same run.
 
+mod census;
 mod child;
 mod deep;
 mod defaults;
@@ -40,6 +41,8 @@ pub enum Group {
     Files,
     /// HashLife, and the automatic choice of engine
     Deep,
+    /// Counting the objects in ash
+    Census,
     /// Frame times in the real window; needs a display
     Window,
 }
@@ -97,6 +100,7 @@ impl<'a> Bench<'a> {
             Group::Rules => self.rules(),
             Group::Files => self.files(),
             Group::Deep => self.deep(),
+            Group::Census => self.census(),
             Group::Window => self.window(),
         }
     }

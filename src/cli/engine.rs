@@ -2,10 +2,10 @@
 
 use clap::Args;
 
-use super::{Outcome, console, values};
+use super::{Outcome, console, source, values};
 use crate::engine::EngineKind;
 use crate::gpu::AdapterChoice;
-use crate::life::{EngineError, Start};
+use crate::life::{EngineError, Pattern, Start};
 use crate::universe::{Options, Universe};
 
 #[derive(Args)]
@@ -53,6 +53,17 @@ pub fn start(start: &Start, options: &Options) -> Result<Universe, EngineError> 
     let mut universe = Universe::start(start, options)?;
     universe.take_notices().iter().for_each(console::warn);
     Ok(universe)
+}
+
+/// What `start` is after some generations. With none, no engine is needed.
+pub fn advanced(start: &Start, generations: u64, options: &Options) -> Outcome<Pattern> {
+    if generations == 0 {
+        return Ok(source::pattern(start)?);
+    }
+    let mut universe = self::start(start, options)?;
+    let ran = console::with_progress("Running", |progress| universe.advance_watched(generations, progress));
+    explain(&mut universe, ran)?;
+    Ok(universe.snapshot()?)
 }
 
 /// Passes on a universe's notices after it has run, and says how far it got if it failed.

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::engine::EngineArguments;
 use super::source::{self, SourceArguments};
 use super::{Outcome, console};
-use crate::identify::identify;
+use crate::identify::{constituents, identify};
 
 #[derive(Args)]
 #[command(group = SourceArguments::required())]
@@ -26,16 +26,20 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     }
     let pattern = source::pattern(&arguments.source.start()?)?;
     let identity = console::with_progress("Identifying", |progress| identify(&pattern, progress))?;
+    let objects = console::with_progress("Counting", |progress| constituents(&pattern, progress));
     if arguments.json {
         return console::print_json(&json!({
             "kind": identity.kind.to_string(),
             "period": identity.period,
             "displacement": identity.displacement,
             "apgcode": identity.apgcode,
+            "name": identity.name(),
+            "objects": objects.as_ref().map(super::census::objects_json),
             "speed": identity.speed(),
             "after": identity.after,
         }));
     }
-    console::print(&identity)?;
-    identity.apgcode.map_or(Ok(()), console::print)
+    console::print(identity.name().map_or(identity.to_string(), |name| format!("{name}: {identity}")))?;
+    identity.apgcode.map_or(Ok(()), console::print)?;
+    objects.map_or(Ok(()), |objects| console::print(format!("made of {}", objects.list(20))))
 }

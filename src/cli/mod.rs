@@ -1,9 +1,11 @@
 //! The command line: one file for each subcommand, and the arguments that they share.
 
 mod bench;
+mod census;
 mod console;
 mod doctor;
 mod engine;
+mod find;
 mod identify;
 mod info;
 mod list;
@@ -27,7 +29,8 @@ Examples:
   lifescope 'Gosper glider gun'                 watch a built-in pattern
   lifescope run acorn -g 5206 -o ash.rle        advance it, and save the result
   lifescope run big.mc.gz -g 0 -o big.rle       convert a file
-  lifescope identify xq4_153                    say what an object is";
+  lifescope identify xq4_153                    say what an object is
+  lifescope census --soup 1024x1024 --settle    count what a soup leaves";
 
 /// Watch huge Game of Life universes evolve, on the GPU.
 ///
@@ -51,6 +54,10 @@ enum Command {
     Info(info::Arguments),
     /// Say whether a pattern is a still life, an oscillator or a spaceship
     Identify(identify::Arguments),
+    /// Count the objects in a universe
+    Census(census::Arguments),
+    /// Say where the copies of a pattern lie
+    Find(find::Arguments),
     /// List the built-in patterns or the named rules
     List(list::Arguments),
     /// Time the standard workloads on this machine, beside bgolly if it is installed
@@ -81,6 +88,8 @@ pub fn main() -> ! {
         Some(Command::Shader(arguments)) => shader::execute(&arguments),
         Some(Command::Info(arguments)) => info::execute(&arguments),
         Some(Command::Identify(arguments)) => identify::execute(&arguments),
+        Some(Command::Census(arguments)) => census::execute(&arguments),
+        Some(Command::Find(arguments)) => find::execute(&arguments),
         Some(Command::List(arguments)) => list::execute(&arguments),
         Some(Command::Completions { shell }) => manual::completions(shell),
         Some(Command::Man) => manual::man_page(),

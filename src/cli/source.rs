@@ -8,7 +8,7 @@ use clap::{Args, ValueHint};
 use super::{Outcome, console, values};
 use crate::formats::{self, Loaded, ReadError, ReadOptions, apgcode};
 use crate::library;
-use crate::life::{About, EngineError, Finder, Pattern, Rule, RuleError, Soup, Start, Topology};
+use crate::life::{About, EngineError, Finder, Pattern, Rule, RuleError, Soup, SoupSymmetry, Start, Topology};
 use crate::text::printable;
 
 /// A subcommand that needs a source says so with `#[command(group = SourceArguments::required())]`.
@@ -26,6 +26,9 @@ pub struct SourceArguments {
     /// Which soup; a seed gives the same cells everywhere [default: 0]
     #[arg(long, value_name = "N", requires = "soup", conflicts_with = "source")]
     seed: Option<u64>,
+    /// Make the soup symmetric, by Catagolue's names: C2_1, C4_4, D2_+1, D4_x4, D8_1 and so on [default: C1]
+    #[arg(long, value_name = "NAME", value_parser = SoupSymmetry::parse, requires = "soup", conflicts_with = "source")]
+    symmetry: Option<SoupSymmetry>,
     #[command(flatten)]
     pub reading: ReadArguments,
 }
@@ -93,13 +96,21 @@ impl SourceArguments {
         if soup.area.intersection(&rule.topology().area()) != Some(soup.area) {
             console::warn(format!("the soup is larger than the grid of {rule}, so cells outside it are dropped"));
         }
-        Ok(Start::Soup { soup, rule })
+        Ok(match self.symmetry.filter(|&symmetry| symmetry != SoupSymmetry::default()) {
+            Some(symmetry) => Start::Pattern(symmetry.pattern(&soup, rule)?),
+            None => Start::Soup { soup, rule },
+        })
     }
 }
 
 impl ReadArguments {
     pub fn options(&self) -> ReadOptions {
         ReadOptions { rule: self.rule.clone(), entry: self.entry.clone(), finder: self.rules.finder() }
+    }
+
+    /// For a second pattern, to which only the rule folders apply.
+    pub fn for_another(&self) -> Self {
+        Self { rule: None, rules: RuleFolders { folders: self.rules.folders.clone() }, entry: None }
     }
 
     /// Reads anything but a soup, and prints its warnings. A file outranks a built-in pattern of the same name.
@@ -150,9 +161,8 @@ fn with_advice(error: &ReadError, source: &Path) -> String {
 pub fn about(start: &Start) -> About {
     match start {
         Start::Pattern(pattern) => pattern.about.clone(),
-        Start::Soup { soup: Soup { area, density, seed }, .. } => {
-            let recipe = format!("--soup {}x{} --density {density} --seed {seed}", area.width(), area.height());
-            About { comments: vec![recipe], ..About::default() }
+        Start::Soup { soup, .. } => {
+            About { comments: vec![soup.command_line(SoupSymmetry::default())], ..About::default() }
         }
     }
 }

@@ -22,7 +22,7 @@ use self::counts::Counts;
 use self::kernel::Kernel;
 use self::stepper::Stepper;
 use self::tiles::{Plane, Tiles};
-use crate::engine::{Engine, EngineKind, Raster, Summary};
+use crate::engine::{Engine, EngineKind, Raster, Summary, busiest_first};
 use crate::life::tree::Square;
 use crate::life::{
     BLOCK_LEVEL, Block, Cells, CellsBuilder, Edit, Effort, EngineError, GENERATION_LIMIT, Point, Rect, Region, Rule,
@@ -291,7 +291,7 @@ impl Engine for CpuEngine {
     }
 
     /// The 256×256 cells in which the most rows and columns change, or else the fullest.
-    fn busiest(&mut self) -> Result<Option<Rect>, EngineError> {
+    fn busy_places(&mut self) -> Result<Vec<Rect>, EngineError> {
         let mut scores = rustc_hash::FxHashMap::<_, (u32, u32)>::default();
         let group = |tile: TileId| TileId { x: tile.x & !3, y: tile.y & !3 };
         for (_, tile, count) in self.counts.occupied(&self.tiles, self.stepper.kernel.planes()) {
@@ -303,11 +303,10 @@ impl Engine for CpuEngine {
             }
         }
         let lattice = &self.tiles.slots.lattice;
-        let corner =
-            scores.into_iter().max_by_key(|&(tile, score)| (score, tile)).map(|(tile, _)| lattice.area_of(tile));
-        corner.map_or(Ok(None), |first| {
-            Ok(Rect { right: first.left + 255, bottom: first.top + 255, ..first }
-                .intersection(&lattice.topology.area()))
-        })
+        Ok(busiest_first(scores.into_iter().filter_map(|(tile, score)| {
+            let first = lattice.area_of(tile);
+            let group = Rect { right: first.left + 255, bottom: first.top + 255, ..first };
+            Some((score, group.intersection(&lattice.topology.area())?))
+        })))
     }
 }

@@ -135,6 +135,18 @@ pub trait Engine: Send + Sync {
     /// With `colours`, each square also gets a blend of those of its cells.
     fn raster(&mut self, region: &Region, colours: Option<&StateColours>) -> Result<Raster, EngineError>;
 
-    /// Where most is happening.
-    fn busiest(&mut self) -> Result<Option<Rect>, EngineError>;
+    /// Where most is happening, the busiest first.
+    fn busy_places(&mut self) -> Result<Vec<Rect>, EngineError>;
+}
+
+/// How many places [`Engine::busy_places`] gives at most.
+pub const BUSY_PLACES: usize = 32;
+
+/// Of places with their activity and population, the most active; or the fullest if none is active.
+pub fn busiest_first(places: impl Iterator<Item = ((u32, u32), Rect)>) -> Vec<Rect> {
+    let mut places = Vec::from_iter(places);
+    places.sort_unstable_by_key(|&(score, area)| std::cmp::Reverse((score, area.top_left())));
+    let any_is_active = places.first().is_some_and(|&((activity, _), _)| activity > 0);
+    let busy = places.into_iter().take_while(|&((activity, _), _)| activity > 0 || !any_is_active);
+    busy.take(BUSY_PLACES).map(|(_, area)| area).collect()
 }

@@ -1,11 +1,12 @@
 //! Catagolue's names for objects, such as `xq4_153`: a prefix, then strips five rows high, one digit a column.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::draft::Draft;
 use super::lines::{Line, Lines};
 use super::{Loaded, ReadError};
-use crate::life::Cells;
+use crate::life::{Automaton, Cells, Symmetry};
 
 const STRIP_ROWS: u64 = 5;
 
@@ -77,6 +78,27 @@ fn read_strips(strips: &str, line: Line, draft: &mut Draft) -> Result<(), ReadEr
         }
     }
     Ok(())
+}
+
+/// What comes before the underscore.
+pub fn prefix(period: u64, displacement: [i64; 2], population: u64) -> String {
+    match (displacement, period) {
+        ([0, 0], 1) => format!("xs{population}"),
+        ([0, 0], _) => format!("xp{period}"),
+        _ => format!("xq{period}"),
+    }
+}
+
+/// Shorter strips first, then ASCII order.
+pub fn canonical_order(a: &str, b: &str) -> Ordering {
+    (a.len(), a).cmp(&(b.len(), b))
+}
+
+/// The canonical strips among the orientations that the rule treats alike, and the cells in that orientation.
+pub fn shortest(cells: &Cells, automaton: &dyn Automaton) -> Option<(String, Cells)> {
+    let symmetries = Symmetry::ALL.into_iter().filter(|&symmetry| automaton.is_symmetric(symmetry));
+    let turned = symmetries.map(|symmetry| cells.transformed(symmetry));
+    turned.map(|cells| (encode(&cells), cells)).min_by(|a, b| canonical_order(&a.0, &b.0))
 }
 
 /// The strips of the cells as they lie, with no prefix. The length grows with the bounding box, which must be modest.

@@ -26,7 +26,7 @@ use self::jump_length::JumpLength;
 use self::kernel::Kernel;
 use self::store::{EMPTY, Full, Id, Keep, Store};
 use self::tree::Tree;
-use crate::engine::{Engine, EngineKind, Raster, Summary};
+use crate::engine::{BUSY_PLACES, Engine, EngineKind, Raster, Summary};
 use crate::life::{
     Cells, Edit, Effort, EngineError, GENERATION_LIMIT, Point, Rect, Region, Rule, Samples, Start, StateColours,
 };
@@ -298,14 +298,20 @@ impl Engine for HashLife {
         Ok(self.samples(region, colours).into())
     }
 
-    /// What changes is not known, so this narrows the bounds down to the densest 256×256 cells.
-    fn busiest(&mut self) -> Result<Option<Rect>, EngineError> {
-        let Some(mut area) = self.bounds() else { return Ok(None) };
-        while area.width().max(area.height()) > 256 {
-            let region = Region::covering(area, self.anchor(), 8, 32);
-            let fullest = self.samples(&region, None).values.into_iter().enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
-            area = region.square(fullest.map_or(0, |(index, _)| index));
+    /// What changes is not known, so this narrows the fullest parts down to their densest 256×256 cells.
+    fn busy_places(&mut self) -> Result<Vec<Rect>, EngineError> {
+        let mut places = Vec::from_iter(self.bounds());
+        let mut wanted = BUSY_PLACES;
+        while places.iter().any(|area| area.longer_side() > 256) {
+            let fullest = |area: Rect| {
+                let region = Region::covering(area, self.anchor(), 8, 32);
+                let mut squares = Vec::from_iter(self.samples(&region, None).values.into_iter().enumerate());
+                squares.sort_by(|a, b| b.1.total_cmp(&a.1));
+                let occupied = squares.into_iter().take(wanted).take_while(|&(_, population)| population > 0.0);
+                occupied.map(|(index, _)| region.square(index)).collect::<Vec<_>>()
+            };
+            (places, wanted) = (places.into_iter().flat_map(fullest).collect(), 1);
         }
-        Ok(Some(area))
+        Ok(places)
     }
 }

@@ -34,7 +34,7 @@ impl<'a> Evolution<'a> {
     /// `None` if the pattern is too large to follow.
     pub fn start(pattern: &'a Pattern, progress: &'a Progress) -> Result<Option<Self>, EngineError> {
         let rule = &pattern.rule;
-        let cells = without_trails(&pattern.cells.clipped(rule.topology().area()), rule);
+        let cells = pattern.plain_cells();
         if cells.population() > MOST_CELLS.into() {
             return Ok(None);
         }
@@ -90,7 +90,7 @@ impl<'a> Evolution<'a> {
             return Ok(false);
         }
         let (rule, next) = (&self.pattern.rule, self.engine.cells(Rect::EVERYWHERE)?);
-        self.cells = without_trails(&next, rule);
+        self.cells = next.map_states(|state| rule.automaton().plain_state(state));
         if rule.automaton().annotates() {
             // Left alone, the trail would make every generation cost more than the last.
             self.engine.edit(&Edit::Erase(next.edited(&Edit::Erase(self.cells.clone()))))?;
@@ -112,8 +112,4 @@ impl<'a> Evolution<'a> {
     fn generation(&self) -> u64 {
         self.pattern.generation.wrapping_add(self.elapsed)
     }
-}
-
-fn without_trails(cells: &Cells, rule: &Rule) -> Cells {
-    cells.map_states(|state| rule.automaton().plain_state(state))
 }

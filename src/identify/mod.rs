@@ -12,9 +12,14 @@ use rustc_hash::FxHashMap;
 
 use self::evolution::Evolution;
 pub use self::objects::{first_repeat, objects_near};
+use crate::census::{Census, Places, name_of};
+use crate::formats::apgcode;
 use crate::life::{EngineError, Pattern};
 use crate::progress::Progress;
 use crate::text::grouped;
+
+/// Live cells.
+const MOST_COUNTED: u32 = 200_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -61,6 +66,11 @@ impl Identity {
             (long, _) => long.to_string(),
         };
         Some(if period == common { format!("{distance}c") } else { format!("{distance}c/{}", period / common) })
+    }
+
+    /// That of the object which it is, or becomes.
+    pub fn name(&self) -> Option<&'static str> {
+        name_of(self.apgcode.as_deref()?)
     }
 
     fn without_period(kind: Kind, after: u64) -> Self {
@@ -113,6 +123,12 @@ pub fn identify(pattern: &Pattern, progress: &Progress) -> Result<Identity, Engi
     }
 }
 
+/// The objects of a pattern that has several things in it, unless it is very large or its rule allows no census.
+pub fn constituents(pattern: &Pattern, progress: &Progress) -> Option<Census> {
+    let census = (pattern.population() <= MOST_COUNTED.into()).then(|| Census::take(pattern, &Places::FEW, progress));
+    census?.ok().filter(|census| census.total() + u64::from(census.unsettled_cells() > 0) > 1)
+}
+
 /// Runs one more period, to compare whole shapes where only fingerprints have matched, and to see every phase.
 fn confirm(evolution: &mut Evolution, after: u64, period: u64) -> Result<Option<Identity>, EngineError> {
     let start = evolution.shape().clone();
@@ -121,7 +137,7 @@ fn confirm(evolution: &mut Evolution, after: u64, period: u64) -> Result<Option<
         if !evolution.is_inverted() {
             picture = picture.and_then(|best| {
                 let phase = evolution.shape().shortest_picture(evolution.rule())?;
-                Some(best.into_iter().chain([phase]).min_by(shape::canonical_order))
+                Some(best.into_iter().chain([phase]).min_by(|a, b| apgcode::canonical_order(a, b)))
             });
         }
         if !evolution.step()? {
@@ -129,15 +145,16 @@ fn confirm(evolution: &mut Evolution, after: u64, period: u64) -> Result<Option<
         }
     }
     let Some(displacement) = start.displacement_to(evolution.shape(), evolution.rule()) else { return Ok(None) };
-    let (kind, prefix) = match (displacement, period) {
-        ([0, 0], 1) => (Kind::StillLife, format!("xs{}", start.live_cells(evolution.rule()))),
-        ([0, 0], _) => (Kind::Oscillator, format!("xp{period}")),
-        _ => (Kind::Spaceship, format!("xq{period}")),
+    let kind = match (displacement, period) {
+        ([0, 0], 1) => Kind::StillLife,
+        ([0, 0], _) => Kind::Oscillator,
+        _ => Kind::Spaceship,
     };
+    let prefix = apgcode::prefix(period, displacement, start.live_cells(evolution.rule()) as u64);
     let apgcode = picture.flatten().map(|picture| format!("{prefix}_{picture}"));
     Ok(Some(Identity { kind, period: Some(period), displacement, apgcode, after }))
 }
 
-fn gcd(a: u64, b: u64) -> u64 {
+pub fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }

@@ -1,12 +1,11 @@
 //! One generation of a pattern, apart from where it is.
 
-use std::cmp::Ordering;
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
 use crate::formats::apgcode;
-use crate::life::{Cells, Point, Rect, Rule, Symmetry, Topology};
+use crate::life::{Cells, Point, Rect, Rule, Topology};
 
 /// Anything wider or taller gets no apgcode, which would be of no use to anyone at such a length.
 const LARGEST_PICTURE: u64 = 1024;
@@ -90,14 +89,8 @@ impl Shape {
             return None;
         }
         let cells: Cells = self.cells.iter().map(|&(x, y, _)| (Point::new(x as i64, y as i64), 1)).collect();
-        let symmetries = Symmetry::ALL.into_iter().filter(|&symmetry| automaton.is_symmetric(symmetry));
-        symmetries.map(|symmetry| apgcode::encode(&cells.transformed(symmetry))).min_by(canonical_order)
+        apgcode::shortest(&cells, automaton).map(|(strips, _)| strips)
     }
-}
-
-/// Shorter pictures first, then ASCII order.
-pub fn canonical_order<T: AsRef<str>>(a: &T, b: &T) -> Ordering {
-    (a.as_ref().len(), a.as_ref()).cmp(&(b.as_ref().len(), b.as_ref()))
 }
 
 /// The sides of an unshifted torus; 0 is infinite.

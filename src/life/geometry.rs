@@ -20,6 +20,10 @@ impl Point {
     pub const fn new(x: i64, y: i64) -> Self {
         Self { x, y }
     }
+
+    pub(crate) fn moved(self, [dx, dy]: [i64; 2]) -> Self {
+        Self::new(self.x + dx, self.y + dy)
+    }
 }
 
 /// A rectangle of at least one cell. All four sides are inclusive.
@@ -61,6 +65,25 @@ impl Rect {
 
     pub(crate) fn height(&self) -> u64 {
         self.bottom.abs_diff(self.top).saturating_add(1)
+    }
+
+    pub(crate) fn longer_side(&self) -> u64 {
+        self.width().max(self.height())
+    }
+
+    /// With this many more cells on every side.
+    pub(crate) fn grown(&self, cells: u64) -> Self {
+        let [left, top] = [self.left, self.top].map(|side| side.saturating_sub_unsigned(cells));
+        let [right, bottom] = [self.right, self.bottom].map(|side| side.saturating_add_unsigned(cells));
+        Self { left, top, right, bottom }
+    }
+
+    pub(crate) fn moved_to(&self, corner: Point) -> Self {
+        Self::spanning(corner, corner.moved([self.right - self.left, self.bottom - self.top]))
+    }
+
+    pub(crate) fn encloses(&self, other: &Self) -> bool {
+        self.union(other) == *self
     }
 
     pub(crate) fn contains(&self, cell: Point) -> bool {

@@ -11,6 +11,7 @@ mod rule;
 mod samples;
 mod soup;
 mod start;
+mod symmetric_soup;
 mod topology;
 
 pub use cells::{BLOCK_LEVEL, Block, Cells, CellsBuilder, MacroNode, Symmetry, planes_for, tree};
@@ -26,4 +27,5 @@ pub use rule::{
 pub use samples::{Region, Sampler, Samples, StateColours, Tint};
 pub use soup::Soup;
 pub use start::Start;
+pub use symmetric_soup::SoupSymmetry;
 pub use topology::Topology;

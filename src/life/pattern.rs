@@ -35,6 +35,11 @@ impl Pattern {
         }
     }
 
+    /// The cells on the grid, without marks and trails.
+    pub(crate) fn plain_cells(&self) -> Cells {
+        self.cells.clipped(self.rule.topology().area()).map_states(|state| self.rule.automaton().plain_state(state))
+    }
+
     /// The number of cells that are not in state 0.
     pub fn population(&self) -> BigUint {
         self.cells.population()

@@ -2,7 +2,7 @@
 //!
 //! People store seeds, so what a seed gives must never change.
 
-use super::{Block, Cells, CellsBuilder, EngineError, Point, Rect};
+use super::{Block, Cells, CellsBuilder, EngineError, Point, Rect, SoupSymmetry};
 
 /// The most cells that are made on the CPU: 512 MiB of bits.
 const MAX_CPU_CELLS: u64 = 1 << 32;
@@ -41,13 +41,28 @@ impl Soup {
         Recipe { keys: [low, high], share: (whole >> 16) as u32, fine_share: whole as u32 & 0xffff }
     }
 
-    pub fn cells(&self) -> Result<Cells, EngineError> {
+    /// The options that make it.
+    pub fn command_line(&self, symmetry: SoupSymmetry) -> String {
+        let Self { area, density, seed } = self;
+        let symmetry =
+            if symmetry == SoupSymmetry::default() { String::new() } else { format!(" --symmetry {}", symmetry.name) };
+        format!("--soup {}x{} --density {density} --seed {seed}{symmetry}", area.width(), area.height())
+    }
+
+    /// Fails if it is too large to make on the CPU.
+    pub(super) fn check_size(&self) -> Result<(), EngineError> {
         let (width, height) = (self.area.width(), self.area.height());
         if width.div_ceil(64).saturating_mul(height.div_ceil(64)) > MAX_CPU_CELLS / 4096 {
             return Err(EngineError::TooLarge(format!(
                 "a {width}x{height} soup is too large to make without the GPU; the largest that fits is 65536x65536"
             )));
         }
+        Ok(())
+    }
+
+    pub fn cells(&self) -> Result<Cells, EngineError> {
+        self.check_size()?;
+        let (width, height) = (self.area.width(), self.area.height());
         let mut builder = CellsBuilder::new(self.area.top_left());
         for row in 0..height.div_ceil(64) as i64 {
             for column in 0..width.div_ceil(64) as i64 {

@@ -106,6 +106,11 @@ impl Topology {
         Some(Point::new(wrapped(x, w, area.left)?, wrapped(y, h, area.top)?)).filter(|cell| area.contains(*cell))
     }
 
+    /// On a torus, the cell that a position stands for. Elsewhere, the position.
+    pub fn wrapped(&self, cell: Point) -> Point {
+        if matches!(self, Self::Torus { .. }) { self.resolve(cell).unwrap_or(cell) } else { cell }
+    }
+
     /// The one spelling of this grid: sides capped, shifts reduced, and no infinite side where none can be.
     pub fn normalised(self) -> Self {
         let [width, height] = self.size().map(|side| side.min(Self::MAX_SIDE));

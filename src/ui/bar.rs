@@ -35,7 +35,14 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
             gui.flat(ui, &commands::RULE, (width >= ROOM_FOR_EVERYTHING).then_some(rule));
             gui.flat(ui, &commands::SOUP, (width >= ROOM_FOR_CAPTIONS).then_some("Soup"));
             gui.flat(ui, &commands::LIBRARY, (width >= ROOM_FOR_CAPTIONS).then_some("Library"));
-            let last = [commands::APPEARANCE, commands::GRAPH, commands::INFO, commands::EXPORT, commands::HELP];
+            let last = [
+                commands::APPEARANCE,
+                commands::CENSUS,
+                commands::GRAPH,
+                commands::INFO,
+                commands::EXPORT,
+                commands::HELP,
+            ];
             // Left to right, so that Tab visits them in that order.
             let fitting = last.len().min((ui.available_width() / 32.0) as usize);
             ui.add_space((ui.available_width() + 2.0 - 32.0 * fitting as f32).max(0.0));

@@ -15,6 +15,7 @@ pub enum Purpose {
     SaveSelection,
     SaveAndClose,
     Population,
+    Census,
     Png { size: [u32; 2] },
     Gif { size: [u32; 2], frames: u32, every: u64, frames_per_second: f64 },
 }
@@ -53,6 +54,7 @@ impl FileRequest {
             Purpose::Save | Purpose::SaveAndClose => ("Save the pattern", FileKind::New(PATTERNS)),
             Purpose::SaveSelection => ("Save the selection", FileKind::New(PATTERNS)),
             Purpose::Population => ("Export the population", FileKind::New(&[("CSV", "csv")])),
+            Purpose::Census => ("Export the census", FileKind::New(&[("CSV", "csv")])),
             Purpose::Png { .. } => ("Export a picture", FileKind::New(&[("PNG", "png")])),
             Purpose::Gif { .. } => ("Export an animation", FileKind::New(&[("GIF", "gif")])),
         };
@@ -88,6 +90,7 @@ impl FileRequest {
             Purpose::SaveSelection => Action::SaveSelection(path),
             Purpose::SaveAndClose => Action::Answer(Answer::Save(path)),
             Purpose::Population => Action::ExportPopulation(path),
+            Purpose::Census => Action::ExportCensus(path),
             Purpose::Png { size } => Action::ExportPng { path, size },
             Purpose::Gif { size, frames, every, frames_per_second } => {
                 Action::ExportGif { path, size, frames, every, frames_per_second }

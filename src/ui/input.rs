@@ -157,6 +157,7 @@ fn escape(Gui { viewer, layout, .. }: &Gui) -> Intent {
         act(Action::LetGo).filter(|_| editor.is_dragging() || editor.has_stamp()),
         viewer.tasks().last().and_then(|task| act(Action::CancelTask(task.id))),
         editor.selection().and(act(Action::Deselect)),
+        viewer.marks().and(act(Action::Unmark)),
         act(Action::StopTracking).filter(|_| viewer.camera_control().is_following()),
         layout.full_screen.then_some(Intent::FullScreen),
         layout.side.map(Intent::Panel),

@@ -53,11 +53,21 @@ pub enum Side {
     Appearance,
     Export,
     GoTo,
+    Census,
 }
 
 impl Side {
-    pub const ALL: [Self; 8] =
-        [Self::Soup, Self::Rule, Self::Library, Self::Files, Self::Info, Self::Appearance, Self::Export, Self::GoTo];
+    pub const ALL: [Self; 9] = [
+        Self::Soup,
+        Self::Rule,
+        Self::Library,
+        Self::Files,
+        Self::Info,
+        Self::Appearance,
+        Self::Export,
+        Self::GoTo,
+        Self::Census,
+    ];
 
     /// As stored in the settings.
     pub fn name(self) -> &'static str {
@@ -78,6 +88,7 @@ impl Side {
             Self::Appearance => ("appearance", "Appearance"),
             Self::Export => ("export", "Export"),
             Self::GoTo => ("go-to", "Go to"),
+            Self::Census => ("census", "Census"),
         }
     }
 }

@@ -5,11 +5,12 @@ use std::time::Duration;
 use egui::{Align2, Area, Context, Id, Label, LayerId, Margin, Order, ProgressBar, Rect, Stroke, StrokeKind, Ui, vec2};
 
 use super::gui::Gui;
+use super::intent::Side;
 use super::look::{self, GUTTER};
 use super::widgets::{self, Flat};
-use super::{commands, files, icons};
+use super::{commands, files, icons, status};
 use crate::text::grouped;
-use crate::viewer::{Action, Notice, Offer, Playlist, Severity, Task};
+use crate::viewer::{Action, Marks, Notice, Offer, Playlist, Severity, Task};
 
 /// Progress is reported without a wake-up, so its bar is redrawn at this interval.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(150);
@@ -35,6 +36,9 @@ pub fn show(context: &Context, room: Rect, gui: &mut Gui) {
     };
     if let Some(list) = viewer.playlist().filter(|_| !gui.layout.full_screen) {
         card(Id::unique("playlist"), &mut |ui| playlist(ui, list, gui));
+    }
+    if let Some(marked) = viewer.marks().filter(|_| !gui.layout.full_screen) {
+        card(Id::unique("marks"), &mut |ui| marks(ui, marked, gui));
     }
     for running in viewer.tasks() {
         card(Id::unique(("task", running.id)), &mut |ui| task(ui, running, gui));
@@ -62,6 +66,28 @@ fn playlist(ui: &mut Ui, list: &Playlist, gui: &mut Gui) {
     gui.icon(ui, &commands::NEXT_FILE);
     if ui.add(Flat::new(&[], "List the files").caption(Some(&name))).on_hover_text("List the files").clicked() {
         gui.run(&commands::FILES);
+    }
+}
+
+fn marks(ui: &mut Ui, marks: &Marks, gui: &mut Gui) {
+    text(ui, Label::new(&marks.label).truncate(), 340.0);
+    let count = status::count(&marks.count);
+    let place = marks
+        .current
+        .map_or_else(|| format!("{count} found"), |current| format!("{} of {count}", grouped(&(current + 1))));
+    ui.weak(if marks.count > marks.marked() as u128 {
+        format!("{place}, {} ringed", grouped(&marks.marked()))
+    } else {
+        place
+    });
+    ui.spacing_mut().item_spacing.x = 0.0;
+    gui.icon(ui, &commands::PREVIOUS_MARK);
+    gui.icon(ui, &commands::NEXT_MARK);
+    if marks.apgcode().is_some() {
+        gui.flat(ui, &commands::SHOW_BIRTH, Some(commands::SHOW_BIRTH.label));
+    }
+    if ui.add(Flat::new(icons::CLOSE, "Remove the rings")).on_hover_text("Remove the rings (Esc)").clicked() {
+        gui.act(Action::Unmark);
     }
 }
 
@@ -99,9 +125,14 @@ fn notice(ui: &mut Ui, notice: &Notice, gui: &mut Gui) {
             Offer::UseRule => {
                 ("Use its rule", "Switch the whole universe to the pattern's rule", Action::UseOfferedRule)
             }
+            Offer::Census => ("Take a census", "Count its objects, and find the rare ones", Action::TakeCensus),
         };
         if ui.button(label).on_hover_text(help).clicked() {
             gui.act(action);
+            if offer == Offer::Census {
+                gui.act(Action::DismissNotice(notice.id));
+                (gui.layout.side != Some(Side::Census)).then(|| gui.run(&commands::CENSUS));
+            }
         }
     }
     if ui.add(Flat::new(icons::CLOSE, "Dismiss")).clicked() {

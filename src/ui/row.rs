@@ -3,11 +3,16 @@
 use std::sync::Arc;
 
 use egui::text::LayoutJob;
-use egui::{Color32, FontId, Galley, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo, pos2, vec2};
+use egui::{
+    Color32, ColorImage, FontId, Galley, Rect, Response, Role, Sense, TextureHandle, TextureOptions, Ui, Vec2,
+    WidgetInfo, pos2, vec2,
+};
 
 use super::icons::{self, Icon};
-use super::look::CONTROL;
+use super::look::{self, CONTROL};
 use super::widgets::face;
+use crate::theme::Theme;
+use crate::viewer::Thumbnail;
 
 #[derive(Default)]
 pub struct Row<'a> {
@@ -32,6 +37,17 @@ fn text(ui: &Ui, text: &str, size: f32, width: f32, lines: usize) -> Arc<Galley>
     let mut job = LayoutJob::simple(text.into(), FontId::proportional(size), Color32::PLACEHOLDER, width);
     (job.wrap.max_rows, job.wrap.break_anywhere) = (lines, lines == 1);
     ui.painter().layout_job(job)
+}
+
+pub fn upload(ui: &Ui, thumbnail: &Thumbnail) -> TextureHandle {
+    let pixels = thumbnail.coverage.iter().map(|&coverage| Color32::from_white_alpha(coverage)).collect();
+    ui.ctx().load_texture("thumbnail", ColorImage::new([Thumbnail::SIDE; 2], pixels), TextureOptions::LINEAR)
+}
+
+pub fn paint_thumbnail(ui: &Ui, texture: &TextureHandle, place: Rect, theme: &Theme) {
+    ui.painter().rect_filled(place, 5, look::colour(theme.background));
+    let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+    ui.painter().image(texture.id(), place.shrink(3.0), whole, look::colour(theme.live));
 }
 
 impl Row<'_> {

@@ -85,7 +85,7 @@ fn selection(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
     buttons(ui, gui, &TURNS);
     widgets::divider(ui);
     let first = if gui.viewer.editor().is_floating() { LAND_STAMP } else { IDENTIFY };
-    buttons(ui, gui, &[first, SAVE_SELECTION, DESELECT]);
+    buttons(ui, gui, &[first, FIND_COPIES, SAVE_SELECTION, DESELECT]);
 }
 
 fn brush(ui: &mut Ui, gui: &mut Gui, _roomy: bool) {

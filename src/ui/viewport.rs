@@ -8,7 +8,7 @@ use super::look::{self, GUTTER};
 use crate::camera::{Camera, Pixel};
 use crate::gpu::{Picture, Presenter};
 use crate::theme::Style;
-use crate::viewer::{Action, Ghost, Inset, Tool, Viewer};
+use crate::viewer::{Action, Ghost, Inset, Ring, Tool, Viewer};
 
 /// The most of the view's width or height that the minimap takes.
 const MINIMAP_SHARE: f32 = 0.27;
@@ -136,6 +136,7 @@ impl Viewport {
             ),
             None => _ = painter.rect_filled(self.rect, 0, look::colour(style.theme.background)),
         }
+        self.rings(&painter, self.rect, &viewer.camera(), viewer, 9.0);
         if let Some(selection) = viewer.editor().selection() {
             self.marquee(&painter, viewer.camera().outline(selection), accent.gamma_multiply(0.12), accent);
         }
@@ -177,6 +178,20 @@ impl Viewport {
         }
     }
 
+    /// `least` is the smallest radius, in points.
+    fn rings(&self, painter: &Painter, rect: Rect, camera: &Camera, viewer: &Viewer, least: f32) {
+        let Some(marks) = viewer.marks() else { return };
+        let generation = viewer.picture().map_or(viewer.status().generation, Picture::generation);
+        let (painter, visuals) = (painter.with_clip_rect(rect), &painter.ctx().global_style().visuals);
+        let rings = marks.rings(camera, generation, f64::from(2.0 * least * self.scale));
+        for &Ring { middle, radius, is_current } in rings.iter().rev() {
+            let (middle, radius) = (point_in(rect, self.scale, middle), (radius as f32 / self.scale).clamp(least, 1e4));
+            let colour = if is_current { visuals.strong_text_color() } else { visuals.warn_fg_color };
+            painter.circle_stroke(middle, radius - 1.0, Stroke::new(4.0, visuals.extreme_bg_color));
+            painter.circle_stroke(middle, radius, Stroke::new(2.0, colour));
+        }
+    }
+
     fn ghost(&self, painter: &Painter, ghost: &Ghost, colour: Color32, background: Color32) {
         let gap = if ghost.side >= 6.0 { 1.0 } else { 0.0 };
         let side = Vec2::splat((ghost.side - gap) as f32 / self.scale);
@@ -192,6 +207,7 @@ impl Viewport {
     fn paint_minimap(&self, ui: &Ui, painter: &Painter, rect: Rect, inset: &Inset, viewer: &Viewer) {
         let map = self.minimap_camera(rect, inset);
         cells(painter, rect, map, &viewer.style(), &inset.picture, None);
+        self.rings(painter, rect, &map, viewer, 3.0);
         painter.rect_stroke(rect, 0, Stroke::new(3.0, ui.visuals().window_fill), StrokeKind::Outside);
         painter.rect_stroke(rect.expand(3.0), 4, ui.visuals().window_stroke, StrokeKind::Middle);
         let camera = viewer.camera();

@@ -5,6 +5,7 @@ mod drift;
 mod engines;
 mod options;
 mod repeats;
+mod settling;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
@@ -195,8 +196,8 @@ impl Universe {
         canvas.paint(&raster, &Subject { rule: &self.race.rule, generation: self.generation(), population }, style)
     }
 
-    pub(crate) fn busiest(&mut self) -> Result<Option<Rect>, EngineError> {
-        self.race.leader.busiest()
+    pub(crate) fn busy_places(&mut self) -> Result<Vec<Rect>, EngineError> {
+        self.race.leader.busy_places()
     }
 
     /// Goes to another state in place, keeping what the engine has learnt if the rule is the same.

@@ -98,6 +98,7 @@ pub enum Action {
     GoTo(Point),
     /// Centres the view at once, as on a drag in the minimap.
     LookAt(Position),
+    /// Or to the next busiest, if it has been there lately.
     GoToBusiest,
     /// Follows the selected spaceship, or else the one nearest the pointer; or stops following.
     ToggleFollow,
@@ -145,6 +146,22 @@ pub enum Action {
     ClipboardWritten(bool),
     /// Takes up `Offer::StampIntoPrevious`.
     StampIntoPrevious,
+
+    // The census
+    /// Of the selection, or of everything if there is none.
+    TakeCensus,
+    /// Rings the census's objects that have this apgcode.
+    MarkKind(String),
+    /// Rings every copy of the selection.
+    FindCopies,
+    NextMark,
+    PreviousMark,
+    Unmark,
+    /// Rewinds to shortly before the marked object appeared.
+    ShowBirth,
+    /// As RLE, by its apgcode.
+    CopyKind(String),
+    ExportCensus(PathBuf),
 
     // The library
     /// Lists the library's folders. Send it when the library opens.

@@ -6,7 +6,7 @@ use super::questions::{Answer, Pending, Question};
 use super::shared::Outcome;
 use super::simulation::Command;
 use super::source::{Occasion, Opening};
-use super::tab::{self, inspecting, saving};
+use super::tab::{self, findings, inspecting, saving};
 use super::tasks::Kind;
 use super::{Action, Offer, Speed, Viewer, library_index};
 use crate::camera::Position;
@@ -148,6 +148,29 @@ impl Viewer {
                     inspecting::pick_up(pattern, shared);
                 }
             }
+
+            Action::TakeCensus => findings::take_census(tab.editor.selection(), &mut tab.simulation, shared),
+            Action::MarkKind(apgcode) => tab.findings.mark_kind(apgcode, shared),
+            Action::FindCopies => {
+                if let Some(area) = tab.editor.require_selection(&mut shared.notices) {
+                    findings::find_copies(area, &mut tab.simulation, shared);
+                }
+            }
+            Action::NextMark | Action::PreviousMark => {
+                tab.findings.visit(action == Action::NextMark, &mut tab.camera, tab.simulation.status().generation);
+            }
+            Action::Unmark => {
+                shared.tasks.cancel_all(Kind::Mark);
+                tab.findings.set_marks(None);
+            }
+            Action::ShowBirth => tab.findings.show_birth(&mut tab.simulation, shared),
+            Action::CopyKind(apgcode) => {
+                if let Some(text) = tab.findings.text_of(&apgcode) {
+                    shared.notices.info("Copied as RLE.");
+                    self.on_outcome(Outcome::Copied(text, Kind::Copy));
+                }
+            }
+            Action::ExportCensus(path) => tab.findings.export(path, shared),
 
             Action::ScanLibrary => self.scan_library(),
             Action::AddLibraryFolder(folder) => {

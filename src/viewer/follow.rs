@@ -22,10 +22,8 @@ impl Drift {
         let limit = i128::from(COORDINATE_LIMIT);
         let along = |cell: i64, distance: i128| (i128::from(cell) + distance.div_euclid(period)).clamp(-limit, limit);
         let cell = camera.centre.cell;
-        let mut cell = Point::new(along(cell.x, distance[0]) as i64, along(cell.y, distance[1]) as i64);
-        if matches!(self.topology, Topology::Torus { .. }) {
-            cell = self.topology.resolve(cell).unwrap_or(cell);
-        }
+        let cell =
+            self.topology.wrapped(Point::new(along(cell.x, distance[0]) as i64, along(cell.y, distance[1]) as i64));
         let rest = distance.map(|distance| distance.rem_euclid(period) as f64 / period as f64);
         camera.centre = Position { cell, ..camera.centre }.moved(rest);
         camera

@@ -39,10 +39,31 @@ pub struct Thumbnail {
 impl Thumbnail {
     pub const SIDE: usize = 64;
 
+    pub fn of(cells: &Cells) -> Self {
+        const SIDE: usize = Thumbnail::SIDE;
+        let mut coverage = vec![0; SIDE * SIDE];
+        let Some(bounds) = cells.bounds() else { return Thumbnail { coverage } };
+        let region = Region::covering(bounds, cells.anchor(), 0, SIDE as u32);
+        let (values, width, height) = (cells.samples(&region).values, region.width as usize, region.height as usize);
+        let zoom = (SIDE / width.max(height)).min(CLOSEST);
+        let (left, top) = ((SIDE - width * zoom) / 2, (SIDE - height * zoom) / 2);
+        let densest = values.iter().copied().fold(1.0, f32::max);
+        // Large cells get a gap, so that they can be counted.
+        let filled = if zoom >= 4 { zoom - 1 } else { zoom };
+        for (index, &value) in values.iter().enumerate().filter(|(_, value)| **value > 0.0) {
+            let shade = if region.level == 0 { 255 } else { (80.0 + 175.0 * (value / densest).sqrt()) as u8 };
+            for row in 0..filled {
+                let start = (top + index / width * zoom + row) * SIDE + left + index % width * zoom;
+                coverage[start..start + filled].fill(shade);
+            }
+        }
+        Thumbnail { coverage }
+    }
+
     pub(super) fn of_item(item: &Item, options: &ReadOptions, progress: &Progress) -> Self {
         let large = item.path().is_some_and(|path| path.metadata().is_ok_and(|file| file.len() > LARGEST_FILE));
         let loaded = (!large).then(|| item.read(options, progress).ok()).flatten();
-        thumbnail_of(&loaded.map(|loaded| loaded.pattern.cells).unwrap_or_default())
+        Self::of(&loaded.map(|loaded| loaded.pattern.cells).unwrap_or_default())
     }
 }
 
@@ -132,27 +153,6 @@ fn listings_in(title: &str, folder: &Path, progress: &Progress) -> Vec<Listing> 
     pattern_files(folder, progress).into_iter().map(listing).collect()
 }
 
-fn thumbnail_of(cells: &Cells) -> Thumbnail {
-    const SIDE: usize = Thumbnail::SIDE;
-    let mut coverage = vec![0; SIDE * SIDE];
-    let Some(bounds) = cells.bounds() else { return Thumbnail { coverage } };
-    let region = Region::covering(bounds, cells.anchor(), 0, SIDE as u32);
-    let (values, width, height) = (cells.samples(&region).values, region.width as usize, region.height as usize);
-    let zoom = (SIDE / width.max(height)).min(CLOSEST);
-    let (left, top) = ((SIDE - width * zoom) / 2, (SIDE - height * zoom) / 2);
-    let densest = values.iter().copied().fold(1.0, f32::max);
-    // Large cells get a gap, so that they can be counted.
-    let filled = if zoom >= 4 { zoom - 1 } else { zoom };
-    for (index, &value) in values.iter().enumerate().filter(|(_, value)| **value > 0.0) {
-        let shade = if region.level == 0 { 255 } else { (80.0 + 175.0 * (value / densest).sqrt()) as u8 };
-        for row in 0..filled {
-            let start = (top + index / width * zoom + row) * SIDE + left + index % width * zoom;
-            coverage[start..start + filled].fill(shade);
-        }
-    }
-    Thumbnail { coverage }
-}
-
 pub fn scan(folders: Vec<PathBuf>, progress: &Progress) -> Listings {
     let own = folders.into_iter().map(|folder| (file_name(&folder), folder));
     let folders = own.chain(golly_patterns().map(|folder| ("Golly".into(), folder)));
@@ -167,7 +167,7 @@ mod tests {
 
     #[test]
     fn a_thumbnail_shows_small_cells_whole_and_lone_cells_at_any_distance() {
-        let lit = |cells: &Cells| thumbnail_of(cells).coverage.iter().filter(|&&shade| shade > 0).count();
+        let lit = |cells: &Cells| Thumbnail::of(cells).coverage.iter().filter(|&&shade| shade > 0).count();
         assert_eq!(lit(&Cells::filled(Rect::centred(3, 1), 1)), 3 * 7 * 7);
         assert_eq!(lit(&[(Rect::EVERYWHERE.top_left(), 1), (Point::new(1 << 62, 0), 1)].into_iter().collect()), 2);
     }

@@ -51,7 +51,8 @@ pub use self::source::{Item, Playlist, SoupRecipe, Source};
 pub use self::speed::Speed;
 pub use self::store::{Setting, Settings, Store};
 use self::tab::Tab;
-pub use self::tab::{Button, Tool};
+pub use self::tab::findings::Counted;
+pub use self::tab::{Button, Marks, Ring, Tool};
 pub use self::tasks::Task;
 use self::tasks::{Failure, Kind, Tasks};
 use crate::gpu::Gpu;
@@ -181,8 +182,9 @@ impl Viewer {
             Event::Report(report) => tab.on_report(*report, shared),
             Event::Notice(severity, text) => shared.notices.add(severity, &text, None),
             Event::Jump(jump) => shared.tasks.set_jump(jump),
-            Event::Busiest(Some(area)) => tab.camera.fit(area),
-            Event::Busiest(None) => shared.notices.info("Nothing is changing."),
+            Event::BusyPlaces(places) if places.is_empty() => shared.notices.info("Nothing is changing."),
+            Event::BusyPlaces(places) => tab.camera.tour(&places),
+            Event::Born(birth) => tab.on_birth(birth, shared),
             Event::Select(area) => tab.editor.select(Some(area)),
             Event::NotOpened(timeline) => tab.on_not_opened(timeline, shared),
             Event::DeviceLost => self.requests.push(Request::NewGpu),
@@ -241,6 +243,15 @@ impl Viewer {
                 self.requests.push(Request::SetClipboard(text));
             }
             Outcome::Identified(text) => shared.notices.info(&text),
+            Outcome::Counted(counted) => tab.findings.on_counted(counted, &tab.simulation),
+            Outcome::Marked(timeline, _) if Some(timeline) != tab.simulation.timeline() => {}
+            Outcome::Marked(_, marks) if marks.count == 0 => {
+                shared
+                    .notices
+                    .info("No copies. A copy has nothing else in its bounds, or in the ring of cells around them.");
+            }
+            Outcome::Marked(_, marks) => tab.findings.on_marked(*marks),
+            Outcome::SymmetricSoup(pattern) => tab.file.open_symmetric_soup(*pattern, &mut tab.simulation),
             Outcome::PickedUp(stamp, warnings, names_rule) => {
                 shared.notices.warnings(&warnings);
                 if stamp.is_none() {

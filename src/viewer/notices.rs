@@ -20,6 +20,8 @@ pub enum Offer {
     StampIntoPrevious,
     /// A button for `Action::UseOfferedRule`.
     UseRule,
+    /// A button that opens the census.
+    Census,
 }
 
 /// A message that goes when it is dismissed or, unless it is an error, after a while.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::library_index::LibraryIndex;
 use super::source::Playlist;
 use super::tab::{CameraControl, Editor, saving};
-use super::tasks::Task;
-use super::{Ghost, Inset, Notice, Question, Settings, SoupRecipe, Speed, Status, Viewer};
+use super::tasks::{Kind, Task};
+use super::{Counted, Ghost, Inset, Marks, Notice, Question, Settings, SoupRecipe, Speed, Status, Viewer};
 use crate::camera::Camera;
 use crate::gpu::Picture;
 use crate::life::{Finder, Point, Rect};
@@ -96,6 +96,18 @@ impl Viewer {
 
     pub fn question(&self) -> Option<&Question> {
         self.questions.shown()
+    }
+
+    pub fn census(&self) -> Option<&Counted> {
+        self.tab.findings.counted()
+    }
+
+    pub fn is_counting(&self) -> bool {
+        self.shared.tasks.has(Kind::Census)
+    }
+
+    pub fn marks(&self) -> Option<&Marks> {
+        self.tab.findings.marks()
     }
 
     pub fn playlist(&self) -> Option<&Playlist> {

@@ -1,6 +1,7 @@
 //! What belongs to the app, and not to one universe.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::editing::Stamp;
 use super::follow::Found;
@@ -9,9 +10,11 @@ use super::library_index::{Listings, Thumbnail};
 use super::notices::Notices;
 use super::source::{Item, Opening, Playlist};
 use super::store::{Orphan, Store};
+use super::tab::Marks;
+use super::tab::findings::Counted;
 use super::tasks::{Kind, Tasks};
 use crate::formats::{Loaded, ReadOptions};
-use crate::life::{Finder, Rect, Rule};
+use crate::life::{Finder, Pattern, Rect, Rule};
 
 pub struct Shared {
     pub tasks: Tasks<Outcome>,
@@ -45,6 +48,10 @@ pub enum Outcome {
     Exported(PathBuf),
     Copied(String, Kind),
     Identified(String),
+    Counted(Arc<Counted>),
+    /// In this timeline.
+    Marked(Id, Box<Marks>),
+    SymmetricSoup(Box<Pattern>),
     /// With any warnings, and whether its rule was named.
     PickedUp(Option<Box<Stamp>>, Vec<String>, bool),
     /// The cells of a selection that floats.

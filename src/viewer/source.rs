@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use crate::formats::{self, Loaded, ReadError, ReadOptions};
 use crate::library;
-use crate::life::{About, Rule, Start};
+use crate::life::{About, Rule, SoupSymmetry, Start};
 use crate::progress::Progress;
 use crate::text::excerpt;
 
@@ -72,12 +72,13 @@ pub struct Playlist {
     pub current: usize,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct SoupRecipe {
     pub size: [u32; 2],
     pub density: f64,
     /// `None` picks one at random.
     pub seed: Option<u64>,
+    pub symmetry: SoupSymmetry,
     /// With its edges.
     pub rule: Rule,
 }
@@ -95,6 +96,10 @@ impl Document {
     pub fn new(about: About, fallback: &str, path: Option<PathBuf>) -> Arc<Self> {
         let name = about.name.as_deref().map(str::trim).filter(|name| !name.is_empty()).unwrap_or(fallback);
         Arc::new(Self { name: excerpt(name, LONGEST_NAME), about, path })
+    }
+
+    pub fn is_soup(&self) -> bool {
+        self.about.comments.first().is_some_and(|comment| comment.starts_with("--soup "))
     }
 
     /// The file that Save replaces without asking. Golly's own collection is left alone.

@@ -13,12 +13,14 @@ const PROGRESS_REFRESH: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// Only the newest of each of these five counts.
+    /// Only the newest of each of these seven counts.
     Open,
     Copy,
     Lift,
     Stamp,
     Inspect,
+    Census,
+    Mark,
     /// The simulation waits to hear whether its cells have reached the clipboard.
     Cut,
     /// It writes a file, so closing waits for it.
@@ -79,7 +81,10 @@ impl<T: Send + 'static> Tasks<T> {
         label: String,
         work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
     ) {
-        if matches!(kind, Kind::Open | Kind::Copy | Kind::Lift | Kind::Stamp | Kind::Inspect) {
+        if matches!(
+            kind,
+            Kind::Open | Kind::Copy | Kind::Lift | Kind::Stamp | Kind::Inspect | Kind::Census | Kind::Mark
+        ) {
             self.cancel_all(kind);
         }
         let (id, outbox, own) = (self.count + 1, self.outbox.clone(), progress.clone());

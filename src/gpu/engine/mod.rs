@@ -28,7 +28,7 @@ pub use self::shape_race::{tune_afresh, tune_once};
 use self::stats::{PendingStats, Stats};
 use self::stepping::Stepper;
 use super::device::Gpu;
-use crate::engine::{Engine, EngineKind, Raster, Summary};
+use crate::engine::{Engine, EngineKind, Raster, Summary, busiest_first};
 use crate::life::{Cells, Edit, Effort, EngineError, Point, Rect, Region, Rule, Soup, Start, StateColours};
 use crate::tiles::{Slots, TileId};
 
@@ -312,10 +312,11 @@ impl Engine for GpuEngine {
         self.tile_raster(region, colours)
     }
 
-    fn busiest(&mut self) -> Result<Option<Rect>, EngineError> {
-        let busiest = self.stats()?.tiles.iter().max_by_key(|tile| (tile.activity * tile.population, tile.population));
-        let tile = busiest.map(|busiest| busiest.tile);
-        Ok(tile.and_then(|tile| self.slots.lattice.area_of(tile).intersection(&self.slots.lattice.topology.area())))
+    fn busy_places(&mut self) -> Result<Vec<Rect>, EngineError> {
+        let scored = |tile: &stats::Occupied| ((tile.activity * tile.population, tile.population), tile.tile);
+        let (tiles, lattice) = (Vec::from_iter(self.stats()?.tiles.iter().map(scored)), &self.slots.lattice);
+        let area = |tile| lattice.area_of(tile).intersection(&lattice.topology.area());
+        Ok(busiest_first(tiles.into_iter().filter_map(|(score, tile)| Some((score, area(tile)?)))))
     }
 }
 

@@ -18,12 +18,19 @@ pub const GROUPS: [Group; 7] = [
         sections: &[
             &[NEW_EMPTY, SOUP, LIBRARY],
             &[OPEN, OPEN_FOLDER, OPEN_CLIPBOARD, FILES, PREVIOUS_FILE, NEXT_FILE],
-            &[SAVE, SAVE_AS, SAVE_SELECTION, EXPORT, EXPORT_POPULATION],
+            &[SAVE, SAVE_AS, SAVE_SELECTION, EXPORT, EXPORT_POPULATION, EXPORT_CENSUS],
             &[QUIT],
         ],
     },
     Group { title: "Run", sections: &[&[RUN, STEP, STEP_BACK, RESET, GO_TO], &[FASTER, SLOWER, PAUSE_WHEN_SETTLED]] },
-    Group { title: "Universe", sections: &[&[RULE, REVERSE_RULE, CLEAR_HISTORY], &[INFO, IDENTIFY, GRAPH]] },
+    Group {
+        title: "Universe",
+        sections: &[
+            &[RULE, REVERSE_RULE, CLEAR_HISTORY],
+            &[INFO, IDENTIFY, GRAPH],
+            &[CENSUS, FIND_COPIES, NEXT_MARK, PREVIOUS_MARK, SHOW_BIRTH],
+        ],
+    },
     Group {
         title: "Edit",
         sections: &[&[UNDO, REDO], &[CUT, COPY, PASTE, LAND_STAMP], &[DRAW, ERASE, PICK, SELECT, PAN, ZOOM_BOX]],
@@ -178,6 +185,39 @@ pub const GRAPH: Command = Command::new("Population graph", "Plot the population
     .icon(icons::GRAPH)
     .on(|_, layout| layout.graph);
 
+// The census
+pub const CENSUS: Command =
+    Command::new("Census", "Count the objects, and find the rare ones", |_| Panel(Side::Census))
+        .keys(&[key(Key::K)])
+        .icon(icons::CENSUS)
+        .on(|_, layout| layout.side == Some(Side::Census));
+pub const EXPORT_CENSUS: Command =
+    Command::new("Export the census…", "Save its table as CSV", |_| Choose(Purpose::Census))
+        .icon(icons::SAVE)
+        .when(|viewer| viewer.census().is_some());
+pub const FIND_COPIES: Command =
+    Command::new("Find copies", "Ring every copy of the selection, in any orientation", |_| Act(Action::FindCopies))
+        .keys(&[ctrl_shift(Key::F)])
+        .icon(icons::CENSUS)
+        .when(has_selection);
+pub const NEXT_MARK: Command =
+    Command::new("Next copy", "Fly to the next of the ringed objects", |_| Act(Action::NextMark))
+        .keys(&[key(Key::N)])
+        .icon(icons::NEXT)
+        .when(|viewer| viewer.marks().is_some());
+pub const PREVIOUS_MARK: Command =
+    Command::new("Previous copy", "Fly back to the one before", |_| Act(Action::PreviousMark))
+        .keys(&[shift(Key::N)])
+        .icon(icons::PREVIOUS)
+        .when(|viewer| viewer.marks().is_some());
+pub const SHOW_BIRTH: Command =
+    Command::new("Show its birth", "Rewind to shortly before this object of the census appeared", |_| {
+        Act(Action::ShowBirth)
+    })
+    .keys(&[shift(Key::B)])
+    .icon(icons::RESET)
+    .when(|viewer| viewer.marks().is_some_and(|marks| marks.apgcode().is_some()));
+
 // Tools
 pub const PAN: Command = Command::new("Pan", "Drag to move the view", |_| Act(Action::SetTool(Tool::Pan)))
     .keys(&[key(Key::F5)])
@@ -305,9 +345,11 @@ pub const FIT_SELECTION: Command =
         .icon(icons::FIT)
         .when(has_selection);
 pub const BUSIEST: Command =
-    Command::new("Find the action", "Jump to the region where most is changing", |_| Act(Action::GoToBusiest))
-        .keys(&[key(Key::B)])
-        .icon(icons::SPARK);
+    Command::new("Find the action", "Fly to where most is changing; again for the next such place", |_| {
+        Act(Action::GoToBusiest)
+    })
+    .keys(&[key(Key::B)])
+    .icon(icons::SPARK);
 pub const FOLLOW: Command =
     Command::new("Follow a spaceship", "Keep the selected spaceship, or the nearest, still on screen", |_| {
         Act(Action::ToggleFollow)

@@ -2,17 +2,17 @@
 
 use std::collections::HashMap;
 
-use egui::{Color32, ColorImage, Rect, TextureHandle, TextureOptions, Ui, pos2};
+use egui::{Rect, TextureHandle, Ui};
 
 use super::opening::Opening;
 use crate::text::printable;
 use crate::ui::files::{self, Purpose};
 use crate::ui::gui::Gui;
 use crate::ui::intent::Intent;
-use crate::ui::row::Row;
+use crate::ui::row::{self, Row};
 use crate::ui::widgets::{self, Flat};
 use crate::ui::{icons, look};
-use crate::viewer::{Action, Item, Listing, Thumbnail};
+use crate::viewer::{Action, Item, Listing};
 
 const EVERYTHING: &str = "Everything";
 const THUMBNAIL: f32 = 52.0;
@@ -95,10 +95,9 @@ impl Library {
                     icons::paint(ui.painter(), icons::FILE, place.center(), 20.0, ui.visuals().weak_text_color());
                     continue;
                 }
-                match before.remove(item).or_else(|| Some(upload(ui, gui.viewer.library().thumbnail(item)?))) {
+                match before.remove(item).or_else(|| Some(row::upload(ui, gui.viewer.library().thumbnail(item)?))) {
                     Some(texture) => {
-                        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-                        ui.painter().image(texture.id(), place.shrink(3.0), whole, look::colour(theme.live));
+                        row::paint_thumbnail(ui, &texture, place, theme);
                         self.textures.insert(item.clone(), texture);
                     }
                     None => wanted.push(item.clone()),
@@ -129,11 +128,6 @@ fn row(ui: &mut Ui, gui: &mut Gui, listing: &Listing) -> Option<Rect> {
         gui.act(Action::Stamp(listing.item.clone()));
     }
     Some(shown.picture).filter(|&place| ui.is_rect_visible(place))
-}
-
-fn upload(ui: &Ui, thumbnail: &Thumbnail) -> TextureHandle {
-    let pixels = thumbnail.coverage.iter().map(|&coverage| Color32::from_white_alpha(coverage)).collect();
-    ui.ctx().load_texture("thumbnail", ColorImage::new([Thumbnail::SIDE; 2], pixels), TextureOptions::LINEAR)
 }
 
 fn folders(button: &egui::Response, gui: &mut Gui) {

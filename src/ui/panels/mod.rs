@@ -1,6 +1,7 @@
 //! The panels that dock on the right, one at a time.
 
 mod appearance;
+mod census;
 mod edges;
 mod export;
 mod files;
@@ -28,6 +29,7 @@ pub struct Panels {
     soup: soup::SoupForm,
     rule: rule::RuleForm,
     library: library::Library,
+    census: census::CensusList,
     export: export::ExportForm,
     go_to: go_to::GoToForm,
 }
@@ -39,6 +41,7 @@ impl Panels {
 
     pub fn forget_textures(&mut self) {
         self.library.forget_textures();
+        self.census.forget_textures();
     }
 
     pub fn show(&mut self, ui: &mut Ui, gui: &mut Gui) {
@@ -49,14 +52,17 @@ impl Panels {
             if widgets::title(ui, side.title()) {
                 gui.ask(Intent::Panel(side));
             }
-            if side == Side::Library {
-                body(ui, |ui| self.library.filters(ui, gui, opening));
+            match side {
+                Side::Library => body(ui, |ui| self.library.filters(ui, gui, opening)),
+                Side::Census => body(ui, |ui| census::summary(ui, gui, opening)),
+                _ => {}
             }
             widgets::scrolling(ui, side, f32::INFINITY, |ui| {
                 body(ui, |ui| match side {
                     Side::Soup => self.soup.show(ui, gui, opening),
                     Side::Rule => self.rule.show(ui, gui, opening),
                     Side::Library => self.library.show(ui, gui),
+                    Side::Census => self.census.show(ui, gui),
                     Side::Files => files::show(ui, gui),
                     Side::Info => info::show(ui, gui),
                     Side::Appearance => appearance::show(ui, gui),

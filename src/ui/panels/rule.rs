@@ -146,7 +146,13 @@ impl RuleForm {
             } else if shown.extra_clicked {
                 let last = gui.viewer.soup_recipe();
                 let rule = entry.rule.with_topology(last.rule.topology());
-                gui.act(Action::NewSoup(SoupRecipe { size: last.size, density: entry.density, seed: None, rule }));
+                gui.act(Action::NewSoup(SoupRecipe {
+                    size: last.size,
+                    symmetry: last.symmetry,
+                    density: entry.density,
+                    seed: None,
+                    rule,
+                }));
             }
         }
         if !files.is_empty() {

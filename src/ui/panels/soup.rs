@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::edges::Edges;
 use super::opening::Opening;
-use crate::life::Topology;
+use crate::life::{Rect, SoupSymmetry, Topology};
 use crate::text::whole_number;
 use crate::ui::gui::Gui;
 use crate::ui::widgets::Scale;
@@ -20,6 +20,7 @@ pub struct SoupForm {
     percent: f64,
     seed: String,
     edges: Edges,
+    symmetry: SoupSymmetry,
 }
 
 impl SoupForm {
@@ -27,12 +28,21 @@ impl SoupForm {
         if opening != Opening::AlreadyOpen {
             let last = gui.viewer.soup_recipe();
             (self.size, self.percent, self.edges) = (last.size, last.density * 100.0, Edges::of(last.rule.topology()));
+            self.symmetry = last.symmetry;
         }
         self.size = widgets::segments(ui, ui.available_width(), self.size, &SIZES).unwrap_or(self.size);
         widgets::labelled(ui, "Size", |ui| widgets::size(ui, &mut self.size, 1..=Topology::MAX_SIDE));
         widgets::labelled(ui, "Density", |ui| widgets::slider(ui, &mut self.percent, 0.0..=100.0, Scale::Percent));
         let field = widgets::labelled(ui, "Seed", |ui| widgets::field(ui, &mut self.seed, "Random"));
         widgets::labelled(ui, "Edges", |ui| self.edges.choose(ui));
+        widgets::labelled(ui, "Symmetry", |ui| {
+            let name = |symmetry: SoupSymmetry| format!("{}: {}", symmetry.name, symmetry.description());
+            widgets::drop_down(ui, "Symmetry", &name(self.symmetry), ui.available_width(), |ui| {
+                for symmetry in SoupSymmetry::ALL {
+                    ui.selectable_value(&mut self.symmetry, symmetry, name(symmetry));
+                }
+            });
+        });
 
         let recipe = self.recipe(gui);
         if let Err(problem) = &recipe {
@@ -63,6 +73,7 @@ impl SoupForm {
             ),
         };
         let rule = self.edges.around(&gui.viewer.status().rule, self.size).map_err(|error| error.to_string())?;
-        Ok(SoupRecipe { size: self.size, density: self.percent / 100.0, seed, rule })
+        self.symmetry.area(Rect::centred(self.size[0], self.size[1]))?;
+        Ok(SoupRecipe { size: self.size, density: self.percent / 100.0, seed, symmetry: self.symmetry, rule })
     }
 }

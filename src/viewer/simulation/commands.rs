@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::birth::BirthSearch;
 use super::player::{Player, SLICE};
 use super::protocol::{Command, Error, Event};
 use super::schedule::Need;
@@ -34,6 +35,7 @@ pub fn take_commands(worker: &mut Worker) {
 impl Worker {
     fn carry_out(&mut self, command: Command) -> Result<(), Error> {
         self.running &= command.runs() != Some(false);
+        self.search.take_if(|_| command.runs().is_some() || matches!(command, Command::Open { .. }));
         let ends_jump = self.is_on_a_long_jump() && matches!(command, Command::Operate(_) | Command::HoldStill);
         let Some(player) = &mut self.player else { return self.carry_out_first(command) };
         if ends_jump {
@@ -103,7 +105,16 @@ impl Worker {
             Command::Read { area, progress, reply } => {
                 self.capture = Some((player.capture(area)?, Some(Reader { progress, reply })));
             }
-            Command::FindBusiest => self.reporter.outbox.send(Event::Busiest(player.universe.busiest()?)),
+            Command::FindBusiest => self.reporter.outbox.send(Event::BusyPlaces(player.universe.busy_places()?)),
+            Command::FindBirth(trace, version) => {
+                let timeline = player.history.timeline();
+                if version != (timeline.id, timeline.last_edit(timeline.events_until(trace.generation))) {
+                    return Err(Error::ChangedSinceCensus);
+                }
+                player.history.leave(Motion::Jump, player.place());
+                player.remember_present();
+                self.search = Some(BirthSearch::begin(trace, player)?);
+            }
             Command::ExportPng { shot, path, progress, reply } => {
                 let canvas = self.reporter.painter.as_mut().ok_or(Error::Broken)?.main_canvas();
                 let exported = export::png(&mut player.universe, canvas, &shot, &path, &progress);
@@ -193,6 +204,7 @@ impl Worker {
             Command::History(Direction::Undo) | Command::Unopen(_) => "go back".into(),
             Command::History(Direction::Redo) => "redo".into(),
             Command::FindBusiest => "find the busiest region".into(),
+            Command::FindBirth(..) => "look for its birth".into(),
             _ => "reach that generation".into(),
         };
         self.reporter.notice(Severity::Error, format!("Cannot {attempt}: {error}."));

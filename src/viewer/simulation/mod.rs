@@ -1,5 +1,6 @@
 //! The thread that owns a universe, its history and the canvases, and the viewer's end of it.
 
+mod birth;
 mod capture;
 mod commands;
 mod main_loop;
@@ -17,7 +18,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-pub use self::protocol::{Command, Event, Inset, PaintRequest, Pictures, Reading, Report};
+pub use self::protocol::{Birth, Command, Event, Inset, PaintRequest, Pictures, Reading, Report};
 use self::protocol::{Error, Message};
 pub use self::status::{RunState, Status};
 use super::channel::{Wake, channel, spawn};

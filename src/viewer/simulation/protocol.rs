@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::status::Status;
 use crate::camera::Camera;
+use crate::census::Trace;
 use crate::engine::EngineKind;
 use crate::export::Shot;
 use crate::gpu::{Gpu, Picture};
@@ -31,6 +32,8 @@ pub enum Error {
     Broken,
     #[error("undo the changes made since the file was opened first")]
     ChangedSinceOpening,
+    #[error("the universe has been edited since the census; take another")]
+    ChangedSinceCensus,
     #[error("{0}")]
     Panic(String),
 }
@@ -105,6 +108,8 @@ pub enum Command {
         reply: Sender<Result<Reading, Error>>,
     },
     FindBusiest,
+    /// Pauses shortly before an object appeared. It was sighted in this timeline, after this edit.
+    FindBirth(Arc<Trace>, (Id, Option<Id>)),
     ExportPng {
         shot: Shot,
         path: PathBuf,
@@ -126,7 +131,9 @@ impl Command {
     pub fn runs(&self) -> Option<bool> {
         match self {
             Self::Run => Some(true),
-            Self::Step(_) | Self::GoTo(_) | Self::Scrub(_) | Self::Reset | Self::History(_) => Some(false),
+            Self::Step(_) | Self::GoTo(_) | Self::Scrub(_) | Self::Reset | Self::History(_) | Self::FindBirth(..) => {
+                Some(false)
+            }
             _ => None,
         }
     }
@@ -153,12 +160,20 @@ pub struct Reading {
     pub options: Options,
 }
 
+pub struct Birth {
+    pub generation: u64,
+    pub area: Option<Rect>,
+    /// History starts with it.
+    pub is_origin: bool,
+}
+
 pub enum Event {
     Report(Box<Report>),
     Notice(Severity, String),
     /// A jump has begun, with its label, or has ended.
     Jump(Option<(String, Progress)>),
-    Busiest(Option<Rect>),
+    BusyPlaces(Vec<Rect>),
+    Born(Birth),
     /// Undo or redo has moved the selected cells here.
     Select(Rect),
     Unsaved(Option<(Id, String)>),

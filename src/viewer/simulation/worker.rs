@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
+use super::birth::BirthSearch;
 use super::capture::Capture;
 use super::pacer::Pacer;
 use super::player::{Player, SLICE};
@@ -57,6 +58,7 @@ pub struct Worker {
     pub running: bool,
     pacer: Pacer,
     jump: Option<Jump>,
+    pub search: Option<BirthSearch>,
     pub capture: Option<(Capture, Option<Reader>)>,
     pub reporter: Reporter,
 }
@@ -69,7 +71,7 @@ impl Worker {
         autosaves: Autosaves,
         outbox: Outbox<Event>,
     ) -> Self {
-        let (player, queue, received, running, jump, capture) = Default::default();
+        let (player, queue, received, running, jump, search, capture) = Default::default();
         let (pacer, reporter) = (Pacer::new(Speed::default(), Instant::now()), Reporter::new(&gpu, autosaves, outbox));
         Self {
             gpu: Some(gpu),
@@ -80,6 +82,7 @@ impl Worker {
             running,
             pacer,
             jump,
+            search,
             capture,
             reporter,
         }
@@ -140,7 +143,7 @@ impl Worker {
         self.player.as_ref().zip(self.jump.as_ref()).is_some_and(|(player, jump)| {
             let is_far =
                 player.target().is_some_and(|target| target > player.generation().saturating_add(FEW_GENERATIONS));
-            is_far && player.is_on_new_ground() && jump.began.elapsed() >= QUIET_JUMP
+            is_far && self.search.is_none() && player.is_on_new_ground() && jump.began.elapsed() >= QUIET_JUMP
         })
     }
 
@@ -175,10 +178,19 @@ impl Worker {
                 Err(_) => player.keep_checkpoint(None, Duration::ZERO),
             }
         } else if player.target().is_some() {
-            if self.jump.as_ref().is_some_and(|jump| jump.progress.is_cancelled() && Some(jump.to) == player.target()) {
+            if self.jump.as_ref().is_some_and(|jump| jump.progress.is_cancelled() && Some(jump.to) == player.target())
+                || self.search.take_if(|search| search.progress.is_cancelled()).is_some()
+            {
+                self.search = None;
                 player.stop();
             }
             player.travel()?;
+            if let Some(mut search) = self.search.take_if(|_| player.target().is_none()) {
+                match search.proceed(player)? {
+                    Some(birth) => self.reporter.outbox.send(Event::Born(birth)),
+                    None => self.search = Some(search),
+                }
+            }
             if player.target().is_none() {
                 self.reporter.schedule.ask(Need::Answer);
             }
@@ -232,7 +244,10 @@ impl Worker {
             let began = self.jump.as_ref().map_or_else(Instant::now, |jump| jump.began);
             self.jump =
                 target.map(|to| Jump { began, from: generation, to, has_told: false, progress: Progress::default() });
-            let shown = |jump: &Jump| (format!("Going to generation {}", grouped(&jump.to)), jump.progress.clone());
+            let shown = |jump: &Jump| match &self.search {
+                Some(search) => ("Looking for its birth".into(), search.progress.clone()),
+                None => (format!("Going to generation {}", grouped(&jump.to)), jump.progress.clone()),
+            };
             self.reporter.outbox.send(Event::Jump(self.jump.as_ref().map(shown)));
         }
         if let Some(jump) = &mut self.jump {
@@ -287,7 +302,7 @@ impl Worker {
         }
         let Some(player) = &mut self.player else { return };
         player.halt();
-        self.running = false;
+        (self.running, self.search) = (false, None);
         self.reporter.schedule.ask(Need::Answer);
         self.reporter
             .notice(Severity::Error, format!("Stopped at generation {}: {error}.", grouped(&player.generation())));

@@ -13,6 +13,8 @@ const MINIMAP_SIZE: [f64; 2] = [200.0, 150.0];
 const MAGNIFIER_SIDE: f64 = 180.0;
 /// Points a cell in the magnifier. It shows while the view is at less than half of this.
 const MAGNIFIED: f64 = 4.0;
+/// Cells on each side of something that is visited.
+const SURROUNDINGS: u64 = 24;
 /// How many replaced universes get their camera back on undo.
 const REMEMBERED_CAMERAS: usize = 64;
 
@@ -25,6 +27,8 @@ pub struct CameraControl {
     /// That of the picture on screen.
     generation: u64,
     past: Vec<(Option<Id>, Camera)>,
+    /// The busy places that have been shown.
+    toured: Vec<Rect>,
 }
 
 impl CameraControl {
@@ -133,6 +137,25 @@ impl CameraControl {
         self.navigator.fit(area);
     }
 
+    /// Flies to something small, and shows it among its surroundings.
+    pub fn visit(&mut self, area: Rect) {
+        self.stop_tracking();
+        self.navigator.travel_to(area.grown(SURROUNDINGS + area.longer_side() / 4));
+    }
+
+    /// Flies to the first place that has not been shown yet. Once all have, it starts again.
+    pub fn tour(&mut self, places: &[Rect]) {
+        let is_new = |place: &&Rect| self.toured.iter().all(|seen| seen.grown(1).intersection(place).is_none());
+        let next = places.iter().find(is_new);
+        self.toured
+            .drain(..if next.is_some() { self.toured.len().saturating_sub(places.len()) } else { self.toured.len() });
+        if let Some(&place) = next.or(places.first()) {
+            self.toured.push(place);
+            self.stop_tracking();
+            self.navigator.travel_to(place);
+        }
+    }
+
     pub fn toggle_keep_fitting(&mut self, area: Rect) {
         if !std::mem::take(&mut self.keep_fitting) {
             self.fit(area);
@@ -163,6 +186,7 @@ impl CameraControl {
     /// Remembers the camera of a timeline that is being replaced.
     pub fn leave(&mut self, timeline: Option<Id>) {
         self.stop_tracking();
+        self.toured.clear();
         self.past.retain(|(past, _)| *past != timeline);
         self.past.push((timeline, self.navigator.target()));
         self.past.drain(..self.past.len().saturating_sub(REMEMBERED_CAMERAS));

@@ -3,6 +3,7 @@
 use super::opening::instead_of_a_pattern;
 use crate::camera::Position;
 use crate::formats;
+use crate::identify::constituents;
 use crate::life::{Pattern, Rect};
 use crate::viewer::editing::Stamp;
 use crate::viewer::follow;
@@ -27,10 +28,13 @@ pub fn identify(selection: Option<Rect>, simulation: &mut Simulation, shared: &m
     let (progress, read) = simulation.read_selection(selection);
     let subject = if selection.is_some() { "The selection" } else { "The pattern" };
     shared.tasks.spawn_with(progress, Kind::Inspect, "Identifying".into(), move |progress| {
-        let identity = crate::identify::identify(&read()?.pattern, progress);
-        let identity = identity.map_err(|error| format!("Cannot identify it: {error}."))?;
+        let pattern = read()?.pattern;
+        let identity =
+            crate::identify::identify(&pattern, progress).map_err(|error| format!("Cannot identify it: {error}."))?;
+        let name = identity.name().map(|name| format!("{name}, ")).unwrap_or_default();
+        let parts = constituents(&pattern, progress).map(|census| format!(". Made of {}.", census.list(6)));
         let code = identity.apgcode.as_ref().map(|code| format!(" ({code})")).unwrap_or_default();
-        Ok(Outcome::Identified(format!("{subject}: {identity}{code}")))
+        Ok(Outcome::Identified(format!("{subject}: {name}{identity}{code}{}", parts.unwrap_or_default())))
     });
 }
 

@@ -2,27 +2,33 @@
 
 mod camera_control;
 mod editor;
+mod ending;
+pub mod findings;
 mod floating;
 mod graph;
 pub mod inspecting;
+mod marks;
 mod navigator;
 mod opening;
 pub mod saving;
 
-use std::mem;
 use std::time::{Duration, Instant};
 
 pub use self::camera_control::CameraControl;
 use self::editor::Surroundings;
 pub use self::editor::{Button, Editor, Tool};
+use self::ending::Ending;
+use self::findings::Findings;
 use self::graph::Graph;
+pub use self::marks::{Marks, Ring};
 use self::opening::OpenFile;
 pub use self::opening::{default_soup, list, load};
 use super::editing::Operation;
 use super::history::Id;
 use super::shared::Shared;
-use super::simulation::{Command, PaintRequest, Report, RunState, Simulation, Status};
+use super::simulation::{Birth, Command, PaintRequest, Report, RunState, Simulation, Status};
 use super::source::{SoupRecipe, Source};
+use super::speed::Speed;
 use super::store::{Settings, Store};
 use super::tasks::Kind;
 use crate::camera::Camera;
@@ -33,15 +39,19 @@ use crate::text::grouped;
 /// Just under a second, so that no report is missed at one a second.
 const TITLE_REFRESH: Duration = Duration::from_millis(900);
 
+/// Generations a second, at most, at which a birth is watched.
+const BIRTH_RATE: f64 = 8.0;
+
 pub struct Tab {
     pub simulation: Simulation,
     pub camera: CameraControl,
     pub editor: Editor,
     pub file: OpenFile,
+    pub findings: Findings,
     graph: Graph,
     /// With the time when it was made.
     title: (String, Instant),
-    told_settled: bool,
+    ending: Ending,
 }
 
 impl Tab {
@@ -56,8 +66,9 @@ impl Tab {
         if !paused {
             simulation.command(Command::Run);
         }
-        let ((camera, editor, graph), title) = (Default::default(), ("lifescope".into(), Instant::now()));
-        Self { simulation, camera, editor, file, graph, title, told_settled: false }
+        let ((camera, editor, findings, graph, ending), title) =
+            (Default::default(), ("lifescope".into(), Instant::now()));
+        Self { simulation, camera, editor, file, findings, graph, title, ending }
     }
 
     pub fn title(&self) -> &str {
@@ -120,6 +131,16 @@ impl Tab {
         }
     }
 
+    pub fn on_birth(&mut self, Birth { generation, area, is_origin }: Birth, shared: &mut Shared) {
+        area.into_iter().for_each(|area| self.camera.visit(area));
+        let generation = grouped(&generation);
+        if is_origin {
+            return shared.notices.info(&format!("It is there from generation {generation}, where history starts."));
+        }
+        self.simulation.set_speed(self.simulation.speed().min(Speed::nearest(BIRTH_RATE)));
+        shared.notices.info(&format!("It appears at generation {generation}. Press Enter to watch."));
+    }
+
     pub fn make_sure_of_a_universe(&mut self, shared: &Shared) {
         self.file.fall_back_to_empty(&mut self.simulation, shared);
     }
@@ -136,17 +157,16 @@ impl Tab {
         if is_new {
             self.camera.leave(left);
             self.editor.leave();
-            self.graph = Graph::default();
+            (self.graph, self.findings) = Default::default();
         }
         let old = self.simulation.accept(report);
         let status = &self.simulation.status().clone();
         let generation = self.simulation.pictures().map_or(status.generation, |pictures| pictures.main.generation());
         self.camera.show(generation, status.rule.automaton().is_hexagonal());
         self.editor.select(self.editor.selection().and_then(|area| area.intersection(&status.grid())));
-        self.told_settled &= status.period.is_some();
         if status.tip != old.tip {
             self.file.withdraw_offer(shared);
-            self.told_settled = false;
+            self.ending = Ending::default();
         }
         if is_new {
             self.camera.enter(timeline, status.whole_pattern());
@@ -154,41 +174,12 @@ impl Tab {
         } else if status.rule != old.rule {
             self.camera.stop_tracking();
         } else if status.tip == old.tip && status.generation > old.generation {
-            self.watch_for_the_end(&old, status, shared);
+            self.ending.watch(&old, status, &mut self.simulation, shared);
         }
         self.graph.note(status.generation, &status.population);
         self.camera.keep_fit(status.bounds);
         if is_new || !old.is_moving() || !status.is_moving() || self.title.1.elapsed() >= TITLE_REFRESH {
             self.title = (title(status), Instant::now());
-        }
-    }
-
-    /// Says so, once, when the universe has died or settled, and pauses if that is wanted.
-    fn watch_for_the_end(&mut self, old: &Status, status: &Status, shared: &mut Shared) {
-        let is_empty = status.bounds.is_none();
-        let has_died = is_empty
-            && old.bounds.is_some()
-            && !status.rule.automaton().background_is_live(1)
-            && !status.rule.automaton().is_born_from_nothing();
-        let has_ended =
-            has_died || (status.period.is_some() && (!is_empty || status.rule.automaton().background_is_live(1)));
-        if !has_ended || mem::replace(&mut self.told_settled, !has_died) {
-            return;
-        }
-        let pauses = shared.store.settings().pause_when_settled && self.simulation.is_running();
-        if pauses {
-            self.simulation.pause();
-        }
-        let generation = grouped(&status.generation);
-        let how = match status.period {
-            Some(1) | None => "nothing changes any more".into(),
-            Some(period) => format!("it repeats every {} generations", grouped(&period)),
-        };
-        // On the plane, whatever repeats was most likely opened as an oscillator.
-        if has_died {
-            shared.notices.info(&format!("Everything has died out by generation {generation}."));
-        } else if pauses || status.rule.topology().finite_area().is_some() {
-            shared.notices.info(&format!("The universe has settled by generation {generation}: {how}."));
         }
     }
 }

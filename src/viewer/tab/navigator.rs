@@ -7,6 +7,7 @@ use crate::life::Rect;
 
 const SHORT_MOVE: Duration = Duration::from_millis(140);
 const LONG_MOVE: Duration = Duration::from_millis(380);
+const JOURNEY: Duration = Duration::from_millis(1100);
 /// Points a cell.
 const CLOSEST: f64 = 64.0;
 const CLOSEST_FIT: f64 = 24.0;
@@ -101,6 +102,13 @@ impl Navigator {
         self.fitted = Some(area);
     }
 
+    /// As `fit`, but if that is far away, it draws back on the way to show where it is going.
+    pub fn travel_to(&mut self, area: Rect) {
+        let target = self.fitting(area);
+        let is_far = overview(&self.current, &target) < self.current.zoom.min(target.zoom) / 2.0;
+        self.fly(target, if is_far { JOURNEY } else { LONG_MOVE });
+    }
+
     /// As `fit`, but as close as the view goes.
     pub fn fill_with(&mut self, area: Rect) {
         self.fly(self.target.fitted(area, CLOSEST * self.scale), LONG_MOVE);
@@ -128,9 +136,25 @@ impl Navigator {
         let Some((from, began, time)) = self.flight else { return };
         match now.saturating_duration_since(began).div_duration_f64(time) {
             1.0.. => self.arrive(),
+            gone if time == JOURNEY => self.current = on_a_journey(&from, &self.target, gone),
             gone => self.current = between(&from, &self.target, (1.0 - gone).powi(3)),
         }
     }
+}
+
+/// The zoom that shows both cameras' centres.
+fn overview(from: &Camera, to: &Camera) -> f64 {
+    let [across, down] = from.centre.offset_from(to.centre);
+    f64::from(to.size[0].min(to.size[1])) / across.hypot(down)
+}
+
+/// It crosses over in the middle of its time, while it is furthest out.
+fn on_a_journey(from: &Camera, to: &Camera, gone: f64) -> Camera {
+    let ease = |share: f64| (1.0 - (share.clamp(0.0, 1.0) * std::f64::consts::PI).cos()) / 2.0;
+    let (end, top) = (if gone < 0.5 { from.zoom } else { to.zoom }, overview(from, to));
+    let zoom = end * (top / end).powf(ease(2.0 * gone.min(1.0 - gone)));
+    let way_left = 1.0 - ease(ease((gone - 0.2) / 0.6));
+    Camera { centre: to.centre.moved(from.centre.offset_from(to.centre).map(|cells| cells * way_left)), zoom, ..*to }
 }
 
 /// The camera with a share of the way `left` to go. A point that is in the same place in both views stays there.

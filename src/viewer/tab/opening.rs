@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::camera_control::CameraControl;
 use crate::camera::Position;
 use crate::formats::{self, Loaded, ReadError, ReadOptions, ViewHints};
-use crate::life::{About, Pattern, Rule, Soup, Start, Topology};
+use crate::life::{About, Pattern, Rule, Soup, SoupSymmetry, Start, Topology};
 use crate::text::{excerpt, grouped};
 use crate::universe::{Options, supports};
 use crate::viewer::folders::pattern_files;
@@ -47,7 +47,7 @@ pub fn default_soup(side: u32, options: &Options) -> SoupRecipe {
     let torus = Rule::default().with_topology(Topology::torus(side, side));
     let (side, rule) =
         if supports(options.engine, &torus).is_ok() { (side, torus) } else { (SMALL_SOUP_SIDE, Rule::default()) };
-    SoupRecipe { size: [side; 2], density: SOUP_DENSITY, seed: None, rule }
+    SoupRecipe { size: [side; 2], density: SOUP_DENSITY, seed: None, rule, ..SoupRecipe::default() }
 }
 
 /// Looks for the pattern files among `paths`.
@@ -153,17 +153,30 @@ impl OpenFile {
         }
         shared.tasks.cancel_all(Kind::Open);
         let seed = recipe.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
-        self.open_soup(Soup::new(width, height, recipe.density, seed), recipe.rule, simulation);
+        let soup = Soup::new(width, height, recipe.density, seed);
+        if recipe.symmetry == SoupSymmetry::default() {
+            return self.open_soup(soup, recipe.rule, simulation);
+        }
+        self.soup_recipe = SoupRecipe { seed: None, ..recipe.clone() };
+        shared.tasks.spawn(Kind::Open, "Making the soup".into(), move |_| {
+            let pattern = recipe.symmetry.pattern(&soup, recipe.rule);
+            Ok(Outcome::SymmetricSoup(Box::new(pattern.map_err(|error| format!("Cannot make the soup: {error}."))?)))
+        });
+    }
+
+    pub fn open_symmetric_soup(&mut self, pattern: Pattern, simulation: &mut Simulation) {
+        let document = Document::new(pattern.about.clone(), "Soup", None);
+        self.start("new soup", 0, Timeline::new(document, Start::Pattern(pattern)), simulation);
     }
 
     fn open_soup(&mut self, soup: Soup, rule: Rule, simulation: &mut Simulation) {
-        let Soup { area, density, seed } = soup;
+        let (Soup { area, density, .. }, symmetry) = (soup, SoupSymmetry::default());
         let size = [area.width(), area.height()].map(|side| u32::try_from(side).unwrap_or(u32::MAX));
-        self.soup_recipe = SoupRecipe { size, density, seed: None, rule: rule.clone() };
+        self.soup_recipe = SoupRecipe { size, density, seed: None, symmetry, rule: rule.clone() };
         let about = About {
             name: Some(format!("Soup {}×{}", grouped(&size[0]), grouped(&size[1]))),
             author: None,
-            comments: vec![format!("--soup {}x{} --density {density} --seed {seed}", size[0], size[1])],
+            comments: vec![soup.command_line(symmetry)],
         };
         self.start(
             "new soup",

@@ -59,7 +59,13 @@ fn a_selection_is_identified_apart_from_what_surrounds_it() {
 fn a_large_universe_is_read_in_bands_and_its_ghost_is_coarse() {
     let mut viewer = Viewer::for_tests();
     let rule = "B3/S23:T9000,9000".parse().unwrap();
-    viewer.act([Action::NewSoup(SoupRecipe { size: [9000; 2], density: 0.002, seed: Some(3), rule })]);
+    viewer.act([Action::NewSoup(SoupRecipe {
+        symmetry: Default::default(),
+        size: [9000; 2],
+        density: 0.002,
+        seed: Some(3),
+        rule,
+    })]);
     assert!(viewer.status().bytes > 16 << 20);
     viewer.act([Action::Copy]);
     let text = clipboard(&mut viewer);

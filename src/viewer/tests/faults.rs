@@ -69,7 +69,13 @@ fn a_run_stops_at_the_memory_budget_with_its_reason_and_can_still_be_rewound() {
 fn a_soup_that_cannot_be_allocated_leaves_the_universe() {
     let mut viewer = showing(GLIDER);
     let (before, rule) = (viewer.cells(), "B3/S23:T1000000,1000000".parse().unwrap());
-    viewer.act([Action::NewSoup(SoupRecipe { size: [1_000_000; 2], density: 0.5, seed: None, rule })]);
+    viewer.act([Action::NewSoup(SoupRecipe {
+        symmetry: Default::default(),
+        size: [1_000_000; 2],
+        density: 0.5,
+        seed: None,
+        rule,
+    })]);
     assert!(viewer.said().contains("Cannot open Soup 1,000,000×1,000,000: "), "{}", viewer.said());
     assert_eq!((viewer.cells(), viewer.status().undo), (before, Some("open")));
 }

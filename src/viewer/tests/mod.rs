@@ -1,6 +1,7 @@
 //! The viewer, driven by actions alone, on the real engines.
 
 mod camera;
+mod census;
 mod editing;
 mod faults;
 mod files;

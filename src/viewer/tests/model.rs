@@ -207,6 +207,7 @@ fn do_something(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng, rules: &[
         30 => {
             let seed = rng.u64(..);
             viewer.act([Action::NewSoup(SoupRecipe {
+                symmetry: Default::default(),
                 size: [12, 12],
                 density: 0.4,
                 seed: Some(seed),

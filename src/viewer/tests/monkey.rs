@@ -111,7 +111,13 @@ fn random_action(rng: &mut Rng, viewer: &Viewer, files: &[PathBuf], out: &Path) 
         54..58 => Action::SetTool(tool),
         58..61 => Action::GoToGeneration(if rng.usize(..10) == 0 { u64::MAX } else { rng.u64(..60) }),
         61 => Action::SetSpeed(Speed::from_notch(rng.u8(..10))),
-        62..64 => Action::NewSoup(SoupRecipe { size, density: number(rng, 0.0..1.0), seed: Some(rng.u64(..)), rule }),
+        62..64 => Action::NewSoup(SoupRecipe {
+            symmetry: Default::default(),
+            size,
+            density: number(rng, 0.0..1.0),
+            seed: Some(rng.u64(..)),
+            rule,
+        }),
         64..67 => Action::SetRule(rule),
         // Each reversal is another kernel to compile.
         67 if viewer.status().rule.automaton().to_string() == "B3/S23" => Action::ReverseRule,

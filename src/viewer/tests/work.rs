@@ -27,7 +27,13 @@ fn work_that_was_never_saved_comes_back_cell_for_cell() {
     for checkpoint in [false, true] {
         let folder = tempfile::tempdir().unwrap();
         let mut viewer = stored_in(folder.path());
-        let recipe = SoupRecipe { size: [200; 2], density: 0.4, seed: Some(5), rule: "345/2/4".parse().unwrap() };
+        let recipe = SoupRecipe {
+            symmetry: Default::default(),
+            size: [200; 2],
+            density: 0.4,
+            seed: Some(5),
+            rule: "345/2/4".parse().unwrap(),
+        };
         viewer.act([Action::NewSoup(recipe), Action::GoToGeneration(9)]);
         if checkpoint {
             viewer.checkpoint();
@@ -141,7 +147,8 @@ fn large_edits_take_no_room_in_history_or_an_autosave_and_the_latest_can_always_
     let folder = tempfile::tempdir().unwrap();
     let mut viewer = stored_in(folder.path());
     viewer.tab.simulation.command(Command::HistoryBudget(40_000));
-    let recipe = SoupRecipe { size: [900; 2], density: 0.4, seed: Some(5), rule: Rule::default() };
+    let recipe =
+        SoupRecipe { symmetry: Default::default(), size: [900; 2], density: 0.4, seed: Some(5), rule: Rule::default() };
     viewer.act([Action::NewSoup(recipe), Action::SelectAll]);
     let soup = viewer.cells();
     let flip = Action::Turn(crate::viewer::Turn::FlipLeftRight);

@@ -1,0 +1,123 @@
+//! Splits cells into the parts that evolve alone just as they do together.
+
+use rustc_hash::FxHashMap;
+
+use super::bitmap::Bitmap;
+use super::flood::Flood;
+use super::stepper::{Stepper, offset};
+use crate::life::Point;
+
+/// Every way to halve this many islands is tried.
+const MOST_ISLANDS: usize = 10;
+
+/// Which of the first generation's cells each live cell descends from.
+type Owners = FxHashMap<Point, usize>;
+
+/// The parts that keep out of each other's way for some generations. If the cells are the same again by then, with a
+/// `displacement`, then so is each part.
+pub fn parts(
+    stepper: &Stepper,
+    cells: &Bitmap,
+    generation: u64,
+    time: u64,
+    displacement: Option<[i64; 2]>,
+) -> Vec<Bitmap> {
+    let start: Vec<Point> = cells.iter().collect();
+    let mut groups = Groups { leaders: (0..start.len()).collect(), count: start.len() };
+    // Two parts that have been joined may disturb a third at an earlier time, so it is run until nothing is joined.
+    loop {
+        let (before, mut owners) = (groups.count, start.iter().copied().zip(0..).collect::<Owners>());
+        for generation in generation..generation + time {
+            for (cell, &owner) in &owners {
+                let touching = stepper.neighbours.iter().filter_map(|&step| owners.get(&cell.moved(step)));
+                touching.for_each(|&other| groups.join(owner, other));
+            }
+            if groups.count == 1 {
+                return vec![cells.clone()];
+            }
+            owners = next_owners(stepper, &owners, generation, &mut groups);
+        }
+        for (index, cell) in start.iter().enumerate() {
+            let again = displacement.and_then(|displacement| owners.get(&cell.moved(displacement)));
+            again.into_iter().for_each(|&owner| groups.join(index, owner));
+        }
+        if groups.count == before {
+            break;
+        }
+    }
+    let mut members = vec![Vec::new(); start.len()];
+    start.iter().enumerate().for_each(|(index, &cell)| members[groups.leader(index)].push(cell));
+    members.iter().filter_map(|cells| Bitmap::of(cells)).collect()
+}
+
+/// Joins the groups around each cell that does not do what those groups would make it do alone.
+fn next_owners(stepper: &Stepper, owners: &Owners, generation: u64, groups: &mut Groups) -> Owners {
+    let mut around = FxHashMap::<Point, [Option<usize>; 9]>::default();
+    for (cell, &owner) in owners {
+        (0..9).for_each(|place| around.entry(cell.moved(offset(8 - place))).or_default()[place] = Some(owner));
+    }
+    let mut next = Owners::default();
+    for (cell, nine) in around {
+        let nine = nine.map(|owner| owner.map(|owner| groups.leader(owner)));
+        let those =
+            |which: &dyn Fn(usize) -> bool| (0..9).filter(|&at| nine[at].is_some_and(which)).map(|at| 1 << at).sum();
+        let lives = stepper.lives(those(&|_| true), generation);
+        let present = (0..9).filter_map(|at| nine[at].filter(|_| !nine[..at].contains(&nine[at])));
+        let mut parents = present.clone().filter(|&group| stepper.lives(those(&|other| other == group), generation));
+        let owner = match (lives, parents.next(), parents.next()) {
+            (true, only @ Some(_), None) | (false, only @ None, _) => only,
+            _ => present.reduce(|first, other| (groups.join(first, other), first).1),
+        };
+        next.extend(owner.filter(|_| lives).map(|owner| (cell, owner)));
+    }
+    next
+}
+
+/// Two halves of a still life or oscillator that do without each other. [`parts`] misses those where an island needs
+/// only one of two others.
+pub fn halves(stepper: &Stepper, phases: &[Bitmap], generation: u64) -> Option<[Bitmap; 2]> {
+    let (cells, reach) = (phases.first()?, phases.iter().map(|phase| phase.area).reduce(|a, b| a.union(&b))?);
+    let mut trail = Bitmap::empty(reach);
+    phases.iter().for_each(|phase| trail.add(phase));
+    let mut flood = Flood::of_touching(trail);
+    let islands: Vec<_> = cells.iter().filter_map(|cell| flood.take(cell).and_then(|_| flood.part_of(cells))).collect();
+    if !(3..=MOST_ISLANDS).contains(&islands.len()) {
+        return None;
+    }
+    (1..1_u32 << (islands.len() - 1)).find_map(|choice| {
+        let mut halves = [(); 2].map(|()| Bitmap::empty(cells.area));
+        islands.iter().enumerate().for_each(|(at, island)| halves[choice as usize >> at & 1].add(island));
+        let [a, b] = [halves[0].trimmed()?, halves[1].trimmed()?];
+        let mut alone = stepper.phases(a.clone(), generation).zip(stepper.phases(b.clone(), generation));
+        let adds_up = phases.iter().all(|whole| {
+            alone.next().is_some_and(|(a, b)| {
+                a.population() + b.population() == whole.population()
+                    && a.iter().all(|cell| whole.get(cell) && !b.get(cell))
+                    && b.iter().all(|cell| whole.get(cell))
+            })
+        });
+        (adds_up && alone.next().is_some_and(|again| (&again.0, &again.1) == (&a, &b))).then_some([a, b])
+    })
+}
+
+/// Sets that can be joined.
+struct Groups {
+    leaders: Vec<usize>,
+    count: usize,
+}
+
+impl Groups {
+    fn leader(&mut self, mut member: usize) -> usize {
+        while self.leaders[member] != member {
+            self.leaders[member] = self.leaders[self.leaders[member]];
+            member = self.leaders[member];
+        }
+        member
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.leader(a), self.leader(b));
+        self.leaders[a.max(b)] = a.min(b);
+        self.count -= usize::from(a != b);
+    }
+}

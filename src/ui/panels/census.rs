@@ -1,0 +1,99 @@
+//! The census: each kind of object, rarest first.
+
+use std::collections::HashMap;
+
+use egui::{TextureHandle, Ui};
+
+use super::opening::Opening;
+use crate::census::ObjectCount;
+use crate::text::grouped;
+use crate::ui::gui::Gui;
+use crate::ui::row::{self, Row};
+use crate::ui::{commands, icons, widgets};
+use crate::viewer::{Action, Counted, Marks, Thumbnail};
+
+const PICTURE: f32 = 50.0;
+
+#[derive(Default)]
+pub struct CensusList {
+    /// Of the rows in sight, by apgcode.
+    textures: HashMap<String, TextureHandle>,
+}
+
+/// The part that does not scroll.
+pub(super) fn summary(ui: &mut Ui, gui: &mut Gui, opening: Opening) {
+    let (viewer, selection) = (gui.viewer, gui.viewer.editor().selection());
+    if opening != Opening::AlreadyOpen && viewer.census().is_none() && viewer.status().bounds.is_some() {
+        gui.act(Action::TakeCensus);
+    }
+    match viewer.census() {
+        Some(Counted { census, selection, .. }) => {
+            let plural =
+                |count: u64, what: &str| format!("{} {what}{}", grouped(&count), if count == 1 { "" } else { "s" });
+            ui.label(format!(
+                "{} of {}",
+                plural(census.total(), "object"),
+                plural(census.objects().len() as u64, "kind")
+            ));
+            let place = if selection.is_some() { "In the selection, at" } else { "At" };
+            let rest = match census.unsettled_cells() {
+                0 => "Everything had settled.".into(),
+                cells => format!("{} had not settled.", plural(cells, "cell")),
+            };
+            widgets::note(ui, &format!("{place} generation {}. {rest}", grouped(&census.generation())));
+        }
+        None => {
+            widgets::note(ui, "Counts the still lifes, oscillators and spaceships, and shows where the rare ones are.")
+        }
+    }
+    ui.horizontal(|ui| {
+        let label = match (viewer.is_counting(), selection, viewer.census()) {
+            (true, ..) => "Counting…",
+            (_, Some(_), _) => "Count the selection",
+            (.., Some(_)) => "Count again",
+            _ => "Count",
+        };
+        if ui.add_enabled(!viewer.is_counting(), widgets::primary(label).min_width(110.0)).clicked() {
+            gui.act(Action::TakeCensus);
+        }
+        widgets::trailing(ui, |ui| gui.flat(ui, &commands::EXPORT_CENSUS, Some("CSV")));
+    });
+}
+
+impl CensusList {
+    pub fn forget_textures(&mut self) {
+        self.textures.clear();
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, gui: &mut Gui) {
+        let (viewer, mut before) = (gui.viewer, std::mem::take(&mut self.textures));
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for kind in viewer.census().iter().flat_map(|counted| counted.census.objects()).rev() {
+            if Row::skip(ui, Row::height(true, PICTURE)) {
+                continue;
+            }
+            let (apgcode, extra) = (kind.apgcode(), Some((icons::COPY, "Copy as RLE")));
+            let selected = viewer.marks().and_then(Marks::apgcode) == Some(apgcode);
+            let shown = Row { title: kind.label(), detail: &detail(kind), selected, picture: PICTURE, extra }.show(ui);
+            if shown.row.clicked() {
+                gui.act(if selected { Action::NextMark } else { Action::MarkKind(apgcode.into()) });
+            } else if shown.extra_clicked {
+                gui.act(Action::CopyKind(apgcode.into()));
+            }
+            if ui.is_rect_visible(shown.picture) {
+                let texture = before.remove(apgcode).unwrap_or_else(|| row::upload(ui, &Thumbnail::of(kind.picture())));
+                row::paint_thumbnail(ui, &texture, shown.picture, &viewer.style().theme);
+                self.textures.insert(apgcode.into(), texture);
+            }
+        }
+    }
+}
+
+fn detail(kind: &ObjectCount) -> String {
+    let behaviour = match (kind.is_spaceship(), kind.period()) {
+        (true, period) => format!("spaceship, period {period}"),
+        (false, 1) => "still life".into(),
+        (false, period) => format!("period {period}"),
+    };
+    format!("{} found · {behaviour}", grouped(&kind.count()))
+}

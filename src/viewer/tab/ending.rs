@@ -1,0 +1,80 @@
+//! Notices when a universe has died or settled, and says so once.
+
+use std::collections::HashSet;
+use std::mem;
+
+use num_bigint::BigUint;
+
+use crate::census::Census;
+use crate::life::Pattern;
+use crate::text::grouped;
+use crate::viewer::notices::{Offer, Severity};
+use crate::viewer::shared::Shared;
+use crate::viewer::simulation::{Simulation, Status};
+
+/// A soup whose gliders fly on never repeats. It looks settled once its population has kept to this many values, for
+/// this many reports and generations.
+const MOST_POPULATIONS: usize = 48;
+const QUIET_REPORTS: u32 = 120;
+const QUIET_GENERATIONS: u64 = 300;
+
+#[derive(Default)]
+pub struct Ending {
+    told_settled: bool,
+    offered_census: bool,
+    populations: HashSet<BigUint>,
+    /// Since the populations were last too many: the reports, and the first one's generation.
+    quiet: (u32, u64),
+}
+
+impl Ending {
+    /// Call it for each report of the same cells, further on.
+    pub fn watch(&mut self, old: &Status, status: &Status, simulation: &mut Simulation, shared: &mut Shared) {
+        let (automaton, is_empty) = (status.rule.automaton(), status.bounds.is_none());
+        let flashes = automaton.background_is_live(1);
+        let has_died = is_empty && old.bounds.is_some() && !flashes && !automaton.is_born_from_nothing();
+        self.told_settled &= status.period.is_some();
+        let generation = grouped(&status.generation);
+        if !has_died && (status.period.is_none() || (is_empty && !flashes)) {
+            if self.looks_settled(status) && status.document.is_soup() && !self.offered_census {
+                let offer = self.offer(status);
+                offer.inspect(|_| shared.notices.add(Severity::Info, "The soup looks settled.", offer));
+            }
+            return;
+        }
+        if mem::replace(&mut self.told_settled, !has_died) {
+            return;
+        }
+        let pauses = shared.store.settings().pause_when_settled && simulation.is_running();
+        if pauses {
+            simulation.pause();
+        }
+        let how = match status.period {
+            Some(1) | None => "nothing changes any more".into(),
+            Some(period) => format!("it repeats every {} generations", grouped(&period)),
+        };
+        // On the plane, whatever repeats was most likely opened as an oscillator.
+        if has_died {
+            shared.notices.info(&format!("Everything has died out by generation {generation}."));
+        } else if pauses || status.rule.topology().finite_area().is_some() || status.document.is_soup() {
+            shared.notices.remove(|notice| notice.offer == Some(Offer::Census));
+            let text = format!("The universe has settled by generation {generation}: {how}.");
+            shared.notices.add(Severity::Info, &text, self.offer(status));
+        }
+    }
+
+    fn looks_settled(&mut self, status: &Status) -> bool {
+        if self.populations.len() > MOST_POPULATIONS || self.quiet.1 > status.generation {
+            (self.populations, self.quiet) = (HashSet::new(), (0, status.generation));
+        }
+        self.populations.insert(status.population.clone());
+        self.quiet.0 = self.quiet.0.saturating_add(1);
+        self.quiet.0 >= QUIET_REPORTS && status.generation - self.quiet.1 >= QUIET_GENERATIONS
+    }
+
+    fn offer(&mut self, status: &Status) -> Option<Offer> {
+        self.offered_census = true;
+        let can_count = Census::check(&Pattern { rule: status.rule.clone(), ..Pattern::default() }).is_ok();
+        (can_count && status.bounds.is_some()).then_some(Offer::Census)
+    }
+}
