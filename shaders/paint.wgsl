@@ -32,15 +32,24 @@ struct Painting {
     level: u32,
     // Cells along a square's side.
     side: f32,
-    // The shade of a square with one live cell.
-    faintest: f32,
-    // What is left of heat and of a trail since the last picture. 
+    // The user's brightness, as a power of the shade.
+    gamma: f32,
+    // What is left of heat and of a trail since the last picture.
     cooling: f32,
     fading: f32,
     inverted: u32,
     multi_state: u32,
     // Whether this picture's generation is odd, and whether the last one's was.
     odd: vec2u,
+    // In squares.
+    size: vec2f,
+    // The exposure: see exposure.rs.
+    populations: vec3f,
+    // That of a square which the last picture did not have.
+    unseen_heat: f32,
+    shades: vec2f,
+    // 0 if the last value of this generation's parity is too old to compare with.
+    trust: f32,
 }
 
 @group(0) @binding(0) var<uniform> painting: Painting;
@@ -150,9 +159,22 @@ fn tint_at(square: vec2i) -> vec3f {
     return sum.rgb / max(sum.a, 1.0);
 }
 
-// The square root spreads out the few per cent at which most rules settle.
+// Where a square goes on the density ramp.
 fn shade(value: f32) -> f32 {
-    return mix(painting.faintest, 1.0, saturate(sqrt(value) / painting.side * 1.25));
+    let stops = painting.populations;
+    let along = saturate((log2(max(value, 1.0)) - stops.xy) / (stops.yz - stops.xy));
+    let place = mix(mix(painting.shades.x, painting.shades.y, along.x), 1.0, along.y);
+    return select(pow(max(place, 0.01), painting.gamma), 1.0, painting.level == 0u);
+}
+
+// One reading for the exposure, from a scattered place.
+@fragment
+fn meter(@builtin(position) position: vec4f) -> @location(0) u32 {
+    let scatter = fract(vec2f(0.7549, 0.5698) * (position.x * 7.0 + position.y * 31.0));
+    let last = vec2i(painting.size) - 1;
+    let square = min(vec2i((floor(position.xy) + scatter) / vec2f(128.0, 96.0) * painting.size), last);
+    let nearby = vec2f(value_at(min(square + vec2i(5, 2), last)), value_at(clamp(square + vec2i(-2, 5), vec2i(0), last)));
+    return (bitcast<u32>(shown(value_at(square))) & ~3u) | u32(shown(nearby.x) > 0.0) | (u32(shown(nearby.y) > 0.0) << 1u);
 }
 
 @fragment
@@ -160,7 +182,7 @@ fn plain(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let value = shown(value_at(vec2i(position.xy)));
     let is_state = painting.level == 0u || value == 0.0;
     if TINTED && value > 0.0 {
-        return vec4f(mix(ramp(STATE_COLOURS, 0.0).rgb, tint_at(vec2i(position.xy)), mix(0.35, 1.0, shade(value))), 0.0);
+        return vec4f(mix(ramp(STATE_COLOURS, 0.0).rgb, tint_at(vec2i(position.xy)), saturate(0.3 + shade(value))), 0.0);
     }
     let colour = ramp(select(DENSITY_RAMP, STATE_COLOURS, is_state), select(shade(value), value / 255.0, is_state));
     // The presenter finds a cell's icon by its alpha.
@@ -180,14 +202,15 @@ fn with_memory(@builtin(position) position: vec4f) -> Remembered {
 
     let place = position.xy * painting.past_scale + painting.past_offset;
     let was_seen = all(place >= vec2f(0.0)) && all(place < painting.past_size);
-    let unseen = vec4u(0u, 0u, select(0u, 0xffffu, MODE == AGE), 0u);
+    let unseen = vec4u(0u, 0u, u32(painting.unseen_heat * 65535.0), 0u);
     let memory = select(unseen, textureLoad(past, vec2i(place * f32(was_seen)), 0), was_seen);
     let earlier = select(vec2u(now), memory.xy, was_seen && painting.past_scale == 1.0);
 
     // Comparing generations of the same parity keeps blinkers from counting as activity.
     let gaps = abs(((vec2i(earlier) - i32(now)) << vec2u(16u)) >> vec2u(16u));
     let gap = select(gaps.xx, gaps.yy, painting.odd != vec2u(0u));
-    var stimulus = saturate(sqrt(f32(gap.x) / min(painting.side, 512.0) * 3.0));
+    // Chaos changes a square's population by about its square root.
+    var stimulus = saturate(f32(gap.x) * inverseSqrt(clamp(value, 1.0, 4096.0))) * painting.trust;
     if MODE == AGE && painting.level == 0u {
         stimulus = f32(gap.y != 0);
     }

@@ -181,6 +181,8 @@ pub struct Style {
     pub true_colours: bool,
     /// Show a rule's icons when cells are large.
     pub icons: bool,
+    /// Of the view from afar, from -100 to 100.
+    pub brightness: i8,
 }
 
 impl Default for Style {
@@ -191,6 +193,7 @@ impl Default for Style {
             grid_lines: true,
             true_colours: false,
             icons: true,
+            brightness: 0,
         }
     }
 }

@@ -39,7 +39,7 @@ impl AdapterArguments {
 
 impl EngineArguments {
     pub fn options(&self) -> Options {
-        Options { engine: self.engine, memory: self.memory, adapter: self.adapter.choice(), gpu: None }
+        Options { engine: self.engine, memory: self.memory, adapter: self.adapter.choice(), ..Options::default() }
     }
 
     /// Whether the user left the engine and the adapter to us.

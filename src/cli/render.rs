@@ -54,6 +54,9 @@ pub struct Arguments {
     /// A built-in theme's name, or a theme file
     #[arg(long, value_name = "NAME")]
     theme: Option<String>,
+    /// Of the view from afar, from -100 to 100
+    #[arg(long, value_name = "N", default_value_t = 0, allow_hyphen_values = true, value_parser = clap::value_parser!(i8).range(-100..=100))]
+    brightness: i8,
     /// Leave the grid lines out
     #[arg(long)]
     no_grid: bool,
@@ -71,6 +74,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     atomic_file::check_writable(path).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
     let style = Style {
         icons: true,
+        brightness: arguments.brightness,
         theme: arguments.theme.as_deref().map_or_else(|| Ok(Style::default().theme), theme)?,
         mode: arguments.colours,
         grid_lines: !arguments.no_grid,

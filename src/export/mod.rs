@@ -115,6 +115,13 @@ pub fn png(
     let (presenter, [width, height]) = (presenter(canvas.gpu()), shot.camera.size);
     // Bands of about one piece's pixels, so that memory does not grow with the picture.
     let piece_rows = (PIECE * PIECE / width).min(PIECE);
+    // All the pieces get the exposure of one in the middle.
+    let mut meter = canvas.borrowing_memory();
+    universe.paint(
+        &mut meter,
+        &Camera { size: shot.camera.size.map(|side| side.min(PIECE)), ..shot.camera },
+        &shot.style,
+    )?;
     write(path, |file| {
         let mut encoder = png::Encoder::new(file, width, height);
         encoder.set_color(png::ColorType::Rgb);
@@ -129,7 +136,7 @@ pub fn png(
                 let camera = Camera { centre: shot.camera.position_at(Pixel(middle)), size, ..shot.camera };
                 // Each piece starts from the same memory, and leaves the view's own as it was.
                 let piece =
-                    pixels(universe, &mut canvas.borrowing_memory(), &presenter, &Shot { camera, ..shot.clone() })?;
+                    pixels(universe, &mut canvas.for_piece(&meter), &presenter, &Shot { camera, ..shot.clone() })?;
                 for (row, part) in rows.iter_mut().zip(piece.chunks(size[0] as usize * 4)) {
                     row.extend(part.chunks(4).flat_map(|pixel| &pixel[..3]));
                 }

@@ -21,8 +21,8 @@ pub use engine_error::EngineError;
 pub use geometry::{COORDINATE_LIMIT, GENERATION_LIMIT, Point, Rect};
 pub use pattern::{About, Pattern};
 pub use rule::{
-    Automaton, Circuits, Counts, DecisionTree, Finder, FlatTree, Icons, Ink, Logic, MOST_RULE_BYTES, NamedRule, Origin,
-    RULE_SUFFIXES, Rule, RuleError, RuleText, SHAPES, Stencil, WideRule, catalogue,
+    Automaton, Circuits, Counts, DecisionTree, Finder, FlatTree, Icons, Ink, Logic, MOST_RULE_BYTES, Origin,
+    RULE_SUFFIXES, Rule, RuleError, RuleText, SHAPES, Stencil, Transition, WideRule, catalogue, search_catalogue,
 };
 pub use samples::{Region, Sampler, Samples, StateColours, Tint};
 pub use soup::Soup;

@@ -6,15 +6,15 @@ use egui::{Atom, Button, Panel, Popup, Response, Ui, Vec2};
 use super::commands::{self, Command};
 use super::gui::Gui;
 use super::widgets::{self, Flat};
-use super::{icons, look};
-use crate::viewer::{Action, Speed};
+use super::{icons, look, speed};
 
 /// The widths, in points, below which the bar drops a long rule, its captions, and then what the menu also offers.
 const ROOM_FOR_LONG_RULES: f32 = 1000.0;
 const ROOM_FOR_CAPTIONS: f32 = 900.0;
 const ROOM_FOR_EVERYTHING: f32 = 780.0;
 
-pub fn show(ui: &mut Ui, gui: &mut Gui) {
+/// `step` is the text of the speed menu's field.
+pub fn show(ui: &mut Ui, gui: &mut Gui, step: &mut String) {
     Panel::top("bar").frame(look::dock(ui.visuals(), 7, 7)).show(ui, |ui| {
         let width = ui.available_width();
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
             widgets::divider(ui);
             transport(ui, gui);
             widgets::divider(ui);
-            speed(ui, gui);
+            speed::show(ui, gui, step);
             widgets::divider(ui);
             let rule = &gui.viewer.status().rule;
             let rule = rule.name().map_or_else(|| rule.automaton().to_string(), str::to_owned);
@@ -61,27 +61,6 @@ fn transport(ui: &mut Ui, gui: &mut Gui) {
     gui.icon(ui, &commands::STEP);
 }
 
-fn speed(ui: &mut Ui, gui: &mut Gui) {
-    let current = gui.viewer.speed();
-    gui.icon(ui, &commands::SLOWER);
-    let button = ui.add(Flat::new(&[], "Speed").caption(Some(&current.to_string())).min_width(104.0));
-    menu(&button, |ui| {
-        // Past flat out there is a notch for every power of two; a few of them are enough here.
-        let flat_out = Speed::FLAT_OUT.notch();
-        let notches = (0..flat_out).chain((flat_out..=Speed::FASTEST.notch()).step_by(8));
-        let height = ui.ctx().content_rect().height() - 80.0;
-        ui.set_max_height(height);
-        widgets::scrolling(ui, "speeds", height, |ui| {
-            for speed in notches.map(Speed::from_notch) {
-                if ui.add(Button::new((tick(speed == current), speed.to_string()))).clicked() {
-                    gui.act(Action::SetSpeed(speed));
-                }
-            }
-        });
-    });
-    gui.icon(ui, &commands::FASTER);
-}
-
 /// Opens under `button` when that is pressed.
 pub fn menu(button: &Response, contents: impl FnOnce(&mut Ui)) {
     Popup::menu(button).gap(4.0).width(160.0).show(|ui| {
@@ -90,7 +69,7 @@ pub fn menu(button: &Response, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-fn menu_spacing(ui: &mut Ui) {
+pub fn menu_spacing(ui: &mut Ui) {
     let spacing = ui.spacing_mut();
     (spacing.item_spacing.y, spacing.interact_size.y, spacing.button_padding.x) = (0.0, 26.0, 8.0);
 }

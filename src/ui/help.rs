@@ -54,24 +54,30 @@ fn shortest(columns: &mut [Ui]) -> &mut Ui {
 fn gestures(ui: &mut Ui) {
     widgets::section(ui, "Basics");
     for (label, gesture) in GESTURES {
-        row(ui, label, gesture);
+        row(ui, label, &[gesture.into()]);
     }
     ui.add_space(8.0);
 }
 
 fn keys(ui: &mut Ui, group: &Group) {
     widgets::section(ui, group.title);
-    for command in group.commands().filter(|command| !command.keys.is_empty()) {
-        row(ui, command.label.trim_end_matches('…'), &command.shortcut()).on_hover_text(command.tooltip);
+    let mut commands = group.commands().filter(|command| !command.keys.is_empty());
+    while let Some(command) = commands.next() {
+        let (label, following) = command.summary.unwrap_or((command.label.trim_end_matches('…'), 0));
+        let mut keys = vec![command.shortcut()];
+        // What several keys have in common is written once.
+        let common = keys[0].rfind('+').filter(|&at| at > 0).map_or(String::new(), |at| keys[0][..=at].into());
+        keys.extend(commands.by_ref().take(following).map(|other| other.shortcut().replace(&common, "")));
+        row(ui, label, &keys).on_hover_text(command.tooltip);
     }
     ui.add_space(8.0);
 }
 
-fn row(ui: &mut Ui, label: &str, keys: &str) -> egui::Response {
+fn row(ui: &mut Ui, label: &str, keys: &[String]) -> egui::Response {
     let row = ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         let label = ui.label(label);
-        widgets::trailing(ui, |ui| widgets::keycap(ui, keys));
+        widgets::trailing(ui, |ui| keys.iter().rev().for_each(|key| widgets::keycap(ui, key)));
         label
     });
     row.inner

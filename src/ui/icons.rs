@@ -54,6 +54,15 @@ pub const GLIDER: Icon =
     &[Block(12, 2, 20, 10), Block(22, 12, 30, 20), Block(2, 22, 10, 30), Block(12, 22, 20, 30), Block(22, 22, 30, 30)];
 pub const EYE: Icon = &[Arc(16, 23, 17, -155, -25), Arc(16, 9, 17, 25, 155), Dot(16, 16, 5)];
 pub const CENSUS: Icon = &[Ring(11, 11, 10), Block(8, 8, 14, 14), Ring(24, 24, 7), Dot(24, 24, 2)];
+pub const LINE: Icon = &[Line(&[6, 26, 26, 6]), Dot(6, 26, 3), Dot(26, 6, 3)];
+pub const RECTANGLE: Icon = &[Frame(3, 7, 29, 25)];
+pub const BUCKET: Icon = &[Outline(&[13, 4, 25, 16, 13, 28, 2, 17]), Solid(&[3, 17, 24, 17, 13, 28]), Dot(28, 25, 3)];
+pub const SHRINK: Icon = &[
+    Line(&[3, 11, 11, 11, 11, 3]),
+    Line(&[29, 11, 21, 11, 21, 3]),
+    Line(&[3, 21, 11, 21, 11, 29]),
+    Line(&[29, 21, 21, 21, 21, 29]),
+];
 pub const GRAPH: Icon = &[Line(&[3, 3, 3, 29, 30, 29]), Line(&[8, 22, 14, 12, 20, 18, 28, 6])];
 pub const INFO: Icon = &[Ring(16, 16, 13), Dot(16, 10, 2), Line(&[16, 15, 16, 24])];
 pub const HELP: Icon = &[Ring(16, 16, 13), Arc(16, 13, 4, -180, 70), Line(&[17, 16, 16, 20]), Dot(16, 23, 2)];

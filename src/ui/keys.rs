@@ -27,6 +27,15 @@ pub const fn ctrl_shift(key: Key) -> Binding {
     Binding::Chord(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
 }
 
+/// Ctrl on macOS too, for keys that the system takes with Cmd.
+pub const fn control(key: Key) -> Binding {
+    Binding::Chord(Modifiers::CTRL, key)
+}
+
+pub const fn control_shift(key: Key) -> Binding {
+    Binding::Chord(Modifiers::CTRL.plus(Modifiers::SHIFT), key)
+}
+
 impl Binding {
     pub fn matches(self, event: &Event) -> bool {
         match (self, event) {
@@ -47,9 +56,12 @@ impl Binding {
     /// Whether a text field would act on this key too.
     pub fn edits_text(self) -> bool {
         match self {
-            Self::Chord(_, Key::F1 | Key::F2 | Key::F3 | Key::F4 | Key::F5 | Key::F6 | Key::F11) => false,
+            Self::Chord(
+                _,
+                Key::F1 | Key::F2 | Key::F3 | Key::F4 | Key::F5 | Key::F6 | Key::F7 | Key::F8 | Key::F9 | Key::F11,
+            ) => false,
             Self::Chord(_, Key::A | Key::C | Key::V | Key::X | Key::Y | Key::Z) | Self::Typed(_) => true,
-            Self::Chord(modifiers, _) => !modifiers.command || self.works_controls(),
+            Self::Chord(modifiers, _) => !(modifiers.command || modifiers.ctrl) || self.works_controls(),
         }
     }
 }
@@ -62,6 +74,8 @@ impl std::fmt::Display for Binding {
         };
         if modifiers.command {
             out.write_str(if cfg!(target_os = "macos") { "Cmd+" } else { "Ctrl+" })?;
+        } else if modifiers.ctrl {
+            out.write_str("Ctrl+")?;
         }
         if modifiers.shift {
             out.write_str("Shift+")?;

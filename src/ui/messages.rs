@@ -140,29 +140,6 @@ fn notice(ui: &mut Ui, notice: &Notice, gui: &mut Gui) {
     }
 }
 
-/// Returns whether it is still wanted.
-pub fn hint(context: &Context, view: Rect) -> bool {
-    let area = Area::new(Id::unique("hint")).pivot(Align2::CENTER_TOP).fixed_pos(view.center_top() + vec2(0.0, GUTTER));
-    let line = |ui: &mut Ui| {
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        if view.width() > 700.0 {
-            ui.label("Scroll to zoom.");
-        }
-        ui.label("Drop a pattern file here, or open copied text with");
-        widgets::keycap(ui, &commands::OPEN_CLIPBOARD.shortcut());
-        ui.add_space(8.0);
-        ui.label("Help");
-        widgets::keycap(ui, &commands::HELP.shortcut());
-        !ui.add(Flat::new(icons::CLOSE, "Hide the hint")).clicked()
-    };
-    let card = |ui: &mut Ui| {
-        ui.spacing_mut().interact_size.y = 30.0;
-        let frame = look::card(ui.visuals()).inner_margin(Margin { left: 14, ..Margin::same(3) });
-        frame.show(ui, |ui| ui.horizontal(line).inner).inner
-    };
-    view.width() < 580.0 || area.show(context, card).inner
-}
-
 pub fn drop_target(context: &Context, view: Rect) {
     let files = context.input(|input| input.raw.hovered_files.iter().map(|file| file.path.clone()).collect::<Vec<_>>());
     let text = match files.as_slice() {

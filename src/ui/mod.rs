@@ -19,7 +19,10 @@ mod palette;
 mod panels;
 mod question;
 mod row;
+mod scenes;
+mod speed;
 mod status;
+mod tabs;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -53,6 +56,8 @@ pub struct Interface {
     viewport: Viewport,
     chooser: Option<Chooser>,
     hint: bool,
+    /// As typed in the speed menu.
+    step: String,
     /// The theme that the controls are coloured for.
     theme: Option<Arc<Theme>>,
     /// From outside a frame, for the next one.
@@ -70,6 +75,7 @@ impl Interface {
             viewport: Viewport::default(),
             chooser: None,
             hint,
+            step: String::new(),
             theme: None,
             pasted: None,
         }
@@ -116,7 +122,8 @@ impl Interface {
         self.input.begin(ui.ctx(), modal, &mut gui);
 
         if !self.layout.full_screen {
-            bar::show(ui, &mut gui);
+            bar::show(ui, &mut gui, &mut self.step);
+            tabs::show(ui, &mut gui);
             status::show(ui, &mut gui);
             tools::rail(ui, &mut gui);
             self.panels.show(ui, &mut gui);
@@ -149,7 +156,7 @@ impl Interface {
     fn floating(&mut self, context: &Context, gui: &mut Gui) {
         let area = self.viewport.rect();
         if !self.layout.full_screen && !tools::options(context, area, gui) && self.hint {
-            self.hint = messages::hint(context, area);
+            self.hint = scenes::welcome(context, area, gui);
         }
         messages::show(context, self.viewport.clear_of_minimap(), gui);
         messages::drop_target(context, area);
@@ -170,7 +177,13 @@ impl Interface {
             Intent::Act(action) => {
                 self.hint &= !matches!(
                     action,
-                    Action::Open(_) | Action::OpenPaths(_) | Action::Drop(_) | Action::NewSoup(_) | Action::Press(..)
+                    Action::Open(_)
+                        | Action::OpenPaths(_)
+                        | Action::Drop(_)
+                        | Action::NewSoup(_)
+                        | Action::NewEmpty
+                        | Action::NewTab
+                        | Action::Press(..)
                 );
                 vec![Output::Act(action)]
             }

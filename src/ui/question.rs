@@ -28,7 +28,23 @@ pub fn show(context: &Context, question: &Question, gui: &mut Gui) {
             explain(ui, "Recover unsaved work?", &text);
             buttons(ui, ("Recover", answer(Answer::Recover)), "Not now", "Delete")
         }
-        Question::Unsaved { name } => {
+        Question::Unsaved { names, all_have_files } if names.len() > 1 => {
+            ui.heading(RichText::new("Save before closing?").strong());
+            ui.label("These have edits that are not saved.");
+            widgets::scrolling(ui, "unsaved", 200.0, |ui| {
+                names.iter().for_each(|name| _ = ui.strong(format!("•  {name}")))
+            });
+            let save = if *all_have_files {
+                ("Save all", answer(Answer::SaveAll(None)))
+            } else {
+                widgets::note(ui, "Those that have no file yet go into a folder that you choose.");
+                ("Save all…", Intent::Choose(Purpose::SaveAllAndClose))
+            };
+            ui.add_space(12.0);
+            buttons(ui, save, "Cancel", "Discard all")
+        }
+        Question::Unsaved { names, .. } => {
+            let name = names.concat();
             explain(ui, "Save before closing?", &format!("“{name}” has edits that are not saved."));
             let save = match gui.viewer.status().document.own_file() {
                 Some(path) => ("Save", answer(Answer::Save(path.into()))),

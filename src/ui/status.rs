@@ -79,7 +79,9 @@ fn remarks(ui: &mut Ui, gui: &Gui) {
     if gui.viewer.status().edited {
         reading(ui, "", "Unsaved edits", Sense::hover());
     }
-    if let Some((remark, reason)) = remark(gui.viewer.status()) {
+    let step = gui.viewer.speed().exact_step().filter(|_| gui.viewer.status().is_moving());
+    let exact = step.map(|step| (format!("Steps of {}", count(&step)), "only whole steps are shown"));
+    if let Some((remark, reason)) = exact.or_else(|| remark(gui.viewer.status())) {
         let full = format!("{remark}: {reason}");
         let weak = |text: &str| egui::RichText::new(text).size(12.5).weak();
         let fits = |text: &&String| {

@@ -1,14 +1,14 @@
 //! The rail of tools on the left, and the options of the tool, selection or stamp in use.
 
-use egui::{Align2, Area, Context, DragValue, Id, Panel, Rect, Ui, vec2};
+use egui::{Align2, Area, Context, DragValue, Id, Label, Panel, Rect, Ui, vec2};
 
 use super::commands::*;
 use super::gui::Gui;
 use super::look::{self, GUTTER};
 use super::widgets::{self, Flat};
-use super::{icons, palette};
+use super::{icons, palette, status};
 use crate::text::grouped;
-use crate::viewer::{Action, MAX_BRUSH, StampMode, Tool};
+use crate::viewer::{Action, LONGEST_PREVIEW, MAX_BRUSH, Setting, StampMode, Tool};
 
 pub fn rail(ui: &mut Ui, gui: &mut Gui) {
     Panel::left("tools").resizable(false).exact_size(44.0).frame(look::dock(ui.visuals(), 7, 7)).show(ui, |ui| {
@@ -32,8 +32,10 @@ pub fn options(context: &Context, view: Rect, gui: &mut Gui) -> bool {
     let viewer = gui.viewer;
     let (name, contents): (_, fn(&mut Ui, &mut Gui, bool)) = if viewer.editor().has_stamp() {
         ("stamp", stamp)
-    } else if matches!(viewer.editor().tool(), Tool::Draw | Tool::Erase | Tool::Pick) {
+    } else if viewer.editor().tool().paints() {
         ("brush", brush)
+    } else if viewer.editor().is_floating() {
+        ("floating", floating)
     } else if viewer.editor().selection().is_some() {
         ("selection", selection)
     } else {
@@ -44,7 +46,7 @@ pub fn options(context: &Context, view: Rect, gui: &mut Gui) -> bool {
         look::card(ui.visuals()).show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
             ui.spacing_mut().interact_size.y = 30.0;
-            ui.horizontal(|ui| contents(ui, gui, view.width() > 620.0));
+            ui.horizontal(|ui| contents(ui, gui, view.width() > 800.0));
         });
     });
     true
@@ -63,8 +65,7 @@ fn stamp(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
         caption(ui, "Click to stamp");
         widgets::divider(ui);
     }
-    buttons(ui, gui, &TURNS);
-    widgets::divider(ui);
+    adjustments(ui, gui, roomy);
     let modes = [(StampMode::Or, "Or"), (StampMode::Copy, "Copy"), (StampMode::Xor, "Xor")];
     if let Some(mode) = widgets::segments(ui, 150.0, gui.viewer.settings().stamp_mode, &modes) {
         gui.act(Action::SetStampMode(mode));
@@ -75,21 +76,58 @@ fn stamp(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
     }
 }
 
-fn selection(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
-    if let Some(area) = gui.viewer.editor().selection().filter(|_| roomy) {
-        caption(ui, &format!("{} × {}", grouped(&area.width()), grouped(&area.height())));
-        widgets::divider(ui);
-    }
-    buttons(ui, gui, &[CUT, COPY, CLEAR, CROP, FILL]);
-    widgets::divider(ui);
+fn floating(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
+    adjustments(ui, gui, roomy);
+    gui.flat(ui, &LAND_STAMP, Some(LAND_STAMP.label));
+    gui.icon(ui, &UNDO);
+}
+
+/// The turns, the phase and the preview of what is held.
+fn adjustments(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
     buttons(ui, gui, &TURNS);
     widgets::divider(ui);
-    let first = if gui.viewer.editor().is_floating() { LAND_STAMP } else { IDENTIFY };
-    buttons(ui, gui, &[first, FIND_COPIES, SAVE_SELECTION, DESELECT]);
+    gui.icon(ui, &RETREAT);
+    ui.add_sized([34.0, look::CONTROL], Label::new(format!("+{}", gui.viewer.editor().phase())));
+    gui.icon(ui, &ADVANCE);
+    widgets::divider(ui);
+    if roomy {
+        ui.add_space(4.0);
+        ui.colored_label(ui.visuals().warn_fg_color, "Preview");
+        ui.add_space(6.0);
+    }
+    let mut ahead = gui.viewer.settings().preview_generations;
+    let text = |ahead: f64, _| if ahead == 0.0 { "off".into() } else { format!("+{ahead}") };
+    let value = DragValue::new(&mut ahead).range(0..=LONGEST_PREVIEW).speed(1.0).custom_formatter(text);
+    let value = ui.add_sized([56.0, look::CONTROL], value).accessible_name("Preview");
+    if value
+        .on_hover_text("Shows the region this many generations after landing. Drag or type; 0 turns it off")
+        .changed()
+    {
+        gui.set(Setting::PreviewGenerations(ahead));
+    }
+    ui.add_space(3.0);
+    widgets::divider(ui);
+}
+
+fn selection(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
+    if let Some(area) = gui.viewer.editor().selection() {
+        let cells = gui.viewer.selected_population().map(|cells| format!("  ·  {} alive", status::count(cells)));
+        caption(ui, &format!("{} × {}{}", grouped(&area.width()), grouped(&area.height()), cells.unwrap_or_default()));
+        gui.icon(ui, &SHRINK);
+        widgets::divider(ui);
+    }
+    buttons(ui, gui, &[CUT, COPY, CLEAR, CROP, FILL][..if roomy { 5 } else { 3 }]);
+    widgets::divider(ui);
+    buttons(ui, gui, &TURNS);
+    gui.icon(ui, &ADVANCE);
+    widgets::divider(ui);
+    buttons(ui, gui, &[IDENTIFY, FIND_COPIES, SAVE_SELECTION, DESELECT][if roomy { 0 } else { 3 }..]);
 }
 
 fn brush(ui: &mut Ui, gui: &mut Gui, _roomy: bool) {
     let viewer = gui.viewer;
+    buttons(ui, gui, &[DRAW, LINE, RECTANGLE, FLOOD_FILL]);
+    widgets::divider(ui);
     caption(ui, "Brush");
     let mut side = viewer.editor().brush();
     let picked = widgets::segments(ui, 120.0, side, &[(1, "1"), (3, "3"), (8, "8"), (32, "32")]);

@@ -145,6 +145,9 @@ impl Viewport {
         } else if let Some(brush) = viewer.brush_area() {
             self.marquee(&painter, viewer.camera().outline(brush), Color32::TRANSPARENT, accent);
         }
+        if let Some(preview) = viewer.preview() {
+            self.preview(&painter, &preview, ui.visuals().warn_fg_color, ui.visuals().extreme_bg_color);
+        }
         if let Some([Pixel([left, top]), Pixel([right, bottom])]) = viewer.editor().zoom_box() {
             let corners = [[left, top], [right, top], [right, bottom], [left, bottom]].map(Pixel);
             self.marquee(&painter, corners, accent.gamma_multiply(0.08), accent);
@@ -192,16 +195,31 @@ impl Viewport {
         }
     }
 
-    fn ghost(&self, painter: &Painter, ghost: &Ghost, colour: Color32, background: Color32) {
-        let gap = if ghost.side >= 6.0 { 1.0 } else { 0.0 };
-        let side = Vec2::splat((ghost.side - gap) as f32 / self.scale);
+    /// Smaller than the cells of the present, so that both can be seen where they coincide.
+    fn preview(&self, painter: &Painter, preview: &Ghost, colour: Color32, rim: Color32) {
+        let side = if preview.side >= 5.0 { (preview.side * 0.5).round() } else { preview.side };
+        painter.add(self.squares(preview, (side + 2.0).min(preview.side), rim));
+        painter.add(self.squares(preview, side, colour));
+        let corners = preview.outline.map(|corner| self.point(corner));
+        painter.add(Shape::closed_line(corners.into(), Stroke::new(1.0, colour.gamma_multiply(0.45))));
+    }
+
+    fn squares(&self, ghost: &Ghost, side: f64, colour: Color32) -> Mesh {
         let mut mesh = Mesh::default();
         for &square in &ghost.squares {
-            mesh.add_colored_rect(Rect::from_center_size(self.point(square), side), colour);
+            mesh.add_colored_rect(
+                Rect::from_center_size(self.point(square), Vec2::splat(side as f32 / self.scale)),
+                colour,
+            );
         }
+        mesh
+    }
+
+    fn ghost(&self, painter: &Painter, ghost: &Ghost, colour: Color32, background: Color32) {
+        let gap = if ghost.side >= 6.0 { 1.0 } else { 0.0 };
         ghost.hole.into_iter().for_each(|hole| self.marquee(painter, hole, background, Color32::TRANSPARENT));
         self.marquee(painter, ghost.outline, background.gamma_multiply(0.45), colour.gamma_multiply(0.6));
-        painter.add(mesh);
+        painter.add(self.squares(ghost, ghost.side - gap, colour));
     }
 
     fn paint_minimap(&self, ui: &Ui, painter: &Painter, rect: Rect, inset: &Inset, viewer: &Viewer) {
@@ -265,7 +283,7 @@ fn cursor(viewer: &Viewer, held: bool) -> CursorIcon {
         Tool::Pan if held => CursorIcon::Grabbing,
         Tool::Pan => CursorIcon::Default,
         Tool::Select if over_selection && !held => CursorIcon::Move,
-        Tool::Draw | Tool::Erase | Tool::Pick | Tool::Select | Tool::Zoom => CursorIcon::Crosshair,
+        _ => CursorIcon::Crosshair,
     }
 }
 

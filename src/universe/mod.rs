@@ -5,6 +5,7 @@ mod drift;
 mod engines;
 mod options;
 mod repeats;
+pub mod scratch;
 mod settling;
 #[cfg(test)]
 mod tests;
@@ -13,8 +14,6 @@ mod wide_tests;
 
 use std::sync::Arc;
 use std::time::Duration;
-
-use num_traits::ToPrimitive;
 
 use self::auto::Race;
 pub use self::engines::supports;
@@ -158,6 +157,17 @@ impl Universe {
         self.race.options.gpu = Some(gpu);
     }
 
+    /// The part of the memory budget that other universes hold.
+    pub(crate) fn set_reserved(&mut self, bytes: u64) {
+        self.race.set_reserved(bytes);
+    }
+
+    /// Frees what only makes a run faster.
+    pub(crate) fn rest(&mut self) {
+        self.race.rest();
+        self.repeats.on_new_engine();
+    }
+
     /// Lets go of a lost device, and with it any cells that it held.
     pub(crate) fn release_gpu(&mut self) {
         self.race.release_gpu();
@@ -192,8 +202,7 @@ impl Universe {
         let is_blended = region.level > 0 && automaton.far_colour(0.0).is_none() && style.mode == ColourMode::Plain;
         let colours = is_blended.then(|| style.theme.state_colours(automaton));
         let raster = self.race.leader.raster(&region, colours.as_ref())?;
-        let population = self.race.leader.summary()?.population.to_f64().unwrap_or(f64::MAX);
-        canvas.paint(&raster, &Subject { rule: &self.race.rule, generation: self.generation(), population }, style)
+        canvas.paint(&raster, &Subject { rule: &self.race.rule, generation: self.generation() }, style)
     }
 
     pub(crate) fn busy_places(&mut self) -> Result<Vec<Rect>, EngineError> {

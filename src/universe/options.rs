@@ -14,6 +14,8 @@ const DEFAULT_CPU_MEMORY: u64 = 2 << 30;
 pub struct Options {
     pub(crate) engine: EngineKind,
     pub(crate) memory: Option<u64>,
+    /// The part of the memory that other universes hold.
+    pub(crate) reserved: u64,
     pub(crate) adapter: AdapterChoice,
     /// Opened when first needed, if it is not given.
     pub(crate) gpu: Option<Arc<Gpu>>,
@@ -39,6 +41,8 @@ impl Options {
 
     pub(super) fn budget(&self, engine: EngineKind) -> u64 {
         let gpu = self.gpu.as_ref().filter(|_| engine == EngineKind::Gpu);
-        self.memory.unwrap_or_else(|| gpu.map_or(DEFAULT_CPU_MEMORY, |gpu| gpu.default_memory()))
+        self.memory
+            .unwrap_or_else(|| gpu.map_or(DEFAULT_CPU_MEMORY, |gpu| gpu.default_memory()))
+            .saturating_sub(self.reserved)
     }
 }

@@ -6,13 +6,14 @@ use super::Gesture;
 use super::editing::StampMode;
 use super::placement::Turn;
 use super::questions::Answer;
+use super::scenes::Scene;
 use super::source::{Item, SoupRecipe};
 use super::speed::Speed;
 use super::store::Setting;
 use super::tab::{Button, Tool};
 use crate::camera::{Pixel, Position};
 use crate::engine::EngineKind;
-use crate::life::{Point, Rule};
+use crate::life::{About, Point, Rule};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -22,7 +23,9 @@ pub enum Action {
     Step,
     /// Pauses, and goes back one generation.
     StepBack,
-    /// Pauses at the start of the run, without the changes made since.
+    /// Pauses, and goes on by the speed's exact step.
+    LongStep,
+    /// Pauses at the start of the run, without the changes made since, and with the view that it opened on.
     Reset,
     /// Pauses at this generation, earlier or later. A newer one replaces one that is under way.
     GoToGeneration(u64),
@@ -31,8 +34,18 @@ pub enum Action {
     Faster,
     Slower,
     SetSpeed(Speed),
+    /// Makes the step the period of the selection, or of everything.
+    StepByPeriod,
     Undo,
     Redo,
+
+    // Tabs
+    NewTab,
+    /// By its place. It asks first about unsaved edits.
+    CloseTab(usize),
+    GoToTab(usize),
+    /// Round and round, by this many places.
+    CycleTabs(i8),
 
     // The universe
     NewSoup(SoupRecipe),
@@ -48,6 +61,8 @@ pub enum Action {
     /// Empties the trails of a History or Super rule, in the selection or else everywhere.
     ClearHistory,
     PinEngine(EngineKind),
+    Describe(About),
+    OpenScene(Scene),
 
     // Files
     Open(Item),
@@ -84,7 +99,8 @@ pub enum Action {
     },
     /// Moves the picture at once, as a drag does.
     Pan([f64; 2]),
-    /// Eases the view a tenth of its size in this direction: `[1, 0]` looks further right.
+    /// Eases the view a tenth of its size in this direction: `[1, 0]` looks further right. A stamp or a floating
+    /// selection is moved by a cell instead.
     Nudge([i8; 2]),
     /// Multiplies the zoom, eased, about the pointer if it is in the view and about the middle if not.
     ZoomBy(f64),
@@ -124,7 +140,11 @@ pub enum Action {
     Deselect,
     /// Copies the selection, or everything if there is none. The text comes back as `Request::SetClipboard`.
     Copy,
+    CopyAsPost,
     Cut,
+    ShrinkSelection,
+    /// Advances the stamp or the selection alone, or takes that back.
+    Advance(i8),
     ClearSelection,
     CropToSelection,
     /// Fills the selection at random, at this density.
@@ -201,11 +221,20 @@ impl Action {
         );
         let edits = matches!(
             self,
-            MoveSelection(_) | Turn(_) | Press(..) | PointerMoved(_) | PointerLeft | Release(_) | Undo | LetGo
+            MoveSelection(_)
+                | Advance(_)
+                | Turn(_)
+                | Press(..)
+                | PointerMoved(_)
+                | PointerLeft
+                | Release(_)
+                | Undo
+                | LetGo
         );
         let is_aside = matches!(
             self,
             Set(_)
+                | Describe(_)
                 | SetBrush(_)
                 | DismissNotice(_)
                 | ShowError(_)

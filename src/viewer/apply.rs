@@ -2,13 +2,14 @@
 
 use super::editing::Operation;
 use super::history::Direction;
-use super::questions::{Answer, Pending, Question};
+use super::notices::Cause;
+use super::questions::{Answer, Pending};
 use super::shared::Outcome;
 use super::simulation::Command;
 use super::source::{Occasion, Opening};
 use super::tab::{self, findings, inspecting, saving};
 use super::tasks::Kind;
-use super::{Action, Offer, Speed, Viewer, library_index};
+use super::{Action, Offer, Setting, Viewer, library_index};
 use crate::camera::Position;
 use crate::export::Film;
 use crate::life::{Rule, Soup, Symmetry, Topology};
@@ -17,7 +18,7 @@ impl Viewer {
     /// Never blocks. Call [`update`](Self::update) after a batch of these.
     pub fn apply(&mut self, action: Action) {
         let Self { tab, shared, .. } = self;
-        let notch = tab.simulation.speed().notch();
+        let speed = tab.simulation.speed();
         if !action.leaves_floating() {
             tab.editor.put_down(&mut tab.simulation);
         }
@@ -25,16 +26,38 @@ impl Viewer {
             Action::ToggleRun => tab.toggle_run(shared),
             Action::Step => tab.simulation.command(Command::Step(1)),
             Action::StepBack => tab.simulation.command(Command::Step(-1)),
-            Action::Reset => tab.simulation.command(Command::Reset),
+            Action::LongStep => tab.simulation.command(Command::Step(speed.exact_step().unwrap_or(1) as i64)),
+            Action::Reset => {
+                tab.simulation.command(Command::Reset);
+                tab.camera.return_to_opening();
+            }
             Action::GoToGeneration(generation) => tab.simulation.command(Command::GoTo(generation)),
             Action::Scrub(generation) => tab.simulation.command(Command::Scrub(generation)),
-            Action::Faster => tab.simulation.set_speed(Speed::from_notch(notch + 1)),
-            Action::Slower => tab.simulation.set_speed(Speed::from_notch(notch.saturating_sub(1))),
+            Action::Faster => tab.simulation.set_speed(speed.shifted(1)),
+            Action::Slower => tab.simulation.set_speed(speed.shifted(-1)),
             Action::SetSpeed(speed) => tab.simulation.set_speed(speed),
+            Action::StepByPeriod => inspecting::find_period(tab.editor.selection(), &mut tab.simulation, shared),
             Action::Undo if tab.editor.put_back() => {}
             Action::Undo => tab.simulation.command(Command::History(Direction::Undo)),
             Action::Redo => tab.simulation.command(Command::History(Direction::Redo)),
 
+            Action::NewTab => self.add_empty_tab(),
+            Action::CloseTab(place) => {
+                let id = self.all_tabs().nth(place).map(|tab| tab.id);
+                id.into_iter().for_each(|id| self.begin_closing(Some(id)));
+            }
+            Action::GoToTab(place) => self.go_to_tab(place),
+            Action::CycleTabs(by) => {
+                self.go_to_tab((self.place as i64 + i64::from(by)).rem_euclid(self.hidden.len() as i64 + 1) as usize);
+            }
+
+            Action::Describe(about) => tab.simulation.command(Command::Describe(about)),
+            Action::OpenScene(scene) => {
+                if let Some(content) = scene.content(&self.outfit.soup, self.outfit.options.memory) {
+                    tab.file.open_scene(scene, content, &mut tab.simulation, shared);
+                    tab.simulation.command(Command::Run);
+                }
+            }
             Action::NewSoup(recipe) => tab.file.new_soup(recipe, &mut tab.simulation, shared),
             Action::NewEmpty => tab.file.new_empty(&mut tab.simulation, shared),
             Action::SetRule(rule) => tab.simulation.operate(Operation::SetRule(rule)),
@@ -76,7 +99,7 @@ impl Viewer {
 
             Action::Resize { size, scale } => tab.camera.resize(size, scale),
             Action::Pan(pixels) => tab.camera.steer().pan(pixels),
-            Action::Nudge(direction) => tab.camera.steer().nudge(direction),
+            Action::Nudge(direction) => tab.edit(shared, |editor, with| editor.nudge(direction, with)),
             Action::ZoomBy(factor) => tab.camera.zoom_by(factor, tab.editor.pointer()),
             Action::Pinch(factor) => {
                 tab.camera.zoom_by(factor, tab.editor.pointer());
@@ -101,7 +124,7 @@ impl Viewer {
             Action::ToggleFollow | Action::StopTracking => tab.camera.stop_tracking(),
 
             Action::PointerMoved(pixel) => tab.edit(shared, |editor, with| editor.move_pointer(pixel, with)),
-            Action::PointerLeft => tab.editor.pointer_left(),
+            Action::PointerLeft => tab.editor.pointer_left(&tab.camera),
             Action::Press(pixel, button) => tab.edit(shared, |editor, with| editor.press(pixel, button, with)),
             Action::Release(pixel) => tab.edit(shared, |editor, with| editor.release(pixel, with)),
             Action::SetTool(tool) => tab.editor.set_tool(tool),
@@ -112,6 +135,13 @@ impl Viewer {
             Action::SelectAll => tab.editor.select(tab.simulation.status().bounds),
             Action::Deselect => tab.editor.select(None),
             Action::Copy => inspecting::copy(Kind::Copy, tab.editor.selection(), &mut tab.simulation, shared),
+            Action::CopyAsPost => inspecting::copy_as_post(tab.editor.selection(), &mut tab.simulation, shared),
+            Action::ShrinkSelection => {
+                if let Some(area) = tab.editor.require_selection(&mut shared.notices) {
+                    inspecting::shrink(area, &mut tab.simulation, shared);
+                }
+            }
+            Action::Advance(by) => tab.edit(shared, |editor, with| editor.advance(by, with)),
             Action::Cut => {
                 if let Some(area) = tab.editor.require_selection(&mut shared.notices) {
                     inspecting::copy(Kind::Cut, Some(area), &mut tab.simulation, shared);
@@ -119,8 +149,9 @@ impl Viewer {
                 }
             }
             Action::ClipboardWritten(has_worked) => {
-                if self.clipboard_writes.pop_front() == Some(Kind::Cut) {
-                    tab.simulation.settle_cut(has_worked);
+                shared.notices.resolve(|cause| has_worked && cause == Cause::Input);
+                if let Some((owner, Kind::Cut)) = self.clipboard_writes.pop_front() {
+                    self.in_tab(owner, |viewer| viewer.tab.simulation.settle_cut(has_worked));
                 }
             }
             Action::UseOfferedRule => {
@@ -187,21 +218,15 @@ impl Viewer {
             }
 
             Action::Set(setting) => {
-                let budget = shared.store.settings().history_bytes();
+                tab.colours.take_if(|_| matches!(setting, Setting::ColourMode(_)));
                 shared.store.change(|settings| settings.set(setting));
-                if shared.store.settings().history_bytes() != budget {
-                    tab.simulation.command(Command::HistoryBudget(shared.store.settings().history_bytes()));
-                }
+                self.share_memory();
             }
             Action::CancelTask(id) => shared.tasks.cancel(id),
             Action::DismissNotice(id) => shared.notices.remove(|notice| notice.id == id),
-            Action::ShowError(text) => shared.notices.error(&text),
+            Action::ShowError(text) => shared.notices.error(Cause::Input, &text),
             Action::Answer(answer) => self.answer(answer),
-            Action::Close => {
-                self.closing = true;
-                self.questions.withdraw(|question| matches!(question, Question::Unsaved { .. }));
-                shared.tasks.cancel_all(Kind::Open);
-            }
+            Action::Close => self.begin_closing(None),
         }
     }
 
@@ -228,14 +253,7 @@ impl Viewer {
                 self.shared.tasks.spawn(Kind::Open, "Recovering".into(), load);
             }
             (Pending::Recover(orphan), Answer::Discard) => self.shared.store.autosaves().delete(orphan),
-            (Pending::Unsaved { .. }, Answer::Save(path)) => {
-                self.apply(Action::Save(path));
-                self.apply(Action::Close);
-            }
-            (Pending::Unsaved { timeline, .. }, Answer::Discard) => {
-                self.tab.simulation.command(Command::Discard(timeline));
-                self.apply(Action::Close);
-            }
+            (Pending::Unsaved(closing), answer) => self.answer_closing(closing, answer),
             (pending, _) => self.questions.ask(pending),
         }
     }

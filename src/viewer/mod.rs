@@ -7,22 +7,26 @@
 mod action;
 mod apply;
 mod channel;
+mod closing;
 mod editing;
 mod folders;
 mod follow;
 mod history;
 mod library_index;
+mod news;
 mod notices;
 mod placement;
 mod questions;
 mod reading;
 mod rule_files;
+mod scenes;
 mod shared;
 mod simulation;
 mod source;
 mod speed;
 mod store;
 mod tab;
+mod tabs;
 mod tasks;
 #[cfg(test)]
 mod tests;
@@ -34,27 +38,32 @@ use std::time::{Duration, Instant};
 
 pub use self::action::Action;
 use self::channel::Wake;
-pub use self::editing::{Ghost, MAX_BRUSH, StampMode};
-pub use self::history::Id as Gesture;
+use self::closing::Closing;
+pub use self::editing::{Figure, Ghost, MAX_BRUSH, StampMode};
+use self::history::Id;
+pub use self::history::{Id as Gesture, Id as TimelineId};
 use self::library_index::LibraryIndex;
 pub use self::library_index::{Listing, Thumbnail};
+use self::notices::Cause;
 pub use self::notices::{Notice, Offer, Severity};
 pub use self::placement::Turn;
 pub use self::questions::{Answer, Question};
 use self::questions::{Pending, Questions};
 use self::rule_files::Watcher;
+pub use self::scenes::Scene;
 use self::shared::{Outcome, Shared};
-use self::simulation::{Command, Event, Simulation};
+use self::simulation::Command;
 pub use self::simulation::{Inset, Status};
 use self::source::Opening;
 pub use self::source::{Item, Playlist, SoupRecipe, Source};
 pub use self::speed::Speed;
-pub use self::store::{Setting, Settings, Store};
+pub use self::store::{GraphScale, LONGEST_PREVIEW, Setting, Settings, Store};
 use self::tab::Tab;
 pub use self::tab::findings::Counted;
 pub use self::tab::{Button, Marks, Ring, Tool};
+use self::tabs::Outfit;
 pub use self::tasks::Task;
-use self::tasks::{Failure, Kind, Tasks};
+use self::tasks::{Kind, Tasks};
 use crate::gpu::Gpu;
 use crate::life::{Finder, Rule};
 use crate::text::excerpt;
@@ -82,40 +91,50 @@ pub enum Request {
 }
 
 pub struct Viewer {
-    // Dropped first, so that its last autosave reaches the store.
+    // The tabs are dropped first, so that their last autosaves reach the store.
     tab: Tab,
+    hidden: Vec<Tab>,
+    /// That of the tab in view, among all of them.
+    place: usize,
+    outfit: Outfit,
     shared: Shared,
     library: LibraryIndex,
     watcher: Watcher,
     questions: Questions,
     requests: Vec<Request>,
-    /// What each `Request::SetClipboard` that has not been answered was for.
-    clipboard_writes: VecDeque<Kind>,
+    /// The tab and the purpose of each `Request::SetClipboard` that has not been answered.
+    clipboard_writes: VecDeque<(Id, Kind)>,
     /// That of `Offer::UseRule`.
     offered_rule: Option<Rule>,
     now: Instant,
-    /// Waiting for files to be written before closing.
-    closing: bool,
+    closing: Option<Closing>,
 }
 
 impl Viewer {
     /// Returns at once. Nothing is painted until `Action::Resize` gives the view a size.
     pub fn new(Setup { source, rule_folders, paused, options, gpu, mut store, wake }: Setup) -> Self {
         store.start(&wake);
-        let soup = tab::default_soup(gpu.smooth_soup_side(), &options);
-        let simulation = Simulation::spawn(gpu, options, store.settings().history_bytes(), store.autosaves(), &wake);
         let autosaves = store.autosaves();
         let finder = Finder { carried: Vec::new(), folders: rule_folders, own_folder: store.rules_folder() };
         let watcher = Watcher::new(finder.clone(), &wake);
         let mut shared = Shared { tasks: Tasks::new(&wake), store, notices: Default::default(), finder };
-        let tab = Tab::launch(simulation, soup, source, paused, &mut shared);
+        let (outfit, mut tab) = Outfit::new(gpu, options, wake, &shared);
+        shared.tasks.owner = tab.id;
+        tab.file.launch(source, paused, &mut tab.simulation, &mut shared);
+        if !paused {
+            tab.simulation.command(Command::Run);
+        }
         shared.tasks.spawn(Kind::Background, String::new(), move |_| {
             let (orphans, problems) = autosaves.orphans();
             Ok(Outcome::FoundOrphans(orphans, problems))
         });
-        let (library, questions, requests, clipboard_writes, offered_rule) = Default::default();
+        let (hidden, place, library, questions, requests, clipboard_writes, offered_rule, closing) = Default::default();
+        let now = Instant::now();
         Self {
             tab,
+            hidden,
+            place,
+            outfit,
             shared,
             library,
             watcher,
@@ -123,8 +142,8 @@ impl Viewer {
             requests,
             clipboard_writes,
             offered_rule,
-            now: Instant::now(),
-            closing: false,
+            now,
+            closing,
         }
     }
 
@@ -133,26 +152,23 @@ impl Viewer {
     /// Returns when the next frame is needed, or `None` if only input or a wake can change anything.
     pub fn update(&mut self, now: Instant) -> Option<Instant> {
         self.now = now;
-        for (severity, text) in self.shared.store.take_problems() {
-            self.shared.notices.add(severity, &text, None);
-        }
-        self.tab.simulation.take_events().into_iter().for_each(|event| self.on_event(event));
-        while let Some(finished) = self.shared.tasks.next_finished() {
-            match finished {
-                Ok(outcome) => self.on_outcome(outcome),
-                Err(failure) => self.on_failure(failure),
-            }
+        self.shared.store.tell_problems(&mut self.shared.notices);
+        self.in_every_tab(|viewer| {
+            viewer.tab.simulation.take_events().into_iter().for_each(|event| viewer.on_event(event))
+        });
+        while let Some((owner, kind, finished)) = self.shared.tasks.next_finished() {
+            self.on_finished(owner, kind, finished);
         }
         match self.watcher.poll(&self.tab.simulation.status().rule) {
             Some(Ok(rule)) => self.switch_to(&rule, Some(&format!("Read {rule} again, as its file has changed."))),
-            Some(Err(error)) => self.shared.notices.error(&format!("The rule's file has changed, but {error}.")),
+            Some(Err(error)) => {
+                self.shared.notices.error(Cause::Input, &format!("The rule's file has changed, but {error}."))
+            }
             None => {}
         }
-        if self.closing && !self.shared.tasks.has(Kind::Write) {
-            self.closing = false;
-            self.tab.simulation.command(Command::FindUnsaved);
-        }
-        let animation = self.tab.update(now, &self.shared.store).then_some(now);
+        self.go_on_closing();
+        self.share_memory();
+        let animation = self.tab.update(now, &mut self.shared).then_some(now);
         [animation, self.shared.notices.expire(now), self.shared.tasks.next_refresh(now)].into_iter().flatten().min()
     }
 
@@ -167,114 +183,15 @@ impl Viewer {
 
     /// Lets go of a lost device, soon.
     pub fn release_gpu(&mut self) {
-        self.tab.simulation.set_gpu(None);
+        self.outfit.gpu = None;
+        self.in_every_tab(|viewer| viewer.tab.simulation.set_gpu(None));
     }
 
     /// Carries on with a new device after the old one was lost.
     pub fn replace_gpu(&mut self, gpu: Arc<Gpu>) {
-        self.tab.simulation.set_gpu(Some(gpu));
+        self.in_every_tab(|viewer| viewer.tab.simulation.set_gpu(Some(gpu.clone())));
+        self.outfit.gpu = Some(gpu);
         self.requests.retain(|request| *request != Request::NewGpu);
-    }
-
-    fn on_event(&mut self, event: Event) {
-        let Self { tab, shared, .. } = self;
-        match event {
-            Event::Report(report) => tab.on_report(*report, shared),
-            Event::Notice(severity, text) => shared.notices.add(severity, &text, None),
-            Event::Jump(jump) => shared.tasks.set_jump(jump),
-            Event::BusyPlaces(places) if places.is_empty() => shared.notices.info("Nothing is changing."),
-            Event::BusyPlaces(places) => tab.camera.tour(&places),
-            Event::Born(birth) => tab.on_birth(birth, shared),
-            Event::Select(area) => tab.editor.select(Some(area)),
-            Event::NotOpened(timeline) => tab.on_not_opened(timeline, shared),
-            Event::DeviceLost => self.requests.push(Request::NewGpu),
-            Event::Unsaved(unsaved) => {
-                self.questions.withdraw(|question| matches!(question, Question::Unsaved { .. }));
-                match unsaved {
-                    Some((timeline, name)) => self.ask(Pending::Unsaved { timeline, name }),
-                    None => self.requests.push(Request::Close),
-                }
-            }
-        }
-    }
-
-    fn on_outcome(&mut self, outcome: Outcome) {
-        let Self { tab, shared, .. } = self;
-        match outcome {
-            Outcome::Listed(first, playlist) => {
-                tab.file.set_playlist(playlist);
-                self.open(first);
-            }
-            Outcome::Loaded(opening, loaded) => {
-                tab.file.open_loaded(*loaded, opening.item.path(), opening.occasion, &mut tab.simulation, shared);
-            }
-            Outcome::NeedsEntry(opening, entries) => self.ask(Pending::Entry(opening, entries)),
-            Outcome::RuleInstalled(rule, news) => {
-                self.watcher.keep_installed(&rule);
-                self.switch_to(&rule, Some(&news));
-            }
-            Outcome::RuleFound(rule) => self.switch_to(&rule, None),
-            Outcome::Picked(0) => tab.editor.set_tool(Tool::Erase),
-            Outcome::Picked(state) => {
-                tab.editor.set_draw_state(state);
-                tab.editor.set_tool(Tool::Draw);
-            }
-            Outcome::FoundOrphans(orphans, problems) => {
-                shared.notices.warnings(&problems);
-                orphans.into_iter().for_each(|orphan| self.ask(Pending::Recover(orphan)));
-            }
-            Outcome::Recovered(recovered) => {
-                let (work, orphan) = *recovered;
-                shared.store.autosaves().adopt(work.timeline, orphan);
-                tab.simulation.pause();
-                tab.file.start("recovery", work.generation, work.into_timeline(), &mut tab.simulation);
-            }
-            Outcome::Saved(path, warnings, version) => {
-                shared.notices.warnings(&warnings);
-                shared.store.change(|settings| settings.note_recent(&path));
-                version
-                    .into_iter()
-                    .for_each(|(id, edit)| tab.simulation.command(Command::Saved(id, edit, path.clone())));
-                self.on_outcome(Outcome::Exported(path));
-            }
-            Outcome::Exported(path) => shared.notices.info(&format!("Saved {}", path.display())),
-            Outcome::Copied(text, kind) => {
-                self.clipboard_writes.push_back(kind);
-                self.requests.push(Request::SetClipboard(text));
-            }
-            Outcome::Identified(text) => shared.notices.info(&text),
-            Outcome::Counted(counted) => tab.findings.on_counted(counted, &tab.simulation),
-            Outcome::Marked(timeline, _) if Some(timeline) != tab.simulation.timeline() => {}
-            Outcome::Marked(_, marks) if marks.count == 0 => {
-                shared
-                    .notices
-                    .info("No copies. A copy has nothing else in its bounds, or in the ring of cells around them.");
-            }
-            Outcome::Marked(_, marks) => tab.findings.on_marked(*marks),
-            Outcome::SymmetricSoup(pattern) => tab.file.open_symmetric_soup(*pattern, &mut tab.simulation),
-            Outcome::PickedUp(stamp, warnings, names_rule) => {
-                shared.notices.warnings(&warnings);
-                if stamp.is_none() {
-                    shared.notices.info("That pattern has no live cells.");
-                }
-                let rule = stamp.as_ref().filter(|_| names_rule).map(|stamp| stamp.rule.clone());
-                tab.editor.hold(stamp);
-                rule.into_iter().for_each(|rule| self.offer_rule(rule));
-            }
-            Outcome::Lifted(area, cells) => tab.editor.lifted(area, cells),
-            Outcome::Spaceship(timeline, Some(found)) if timeline == tab.simulation.timeline() => {
-                tab.camera.follow(found);
-                tab.editor.select(None);
-            }
-            Outcome::Spaceship(..) => {
-                shared.notices.info("No spaceship found. Point at one, or select the whole of it, and try again.");
-            }
-            Outcome::Scanned(scan, listings) => self.library.scanned(scan, listings),
-            Outcome::Thumbnail(item, thumbnail) => {
-                self.library.add_thumbnail(item, thumbnail);
-                self.draw_next_thumbnail();
-            }
-        }
     }
 
     /// That of a pasted pattern.
@@ -295,20 +212,9 @@ impl Viewer {
     /// Keeps the grid.
     fn switch_to(&mut self, rule: &Rule, news: Option<&str>) {
         self.tab.make_sure_of_a_universe(&self.shared);
-        // Errors about earlier versions of the rule no longer help.
-        self.shared.notices.remove(|notice| notice.severity == Severity::Error);
+        self.shared.notices.resolve(|cause| cause == Cause::Input);
         news.iter().for_each(|news| self.shared.notices.info(news));
         self.apply(Action::SetRule(rule.with_topology(self.status().rule.topology())));
-    }
-
-    fn on_failure(&mut self, Failure { kind, error }: Failure) {
-        error.iter().for_each(|error| self.shared.notices.error(error));
-        match kind {
-            Kind::Open => self.tab.make_sure_of_a_universe(&self.shared),
-            Kind::Write => self.closing = false,
-            Kind::Cut => self.tab.simulation.settle_cut(false),
-            _ => {}
-        }
     }
 
     fn ask(&mut self, pending: Pending) {

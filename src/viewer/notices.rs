@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use super::history::Id;
+use super::tasks::Kind;
 use crate::text::excerpt;
 
 const MOST: usize = 5;
@@ -24,7 +26,22 @@ pub enum Offer {
     Census,
 }
 
-/// A message that goes when it is dismissed or, unless it is an error, after a while.
+/// What an error is about, and so what ends it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The next task of this kind that works.
+    Task(Kind),
+    /// Any change to the tab's universe, which had this tip.
+    Edit { tab: Id, tip: Option<Id> },
+    /// That, or reaching another generation.
+    Run { tab: Id, tip: Option<Id>, generation: u64 },
+    /// The next write of these files that works.
+    Store(&'static str),
+    /// The next time that the clipboard works, or the universe changes.
+    Input,
+}
+
+/// A message that goes when it is dismissed. An error goes when its cause does, and any other after a while.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Notice {
     pub id: u64,
@@ -32,6 +49,7 @@ pub struct Notice {
     /// Safe to print.
     pub text: String,
     pub offer: Option<Offer>,
+    pub(super) cause: Option<Cause>,
 }
 
 #[derive(Default)]
@@ -56,7 +74,10 @@ impl Notices {
             self.shown.remove(0);
         }
         self.count += 1;
-        self.shown.push((Notice { id: self.count, severity, text, offer }, stay.map(|stay| Instant::now() + stay)));
+        self.shown.push((
+            Notice { id: self.count, severity, text, offer, cause: None },
+            stay.map(|stay| Instant::now() + stay),
+        ));
     }
 
     pub fn info(&mut self, text: &str) {
@@ -71,8 +92,13 @@ impl Notices {
         texts.iter().for_each(|text| self.warning(text));
     }
 
-    pub fn error(&mut self, text: &str) {
+    pub fn error(&mut self, cause: Cause, text: &str) {
         self.add(Severity::Error, text, None);
+        self.shown.last_mut().into_iter().for_each(|(notice, _)| notice.cause = Some(cause));
+    }
+
+    pub fn resolve(&mut self, has_gone: impl Fn(Cause) -> bool) {
+        self.remove(|notice| notice.cause.is_some_and(&has_gone));
     }
 
     pub fn remove(&mut self, which: impl Fn(&Notice) -> bool) {

@@ -1,6 +1,6 @@
 //! Where turned and moved cells end up.
 
-use crate::life::{Cells, EngineError, Point, Rect, Rule, Symmetry};
+use crate::life::{COORDINATE_LIMIT, Cells, EngineError, Point, Rect, Rule, Symmetry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Turn {
@@ -82,11 +82,18 @@ impl Placement {
         self.to.intersection(&area) == Some(self.to)
     }
 
-    /// Where a cell of `from` goes.
+    pub fn area(&self, area: Rect) -> Rect {
+        Rect::spanning(self.cell(area.top_left()), self.cell(Point::new(area.right, area.bottom)))
+    }
+
+    /// Where a cell goes, short of the coordinate limit.
     pub fn cell(&self, cell: Point) -> Point {
         let (cell, corner) = (self.symmetry.apply(cell), turned(self.from, self.symmetry).top_left());
-        let [x, y] = [cell.x.abs_diff(corner.x), cell.y.abs_diff(corner.y)];
-        Point::new(self.to.left.saturating_add_unsigned(x), self.to.top.saturating_add_unsigned(y))
+        let limit = i128::from(COORDINATE_LIMIT);
+        let along = |at: i64, from: i64, to: i64| {
+            (i128::from(at) - i128::from(from) + i128::from(to)).clamp(-limit, limit) as i64
+        };
+        Point::new(along(cell.x, corner.x, self.to.left), along(cell.y, corner.y, self.to.top))
     }
 
     pub fn cells(&self, cells: &Cells, rule: &Rule) -> Result<Cells, EngineError> {

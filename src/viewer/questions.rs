@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use super::history::Id;
+use super::closing::Closing;
 use super::source::{Opening, file_name};
 use super::store::Orphan;
 use crate::text::printable;
@@ -15,8 +15,8 @@ pub enum Question {
     ChooseEntry { archive: String, entries: Vec<String> },
     /// An earlier run ended without saving these edits.
     Recover { name: String, generation: u64, saved: SystemTime },
-    /// Closing would lose the edits to this universe, which is now the one in view.
-    Unsaved { name: String },
+    /// Closing would lose the edits to these universes. If there is one, it is in view.
+    Unsaved { names: Vec<String>, all_have_files: bool },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,8 +25,10 @@ pub enum Answer {
     Entry(usize),
     /// To `Recover`.
     Recover,
-    /// To `Unsaved`: save here, then close.
+    /// To `Unsaved` about one universe: save it here, then close.
     Save(PathBuf),
+    /// To `Unsaved`: save each to its file, or if it has none in this folder, then close.
+    SaveAll(Option<PathBuf>),
     /// To `Recover`: delete the autosave. To `Unsaved`: close anyway.
     Discard,
     /// To any. An autosave is offered again next time.
@@ -37,7 +39,7 @@ pub enum Answer {
 pub enum Pending {
     Entry(Opening, Vec<String>),
     Recover(Orphan),
-    Unsaved { timeline: Id, name: String },
+    Unsaved(Closing),
 }
 
 /// The last is the one on show.
@@ -54,7 +56,10 @@ impl Questions {
             Pending::Recover(orphan) => {
                 Question::Recover { name: orphan.name(), generation: orphan.generation(), saved: orphan.saved() }
             }
-            Pending::Unsaved { name, .. } => Question::Unsaved { name: name.clone() },
+            Pending::Unsaved(Closing { unsaved, .. }) => Question::Unsaved {
+                names: unsaved.iter().map(|unsaved| unsaved.document.name.clone()).collect(),
+                all_have_files: unsaved.iter().all(|unsaved| unsaved.document.own_file().is_some()),
+            },
         };
         self.0.push((question, pending));
     }

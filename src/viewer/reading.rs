@@ -2,11 +2,16 @@
 
 use std::sync::Arc;
 
+use num_bigint::BigUint;
+
 use super::library_index::LibraryIndex;
+use super::placement::Placement;
 use super::source::Playlist;
 use super::tab::{CameraControl, Editor, saving};
 use super::tasks::{Kind, Task};
-use super::{Counted, Ghost, Inset, Marks, Notice, Question, Settings, SoupRecipe, Speed, Status, Viewer};
+use super::{
+    Counted, Ghost, Inset, Marks, Notice, Question, Scene, Settings, SoupRecipe, Speed, Status, TimelineId, Viewer,
+};
 use crate::camera::Camera;
 use crate::gpu::Picture;
 use crate::life::{Finder, Point, Rect};
@@ -20,6 +25,11 @@ impl Viewer {
 
     pub fn status(&self) -> &Status {
         self.tab.simulation.status()
+    }
+
+    /// It changes when the universe is replaced, or another tab is in view.
+    pub fn timeline(&self) -> Option<TimelineId> {
+        self.tab.simulation.timeline()
     }
 
     /// What the user has asked for. The status says what has come of it so far.
@@ -44,7 +54,7 @@ impl Viewer {
     }
 
     pub fn style(&self) -> Style {
-        self.shared.store.style()
+        self.tab.style(&self.shared.store)
     }
 
     pub fn picture(&self) -> Option<&Picture> {
@@ -82,6 +92,24 @@ impl Viewer {
     /// The stamp, or the selection while it is dragged.
     pub fn ghost(&self) -> Option<Ghost> {
         self.editor().ghost(&self.tab.camera, &self.status().rule)
+    }
+
+    /// What the region around the stamp or the floating selection would become.
+    pub fn preview(&self) -> Option<Ghost> {
+        let outline = self.tab.preview.outline.as_ref()?;
+        Some(outline.ghost(&Placement::at_rest(outline.area), &self.camera(), &self.status().rule))
+    }
+
+    pub fn selected_population(&self) -> Option<&BigUint> {
+        let (area, population) = self.status().selected_population.as_ref()?;
+        (self.editor().selection() == Some(*area)).then_some(population)
+    }
+
+    /// Those that this machine can show.
+    pub fn scenes(&self) -> impl Iterator<Item = Scene> {
+        Scene::OFFERED
+            .into_iter()
+            .filter(|scene| scene.content(&self.outfit.soup, self.outfit.options.memory).is_some())
     }
 
     /// Oldest first.

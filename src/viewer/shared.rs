@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::editing::Stamp;
+use super::editing::{Outline, Phase, Stamp};
 use super::follow::Found;
-use super::history::{Id, UnsavedWork};
+use super::history::{Id, UnsavedWork, Version};
 use super::library_index::{Listings, Thumbnail};
 use super::notices::Notices;
 use super::source::{Item, Opening, Playlist};
@@ -14,7 +14,7 @@ use super::tab::Marks;
 use super::tab::findings::Counted;
 use super::tasks::{Kind, Tasks};
 use crate::formats::{Loaded, ReadOptions};
-use crate::life::{Finder, Pattern, Rect, Rule};
+use crate::life::{About, Finder, Pattern, Rect, Rule};
 
 pub struct Shared {
     pub tasks: Tasks<Outcome>,
@@ -43,8 +43,8 @@ pub enum Outcome {
     /// With what is wrong with any other autosaves.
     FoundOrphans(Vec<Orphan>, Vec<String>),
     Recovered(Box<(UnsavedWork, Orphan)>),
-    /// A pattern file, its warnings, and the version that it holds if that is the whole universe.
-    Saved(PathBuf, Vec<String>, Option<(Id, Option<Id>)>),
+    /// A pattern file, its warnings, and the version and description that it holds if that is the whole universe.
+    Saved(PathBuf, Vec<String>, Option<(Version, About)>),
     Exported(PathBuf),
     Copied(String, Kind),
     Identified(String),
@@ -56,6 +56,13 @@ pub enum Outcome {
     PickedUp(Option<Box<Stamp>>, Vec<String>, bool),
     /// The cells of a selection that floats.
     Lifted(Rect, Option<Box<Stamp>>),
+    /// What a stamp or a floating selection has become.
+    Advanced(Phase, Box<Outline>),
+    Previewed(Option<Box<Outline>>),
+    /// A selection, and the bounds of its cells.
+    Shrunk(Rect, Option<Rect>),
+    Period(u64),
+    TabClosed,
     /// In this timeline.
     Spaceship(Option<Id>, Option<Found>),
     /// With the scan's number.

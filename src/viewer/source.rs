@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
+use super::scenes::Scene;
 use crate::formats::{self, Loaded, ReadError, ReadOptions};
 use crate::library;
 use crate::life::{About, Rule, SoupSymmetry, Start};
@@ -14,7 +15,7 @@ pub const LONGEST_NAME: usize = 80;
 /// What the viewer opens on.
 #[derive(Clone, Default)]
 pub enum Source {
-    /// A soup that the adapter runs smoothly.
+    /// A soup that the adapter runs smoothly, seen from close by.
     #[default]
     DefaultSoup,
     /// A file, or a folder to flip through.
@@ -64,6 +65,7 @@ pub enum Occasion {
     Chosen,
     Dropped,
     Playlist,
+    Scene(Scene),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -12,45 +12,73 @@ const STEADY_POWERS: u8 = 6;
 const FLAT_OUT_POWER: u8 = 12;
 const LAST_POWER: u8 = 50;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Speed(u8);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Speed {
+    notch: u8,
+    /// The generations in each step, if the user has chosen them. The notch is then one of the slow ones.
+    own_step: Option<u64>,
+}
 
 impl Speed {
-    const EVERY_FRAME: Self = Self(SLOW.len() as u8 - 1);
-    pub const FLAT_OUT: Self = Self(Self::EVERY_FRAME.0 + STEADY_POWERS + 1);
-    pub const FASTEST: Self = Self(Self::FLAT_OUT.0 + LAST_POWER - FLAT_OUT_POWER);
+    const EVERY_FRAME: Self = Self::at(SLOW.len() as u8 - 1);
+    pub const FLAT_OUT: Self = Self::at(Self::EVERY_FRAME.notch + STEADY_POWERS + 1);
+    pub const FASTEST: Self = Self::at(Self::FLAT_OUT.notch + LAST_POWER - FLAT_OUT_POWER);
+
+    const fn at(notch: u8) -> Self {
+        Self { notch, own_step: None }
+    }
 
     pub fn from_notch(notch: u8) -> Self {
-        Self(notch).min(Self::FASTEST)
+        Self::at(notch.min(Self::FASTEST.notch))
+    }
+
+    /// Some notches faster or slower, with the same step if that is the user's own.
+    pub fn shifted(self, notches: i8) -> Self {
+        Self::from_notch(self.notch.saturating_add_signed(notches)).with_step(self.own_step)
+    }
+
+    pub fn with_step(self, own_step: Option<u64>) -> Self {
+        let own_step = own_step.filter(|&step| step > 1).map(|step| step.min(1 << LAST_POWER));
+        Self { notch: if own_step.is_some() { self.notch.min(Self::EVERY_FRAME.notch) } else { self.notch }, own_step }
+    }
+
+    pub fn own_step(self) -> Option<u64> {
+        self.own_step
+    }
+
+    /// The step, if only whole steps are to be shown.
+    pub fn exact_step(self) -> Option<u64> {
+        self.own_step.or((self.notch > Self::FLAT_OUT.notch).then(|| 1 << self.power()))
     }
 
     pub fn notch(self) -> u8 {
-        self.0
+        self.notch
     }
 
     /// The notch that comes closest to this many generations a second.
     pub fn nearest(rate: f64) -> Self {
         let miss = |speed: &Self| (speed.rate() / rate).ln().abs();
-        (0..=Self::FASTEST.0).map(Self).min_by(|a, b| miss(a).total_cmp(&miss(b))).unwrap_or_default()
+        (0..=Self::FASTEST.notch).map(Self::at).min_by(|a, b| miss(a).total_cmp(&miss(b))).unwrap_or_default()
     }
 
     /// Generations a second.
     pub fn rate(self) -> f64 {
-        let steps = SLOW.get(usize::from(self.0)).unwrap_or(&FRAMES_A_SECOND);
-        f64::from(*steps) * (1_u64 << self.power()) as f64
+        let steps = SLOW.get(usize::from(self.notch)).unwrap_or(&FRAMES_A_SECOND);
+        f64::from(*steps) * self.own_step.unwrap_or(1 << self.power()) as f64
     }
 
-    /// The generations in one step, and the time between steps. Long steps are made multiples of `stride`.
+    /// The generations in one step, and the time between steps. Long steps that need not be exact are made multiples of `stride`.
     pub fn step(self, stride: u64) -> (u64, Duration) {
         let count = 1_u64 << self.power();
         let count = if count > stride && stride > 0 { count - count % stride } else { count };
+        let count = self.exact_step().unwrap_or(count);
         (count, Duration::from_secs_f64(count as f64 / self.rate()))
     }
 
     fn power(self) -> u8 {
-        match self.0.checked_sub(Self::FLAT_OUT.0) {
+        match self.notch.checked_sub(Self::FLAT_OUT.notch) {
             Some(beyond) => FLAT_OUT_POWER + beyond,
-            None => self.0.saturating_sub(Self::EVERY_FRAME.0),
+            None => self.notch.saturating_sub(Self::EVERY_FRAME.notch),
         }
     }
 }
@@ -63,7 +91,15 @@ impl Default for Speed {
 
 impl fmt::Display for Speed {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self.cmp(&Self::FLAT_OUT) {
+        if let Some(step) = self.own_step.map(|step| crate::text::grouped(&step)) {
+            let pace = SLOW[usize::from(self.notch)];
+            return if pace == FRAMES_A_SECOND {
+                write!(formatter, "{step} a frame")
+            } else {
+                write!(formatter, "{step} × {pace}/s")
+            };
+        }
+        match self.notch.cmp(&Self::FLAT_OUT.notch) {
             std::cmp::Ordering::Less => write!(formatter, "{} gen/s", crate::text::grouped(&self.rate())),
             std::cmp::Ordering::Equal => formatter.write_str("flat out"),
             std::cmp::Ordering::Greater => write!(formatter, "2^{} a frame", self.power()),
@@ -77,7 +113,7 @@ mod tests {
 
     #[test]
     fn every_notch_is_faster_than_the_last() {
-        let rates: Vec<_> = (0..=Speed::FASTEST.0).map(|notch| Speed(notch).rate()).collect();
+        let rates: Vec<_> = (0..=Speed::FASTEST.notch).map(|notch| Speed::at(notch).rate()).collect();
         assert!(rates.windows(2).all(|pair| pair[0] < pair[1]));
         let named = [0, 12, 13, 14, 255].map(|notch| Speed::from_notch(notch).to_string());
         assert_eq!(named, ["1 gen/s", "3,840 gen/s", "flat out", "2^13 a frame", "2^50 a frame"]);
@@ -88,5 +124,9 @@ mod tests {
         let (count, interval) = Speed::nearest(2000.0).step(12);
         assert_eq!((count, interval), (24, Duration::from_micros(12_500)));
         assert_eq!(Speed::nearest(240.0).step(12).0, 4);
+        assert_eq!(
+            [Speed::FLAT_OUT.shifted(2), Speed::FLAT_OUT.with_step(Some(30))].map(|speed| speed.step(12).0),
+            [1 << 14, 30]
+        );
     }
 }

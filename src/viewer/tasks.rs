@@ -5,6 +5,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::channel::{Outbox, Wake, channel, spawn, surviving};
+use super::history::Id;
 use crate::progress::Progress;
 
 /// Quick work is not worth a progress bar.
@@ -13,10 +14,11 @@ const PROGRESS_REFRESH: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// Only the newest of each of these seven counts.
+    /// Only the newest of each of these eight counts.
     Open,
     Copy,
     Lift,
+    Phase,
     Stamp,
     Inspect,
     Census,
@@ -29,6 +31,14 @@ pub enum Kind {
     Jump,
     /// The user is not waiting for it.
     Background,
+    /// Likewise, but for one tab.
+    Preview,
+}
+
+impl Kind {
+    pub fn outlives_its_tab(self) -> bool {
+        matches!(self, Self::Copy | Self::Write | Self::Background)
+    }
 }
 
 /// Long work, which `Action::CancelTask` stops.
@@ -42,17 +52,17 @@ pub struct Task {
 struct Running {
     task: Task,
     kind: Kind,
+    owner: Id,
     began: Instant,
     thread: Option<JoinHandle<()>>,
 }
 
-pub struct Failure {
-    pub kind: Kind,
-    /// None if it was cancelled.
-    pub error: Option<String>,
-}
+/// What went wrong, or None if it was cancelled.
+pub struct Failure(pub Option<String>);
 
 pub struct Tasks<T> {
+    /// The tab that new tasks belong to, and that questions about tasks are about.
+    pub owner: Id,
     running: Vec<Running>,
     count: u64,
     outbox: Outbox<(u64, Result<T, String>)>,
@@ -62,7 +72,7 @@ pub struct Tasks<T> {
 impl<T: Send + 'static> Tasks<T> {
     pub fn new(wake: &Wake) -> Self {
         let (outbox, finished) = channel(wake);
-        Self { running: Vec::new(), count: 0, outbox, finished }
+        Self { owner: Id::fresh(), running: Vec::new(), count: 0, outbox, finished }
     }
 
     pub fn spawn(
@@ -83,7 +93,14 @@ impl<T: Send + 'static> Tasks<T> {
     ) {
         if matches!(
             kind,
-            Kind::Open | Kind::Copy | Kind::Lift | Kind::Stamp | Kind::Inspect | Kind::Census | Kind::Mark
+            Kind::Open
+                | Kind::Copy
+                | Kind::Lift
+                | Kind::Phase
+                | Kind::Stamp
+                | Kind::Inspect
+                | Kind::Census
+                | Kind::Mark
         ) {
             self.cancel_all(kind);
         }
@@ -93,33 +110,56 @@ impl<T: Send + 'static> Tasks<T> {
         self.add(kind, label, progress, thread);
     }
 
-    pub fn next_finished(&mut self) -> Option<Result<T, Failure>> {
+    /// With its owner and kind.
+    pub fn next_finished(&mut self) -> Option<(Id, Kind, Result<T, Failure>)> {
         let (id, result) = self.finished.try_recv().ok()?;
-        let Running { task, kind, .. } = self.running.extract_if(.., |running| running.task.id == id).next()?;
-        Some(match (result, task.progress.is_cancelled()) {
-            // A file that is written is written, however late the cancel came.
-            (Ok(value), cancelled) if !cancelled || kind == Kind::Write => Ok(value),
-            (result, cancelled) => Err(Failure { kind, error: result.err().filter(|_| !cancelled) }),
-        })
+        let Running { task, kind, owner, .. } = self.running.extract_if(.., |running| running.task.id == id).next()?;
+        Some((
+            owner,
+            kind,
+            match (result, task.progress.is_cancelled()) {
+                // A file that is written is written, however late the cancel came.
+                (Ok(value), cancelled) if !cancelled || kind == Kind::Write => Ok(value),
+                (result, cancelled) => Err(Failure(result.err().filter(|_| !cancelled))),
+            },
+        ))
     }
 
     fn add(&mut self, kind: Kind, label: String, progress: Progress, thread: Option<JoinHandle<()>>) {
         self.count += 1;
         let task = Task { id: self.count, label, progress };
-        self.running.push(Running { task, kind, began: Instant::now(), thread });
+        self.running.push(Running { task, kind, owner: self.owner, began: Instant::now(), thread });
     }
 
     pub fn set_jump(&mut self, jump: Option<(String, Progress)>) {
-        let old = self.running.iter_mut().find(|running| running.kind == Kind::Jump);
+        let owner = self.owner;
+        let is_jump = |running: &Running| (running.kind, running.owner) == (Kind::Jump, owner);
+        let old = self.running.iter_mut().find(|running| is_jump(running));
         match (jump, old) {
             (Some((label, progress)), Some(old)) => old.task = Task { id: old.task.id, label, progress },
             (Some((label, progress)), None) => self.add(Kind::Jump, label, progress, None),
-            (None, _) => self.running.retain(|running| running.kind != Kind::Jump),
+            (None, _) => self.running.retain(|running| !is_jump(running)),
         }
     }
 
+    fn own(&self) -> impl Iterator<Item = &Running> {
+        self.running.iter().filter(|running| running.owner == self.owner)
+    }
+
     pub fn has(&self, kind: Kind) -> bool {
-        self.running.iter().any(|running| running.kind == kind)
+        self.own().any(|running| running.kind == kind)
+    }
+
+    /// For any tab.
+    pub fn is_writing(&self) -> bool {
+        self.running.iter().any(|running| running.kind == Kind::Write)
+    }
+
+    /// Stops what only its own tab had a use for.
+    pub fn abandon(&mut self, tab: Id) {
+        self.running.retain(|running| (running.kind, running.owner) != (Kind::Jump, tab));
+        let own = self.running.iter().filter(|running| running.owner == tab && !running.kind.outlives_its_tab());
+        own.for_each(|running| running.task.progress.cancel());
     }
 
     #[cfg(test)]
@@ -132,11 +172,13 @@ impl<T: Send + 'static> Tasks<T> {
     }
 
     pub fn cancel_all(&self, kind: Kind) {
-        self.running.iter().filter(|running| running.kind == kind).for_each(|running| running.task.progress.cancel());
+        self.own().filter(|running| running.kind == kind).for_each(|running| running.task.progress.cancel());
     }
 
     fn awaited(&self) -> impl Iterator<Item = &Running> {
-        self.running.iter().filter(|running| running.kind != Kind::Background && !running.task.progress.is_cancelled())
+        self.own().filter(|running| {
+            !matches!(running.kind, Kind::Background | Kind::Preview) && !running.task.progress.is_cancelled()
+        })
     }
 
     pub fn shown(&self, now: Instant) -> impl Iterator<Item = &Task> {

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use wgpu::{TextureFormat, TextureUsages};
 
+use super::exposure::{Exposure, METER};
 use super::{cleared, palette};
 use crate::camera::{Camera, Position};
 use crate::engine::{Raster, RasterSource};
-use crate::gpu::device::{Dialect, Gpu, Image};
+use crate::gpu::device::{Dialect, Gpu, Image, Readback, extent};
 use crate::life::{EngineError, Point, Rect, Region, Rule};
 use crate::theme::{Colour, ColourMode, Style, Theme};
 
@@ -30,19 +31,24 @@ pub struct Painting {
     pub past_scale: f32,
     pub level: u32,
     pub side: f32,
-    pub faintest: f32,
+    pub gamma: f32,
     pub cooling: f32,
     pub fading: f32,
     pub inverted: u32,
     pub multi_state: u32,
     pub odd: [u32; 2],
+    pub size: [f32; 2],
+    pub populations: [f32; 3],
+    pub unseen_heat: f32,
+    pub shades: [f32; 2],
+    pub trust: f32,
+    padding: u32,
 }
 
 /// The facts about a universe that decide its colours.
 pub struct Subject<'a> {
     pub rule: &'a Rule,
     pub generation: u64,
-    pub population: f64,
 }
 
 /// A finished, coloured image of a region.
@@ -56,9 +62,15 @@ pub struct Picture {
     /// If it shows single cells of a rule that has icons.
     pub(super) icons: Option<Image>,
     generation: u64,
+    is_adapting: bool,
 }
 
 impl Picture {
+    /// Whether its exposure is on its way to another, so that painting it again would change it.
+    pub fn is_adapting(&self) -> bool {
+        self.is_adapting
+    }
+
     pub fn generation(&self) -> u64 {
         self.generation
     }
@@ -70,6 +82,8 @@ struct Memory {
     region: Region,
     generation: u64,
     mode: ColourMode,
+    /// Of the values that it holds for even and odd generations.
+    seen: [u64; 2],
 }
 
 pub struct Canvas {
@@ -77,6 +91,12 @@ pub struct Canvas {
     images: Vec<Arc<Image>>,
     memory: Option<Memory>,
     spare_memory: Option<Image>,
+    /// With no memory, cells are taken to be old rather than new.
+    has_past: bool,
+    /// With the level that it is for.
+    exposure: Option<(u32, Exposure)>,
+    holds_exposure: bool,
+    meter: Option<Image>,
     pages: Option<Image>,
     tints: Option<Image>,
     icons: Option<(Rule, Arc<Theme>, Image)>,
@@ -101,6 +121,10 @@ impl Canvas {
             images: Vec::new(),
             memory: None,
             spare_memory: None,
+            has_past: false,
+            exposure: None,
+            holds_exposure: false,
+            meter: None,
             pages: None,
             tints: None,
             icons: None,
@@ -113,12 +137,21 @@ impl Canvas {
 
     /// A canvas for one picture that shows this one's heat and trails.
     pub fn borrowing_memory(&self) -> Self {
-        Self { memory: self.memory.clone(), ..Self::new(&self.gpu) }
+        Self { memory: self.memory.clone(), has_past: self.has_past, ..Self::new(&self.gpu) }
     }
 
-    /// Drops the trails, which mean nothing after a jump or a load.
-    pub fn forget(&mut self) {
-        self.memory = None;
+    /// As that, for a piece of a picture whose exposure this one has measured.
+    pub fn for_piece(&self, of: &Self) -> Self {
+        Self { exposure: of.exposure, holds_exposure: true, ..self.borrowing_memory() }
+    }
+
+    pub fn remembers(&self, mode: ColourMode) -> bool {
+        self.memory.as_ref().is_some_and(|memory| memory.mode == mode)
+    }
+
+    /// Drops the trails and the exposure, which mean nothing after a jump or a load.
+    pub fn forget(&mut self, has_past: bool) {
+        (self.memory, self.exposure, self.has_past) = (None, None, has_past);
     }
 
     /// What to paint for a camera: squares of about one to two pixels, or single cells, on a lattice through `anchor`.
@@ -153,7 +186,8 @@ impl Canvas {
         let (gpu, region, rule) = (self.gpu.clone(), raster.region, subject.rule);
         let size = [region.width, region.height];
         let past = self.memory.take().filter(|past| past.mode == style.mode && past.generation <= subject.generation);
-        let painting = painting(raster, subject, style, past.as_ref());
+        let mut painting = painting(raster, subject, style, past.as_ref());
+        painting.unseen_heat = (style.mode == ColourMode::Age && !self.has_past).into();
         let background = if painting.inverted == 0 { style.theme.background } else { style.theme.live };
         let remembers = style.mode != ColourMode::Plain;
         let pipeline = pipeline(&gpu, raster, style.mode);
@@ -186,6 +220,8 @@ impl Canvas {
         let has_icons = style.icons && region.level == 0 && !remembers;
         let icons = if has_icons { self.icons(rule, &style.theme)? } else { None };
 
+        let (exposure, is_adapting) = self.expose(raster, &painting, &pages)?;
+        (painting.populations, painting.shades) = (exposure.populations, exposure.shades);
         let uniform = gpu.buffer_of(&[painting], wgpu::BufferUsages::UNIFORM);
         let source = wgpu::BindingResource::TextureView(raster.texture.as_ref().unwrap_or(pages.view()));
         let resources = [uniform.as_entire_binding(), source, pages.binding(), colours.binding()];
@@ -219,9 +255,51 @@ impl Canvas {
         let (image, generation) = (Arc::new(image), subject.generation);
         self.images.push(image.clone());
         self.pages = Some(pages);
+        let mut seen = past.as_ref().map_or([generation; 2], |past| past.seen);
+        seen[generation as usize % 2] = generation;
+        self.has_past |= past.as_ref().is_some_and(|past| past.generation < generation);
         self.spare_memory = past.map(|past| past.image);
-        self.memory = memory.map(|image| Memory { image, region, generation, mode: style.mode });
-        Ok(Picture { image, region, grid: rule.topology().area(), background, icons, generation })
+        self.memory = memory.map(|image| Memory { image, region, generation, mode: style.mode, seen });
+        Ok(Picture { image, region, grid: rule.topology().area(), background, icons, generation, is_adapting })
+    }
+
+    /// Also says whether it is still adapting. Squares of another size start afresh, and so look as bright as before.
+    fn expose(&mut self, raster: &Raster, painting: &Painting, pages: &Image) -> Result<(Exposure, bool), EngineError> {
+        let (gpu, level) = (self.gpu.clone(), raster.region.level);
+        let last = self.exposure.filter(|&(old, _)| old == level).map(|(_, exposure)| exposure);
+        if let Some(fixed) = if level == 0 { Some(Exposure::SPARSE) } else { last.filter(|_| self.holds_exposure) } {
+            return Ok((fixed, false));
+        }
+        let pipeline =
+            gpu.render_pipelines.get_or_make(&("meter", [raster.source as u32, raster.planes, 0, 0]), || {
+                let wgsl = shader(gpu.dialect(), raster.source, raster.planes, ColourMode::Plain, false);
+                gpu.cover_pipeline(wgsl, "meter", &[TextureFormat::R32Uint])
+            });
+        let new = || gpu.allocate(|| gpu.texture(METER, TextureFormat::R32Uint, TextureUsages::RENDER_ATTACHMENT));
+        let meter = self.meter.clone().map_or_else(new, Ok)?;
+        let uniform = gpu.buffer_of(&[*painting], wgpu::BufferUsages::UNIFORM);
+        let source = wgpu::BindingResource::TextureView(raster.texture.as_ref().unwrap_or(pages.view()));
+        let resources = (0..).zip([uniform.as_entire_binding(), source, pages.binding()]);
+        let bindings = gpu.bind(&pipeline.get_bind_group_layout(0), resources);
+        let readings = Readback::start(&gpu, u64::from(METER[0] * METER[1] * 4), |encoder, buffer| {
+            let color_attachments = &[cleared(meter.view(), Colour::default())];
+            let mut pass =
+                encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+            pass.set_pipeline(&pipeline);
+            pass.set_bind_group(0, &bindings, &[]);
+            pass.draw(0..3, 0..1);
+            drop(pass);
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(METER[0] * 4), ..Default::default() };
+            encoder.copy_texture_to_buffer(
+                meter.at([0, 0]),
+                wgpu::TexelCopyBufferInfo { buffer, layout },
+                extent(METER),
+            );
+        })?;
+        let goal = readings.finish(&gpu, |bytes| Exposure::of(&bytemuck::pod_collect_to_vec(bytes)))?;
+        let (exposure, is_adapting) = last.map_or((goal, false), |last| last.towards(goal));
+        (self.meter, self.exposure) = (Some(meter), Some((level, exposure)));
+        Ok((exposure, is_adapting))
     }
 }
 
@@ -250,8 +328,11 @@ fn painting(raster: &Raster, subject: &Subject, style: &Style, past: Option<&Mem
     // Long steps fade things faster, but never so fast that a trail cannot be seen.
     let pace = past.map_or(0.0, |past| ((subject.generation - past.generation) as f32).powf(0.25).min(3.0));
     let cooling: f32 = if style.mode == ColourMode::Age { 0.955 } else { 0.9 };
-    // The emptier the universe, the brighter its faintest square, so that a lone glider shows from any distance.
-    let faintest = (0.9 - 0.15 * subject.population.max(1.0).log10()).clamp(0.0, 0.7) as f32;
+    // Pictures come at even generations for a long while, say, and then one is odd.
+    let is_stale = |past: &Memory| {
+        let (alike, last) = (past.seen[subject.generation as usize % 2], past.generation);
+        last - alike > (subject.generation - last).max(2).saturating_mul(4)
+    };
     let past_offset = |past: &Region| {
         let along = |anchors: [i64; 2], firsts: [i64; 2]| {
             let cells = i128::from(anchors[0]) - i128::from(anchors[1]) + (i128::from(firsts[0]) << region.level)
@@ -271,11 +352,14 @@ fn painting(raster: &Raster, subject: &Subject, style: &Style, past: Option<&Mem
         past_scale: past.map_or(0.0, |past| (region.level as f32 - past.region.level as f32).exp2()),
         level: region.level,
         side: (region.level as f32).exp2(),
-        faintest,
+        gamma: (-f32::from(style.brightness) / 60.0).exp2(),
         cooling: cooling.powf(pace),
         fading: 0.95_f32.powf(pace),
         inverted: (style.true_colours && subject.rule.automaton().background_is_live(subject.generation)).into(),
         multi_state: (subject.rule.states() > 2).into(),
         odd: [subject.generation, past.map_or(0, |past| past.generation)].map(|generation| generation as u32 % 2),
+        size: [region.width as f32, region.height as f32],
+        trust: (!past.is_some_and(is_stale)).into(),
+        ..Painting::zeroed()
     }
 }

@@ -5,6 +5,7 @@
 //! while the next is being painted.
 
 mod canvas;
+mod exposure;
 mod palette;
 mod presenter;
 

@@ -5,16 +5,23 @@ use crate::theme::{Colour, Theme};
 
 pub const SIZE: [u32; 2] = [256, 6];
 
+/// The share of the density row that comes before the theme's ramp.
+const FADE: f32 = 0.3;
+
 pub fn texels(theme: &Theme, automaton: &dyn Automaton) -> Vec<[u8; 4]> {
     let states = theme.state_colours(automaton);
     let density = |place: f32| match automaton.far_colour(place) {
         Some((first, second, share)) => theme.colour(first).mixed(theme.colour(second), share),
         None => theme.density.at(place),
     };
+    // The ramp starts near the background, so that the thinnest parts of a field recede.
+    let fading = |place: f32| {
+        theme.background.mixed(density((place - FADE).max(0.0) / (1.0 - FADE)), (0.3 + 0.7 * place / FADE).min(1.0))
+    };
     let rows: [&dyn Fn(f32) -> Colour; SIZE[1] as usize] = [
         &|place| Colour(states[(place * 255.0).round() as usize]),
-        &density,
-        &|place| theme.background.mixed(theme.settled, 0.3 + 0.7 * place),
+        &fading,
+        &|place| theme.background.mixed(theme.settled, (0.2 + place).min(1.0)),
         &|place| theme.activity.at(place),
         &|place| theme.age.at(place),
         &|place| theme.background.mixed(theme.trail.at(place), (place * 5.0).min(1.0)),

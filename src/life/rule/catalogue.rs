@@ -65,6 +65,27 @@ pub fn find(name: &str) -> Option<Family> {
     KEYS.iter().find(|(key, _)| *key == wanted).map(|(_, entry)| entry.rule.family.clone())
 }
 
+/// Those that mention a text: an exact name first, then names that start with it or hold it, families, and the rest.
+pub fn search_catalogue(text: &str) -> Vec<&'static NamedRule> {
+    let (wanted, words) = (key(text), text.trim().to_lowercase());
+    let rank = |entry: &'static NamedRule| {
+        let names = || {
+            entry.aliases.iter().chain([&entry.name]).cloned().chain([entry.rule.to_string()]).map(|name| key(&name))
+        };
+        let tests = [
+            wanted.is_empty() || names().any(|name| name == wanted),
+            names().any(|name| name.starts_with(&wanted)),
+            names().any(|name| name.contains(&wanted)),
+            entry.rule.family_words().contains(&words),
+            entry.description.to_lowercase().contains(&words),
+        ];
+        Some((tests.iter().position(|&passes| passes)?, entry))
+    };
+    let mut found: Vec<_> = catalogue().iter().filter_map(rank).collect();
+    found.sort_by_key(|&(rank, _)| rank);
+    found.into_iter().map(|(_, entry)| entry).collect()
+}
+
 /// The name that `name` is a slip for, if any.
 pub fn nearest(name: &str) -> Option<&'static str> {
     let wanted = key(name);
@@ -75,4 +96,18 @@ pub fn nearest(name: &str) -> Option<&'static str> {
         .filter(|(slips, _)| *slips <= most_slips)
         .min_by_key(|(slips, _)| *slips)
         .map(|(_, entry)| entry.name.as_str())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_puts_exact_names_first_and_knows_the_families() {
+        let names = |text| Vec::from_iter(search_catalogue(text).iter().map(|entry| entry.name.as_str()));
+        assert!(catalogue().iter().all(|entry| names(&entry.name)[0] == entry.name));
+        assert_eq!(names("wolfram"), ["Rule 30", "Rule 90", "Rule 110"]);
+        assert!(names("ltl").contains(&"Bosco's rule") && names("Generations").contains(&"Star Wars"));
+        assert_eq!(names("").len(), catalogue().len());
+    }
 }

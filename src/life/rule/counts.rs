@@ -44,7 +44,7 @@ const LETTERS: [&[(char, usize)]; 4] = [
 ];
 
 /// The letters of a count, in alphabetical order, each with one of its arrangements.
-fn letters(count: u32) -> impl Iterator<Item = (char, usize)> {
+pub fn letters(count: u32) -> impl Iterator<Item = (char, usize)> {
     let (listed, flip) = match count as usize {
         count @ 1..=4 => (LETTERS[count - 1], 0),
         count @ 5..=7 => (LETTERS[7 - count], Neighbourhood::Moore.mask()),
@@ -54,7 +54,7 @@ fn letters(count: u32) -> impl Iterator<Item = (char, usize)> {
 }
 
 /// An arrangement's rotations and reflections.
-fn images(arrangement: usize) -> [usize; 8] {
+pub fn images(arrangement: usize) -> [usize; 8] {
     let moved = |from: usize, to: [usize; 9]| (0..9).map(|bit| (from >> bit & 1) << to[bit]).sum::<usize>();
     let mut image = arrangement;
     std::array::from_fn(|turn| {

@@ -15,6 +15,7 @@ mod logic;
 mod notation;
 #[cfg(test)]
 mod tests;
+mod transitions;
 mod truth_table;
 mod two_state;
 mod von_neumann;
@@ -26,7 +27,7 @@ use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
 pub use self::automaton::{Automaton, Ink};
-pub use self::catalogue::{NamedRule, catalogue};
+pub use self::catalogue::{catalogue, search_catalogue};
 #[cfg(test)]
 pub(super) use self::counts::classes as hensel_classes;
 pub use self::decision_tree::{DecisionTree, FlatTree};
@@ -36,6 +37,7 @@ pub use self::file::{Finder, MOST_RULE_BYTES, Origin, RULE_SUFFIXES, RuleText};
 pub use self::icons::Icons;
 pub use self::logic::{Circuits, Logic};
 use self::notation::Spelling;
+pub use self::transitions::Transition;
 pub(super) use self::truth_table::{Neighbourhood, TruthTable};
 use self::two_state::TwoState;
 pub use self::wide::{Counts, SHAPES, Stencil, WideRule};

@@ -14,6 +14,8 @@ pub struct Command {
     /// The first is the one that menus show.
     pub keys: &'static [Binding],
     pub icon: Icon,
+    /// In the help view, one row with this label lists this command's key and those of some that follow.
+    pub summary: Option<(&'static str, usize)>,
     pub intent: fn(&Viewer) -> Intent,
     /// Greys the command's controls. Its keys are always sent, as the viewer may be a step ahead of what it reports.
     pub enabled: fn(&Viewer) -> bool,
@@ -34,7 +36,7 @@ impl Group {
 
 impl Command {
     pub(super) const fn new(label: &'static str, tooltip: &'static str, intent: fn(&Viewer) -> Intent) -> Self {
-        Self { label, tooltip, keys: &[], icon: &[], intent, enabled: |_| true, on: None }
+        Self { label, tooltip, keys: &[], icon: &[], summary: None, intent, enabled: |_| true, on: None }
     }
 
     pub(super) const fn keys(self, keys: &'static [Binding]) -> Self {
@@ -43,6 +45,10 @@ impl Command {
 
     pub(super) const fn icon(self, icon: Icon) -> Self {
         Self { icon, ..self }
+    }
+
+    pub(super) const fn sums_up(self, label: &'static str, following: usize) -> Self {
+        Self { summary: Some((label, following)), ..self }
     }
 
     pub(super) const fn when(self, enabled: fn(&Viewer) -> bool) -> Self {

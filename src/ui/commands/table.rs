@@ -9,36 +9,48 @@ use crate::ui::icons;
 use crate::ui::intent::Intent::{self, Act, Choose, FullScreen, Graph, Help, Panel, ReadClipboard};
 use crate::ui::intent::{ClipboardUse, Side};
 use crate::ui::keys::Binding::Typed;
-use crate::ui::keys::{ctrl, ctrl_shift, key, shift};
-use crate::viewer::{Action, Setting, Tool, Turn, Viewer};
+use crate::ui::keys::{control, control_shift, ctrl, ctrl_shift, key, shift};
+use crate::viewer::{Action, Figure, Setting, Tool, Turn, Viewer};
 
 pub const GROUPS: [Group; 7] = [
     Group {
         title: "File",
         sections: &[
             &[NEW_EMPTY, SOUP, LIBRARY],
+            &[NEW_TAB, CLOSE_TAB, NEXT_TAB, PREVIOUS_TAB],
             &[OPEN, OPEN_FOLDER, OPEN_CLIPBOARD, FILES, PREVIOUS_FILE, NEXT_FILE],
             &[SAVE, SAVE_AS, SAVE_SELECTION, EXPORT, EXPORT_POPULATION, EXPORT_CENSUS],
             &[QUIT],
         ],
     },
-    Group { title: "Run", sections: &[&[RUN, STEP, STEP_BACK, RESET, GO_TO], &[FASTER, SLOWER, PAUSE_WHEN_SETTLED]] },
+    Group {
+        title: "Run",
+        sections: &[
+            &[RUN, STEP, LONG_STEP, STEP_BACK, RESET, GO_TO],
+            &[FASTER, SLOWER, STEP_BY_PERIOD, PAUSE_WHEN_SETTLED],
+        ],
+    },
     Group {
         title: "Universe",
         sections: &[
-            &[RULE, REVERSE_RULE, CLEAR_HISTORY],
+            &[RULE, RANDOM_RULE, REVERSE_RULE, CLEAR_HISTORY],
             &[INFO, IDENTIFY, GRAPH],
             &[CENSUS, FIND_COPIES, NEXT_MARK, PREVIOUS_MARK, SHOW_BIRTH],
         ],
     },
     Group {
         title: "Edit",
-        sections: &[&[UNDO, REDO], &[CUT, COPY, PASTE, LAND_STAMP], &[DRAW, ERASE, PICK, SELECT, PAN, ZOOM_BOX]],
+        sections: &[
+            &[UNDO, REDO],
+            &[CUT, COPY, PASTE, COPY_AS_POST, LAND_STAMP],
+            &[DRAW, ERASE, LINE, RECTANGLE, FLOOD_FILL, PICK, SELECT, PAN, ZOOM_BOX],
+        ],
     },
     Group {
         title: "Selection",
         sections: &[
-            &[SELECT_ALL, DESELECT],
+            &[SELECT_ALL, SHRINK, DESELECT],
+            &[ADVANCE, RETREAT],
             &[CLEAR, CROP, FILL],
             &[ROTATE_LEFT, ROTATE_RIGHT, FLIP_ACROSS, FLIP_DOWN],
             &[MOVE_LEFT, MOVE_RIGHT, MOVE_UP, MOVE_DOWN],
@@ -94,7 +106,8 @@ pub const PREVIOUS_FILE: Command =
     Command::new("Previous file", "The file before this one in the list", |_| Act(Action::PreviousFile))
         .keys(&[key(Key::PageUp)])
         .icon(icons::PREVIOUS)
-        .when(has_playlist);
+        .when(has_playlist)
+        .sums_up("Flip through files", 1);
 pub const NEXT_FILE: Command =
     Command::new("Next file", "The file after this one in the list", |_| Act(Action::NextFile))
         .keys(&[key(Key::PageDown)])
@@ -123,22 +136,51 @@ pub const EXPORT_POPULATION: Command =
         .icon(icons::SAVE);
 pub const QUIT: Command = Command::new("Quit", "Close the window", |_| Act(Action::Close)).keys(&[ctrl(Key::Q)]);
 
+// Tabs
+pub const NEW_TAB: Command = Command::new("New tab", "Another universe, with its own history", |_| Act(Action::NewTab))
+    .keys(&[ctrl(Key::T)])
+    .icon(icons::PLUS)
+    .sums_up("New tab, close it", 1);
+pub const CLOSE_TAB: Command = Command::new("Close the tab", "It asks first about unsaved edits", |viewer| {
+    Act(Action::CloseTab(viewer.current_tab()))
+})
+.keys(&[ctrl(Key::W)]);
+pub const NEXT_TAB: Command = Command::new("Next tab", "A stamp comes along", |_| Act(Action::CycleTabs(1)))
+    .keys(&[control(Key::Tab)])
+    .when(has_tabs);
+pub const PREVIOUS_TAB: Command = Command::new("Previous tab", "A stamp comes along", |_| Act(Action::CycleTabs(-1)))
+    .keys(&[control_shift(Key::Tab)])
+    .when(has_tabs);
+
 // Time
 pub const RUN: Command =
     Command::new("Run or pause", "Start or stop the generations", |_| Act(Action::ToggleRun)).keys(&[key(Key::Enter)]);
 pub const STEP: Command =
     Command::new("Step", "Go on one generation", |_| Act(Action::Step)).keys(&[key(Key::Space)]).icon(icons::STEP);
+pub const LONG_STEP: Command =
+    Command::new("One whole step", "Go on by the step that is set", |_| Act(Action::LongStep))
+        .keys(&[shift(Key::Space)])
+        .when(|viewer| viewer.speed().exact_step().is_some());
+pub const STEP_BY_PERIOD: Command =
+    Command::new("Step by the period", "Show only every period of the selection, so that a gun stands still", |_| {
+        Act(Action::StepByPeriod)
+    })
+    .keys(&[key(Key::S)]);
 pub const STEP_BACK: Command = Command::new("Step back", "Go back one generation", |_| Act(Action::StepBack))
     .keys(&[key(Key::Backspace)])
     .icon(icons::BACK);
-pub const RESET: Command =
-    Command::new("Back to the start", "Return to the first generation of this run", |_| Act(Action::Reset))
-        .keys(&[ctrl(Key::R)])
-        .icon(icons::RESET);
+pub const RESET: Command = Command::new(
+    "Back to the start",
+    "Return to the first generation of this run, and the view that it opened on",
+    |_| Act(Action::Reset),
+)
+.keys(&[ctrl(Key::R)])
+.icon(icons::RESET);
 pub const FASTER: Command =
     Command::new("Faster", "Up to flat out, then in powers of two a frame", |_| Act(Action::Faster))
         .keys(&[Typed('+'), Typed('=')])
-        .icon(icons::PLUS);
+        .icon(icons::PLUS)
+        .sums_up("Faster, slower", 1);
 pub const SLOWER: Command = Command::new("Slower", "Down to one generation a second", |_| Act(Action::Slower))
     .keys(&[Typed('-'), Typed('_')])
     .icon(icons::MINUS);
@@ -158,6 +200,10 @@ pub const RULE: Command =
         .keys(&[key(Key::R)])
         .icon(icons::RULE)
         .on(|_, layout| layout.side == Some(Side::Rule));
+pub const RANDOM_RULE: Command = Command::new("Random rule", "Try another rule of this family", |viewer| {
+    Act(Action::SetRule(viewer.status().rule.random_relative(&mut fastrand::Rng::new())))
+})
+.keys(&[shift(Key::R)]);
 pub const REVERSE_RULE: Command =
     Command::new("Swap black and white", "Replace the rule by the one that does the same to the negative", |_| {
         Act(Action::ReverseRule)
@@ -204,7 +250,8 @@ pub const NEXT_MARK: Command =
     Command::new("Next copy", "Fly to the next of the ringed objects", |_| Act(Action::NextMark))
         .keys(&[key(Key::N)])
         .icon(icons::NEXT)
-        .when(|viewer| viewer.marks().is_some());
+        .when(|viewer| viewer.marks().is_some())
+        .sums_up("Next, previous copy", 1);
 pub const PREVIOUS_MARK: Command =
     Command::new("Previous copy", "Fly back to the one before", |_| Act(Action::PreviousMark))
         .keys(&[shift(Key::N)])
@@ -227,11 +274,30 @@ pub const DRAW: Command =
     Command::new("Draw", "Drag to draw cells; the right button erases", |_| Act(Action::SetTool(Tool::Draw)))
         .keys(&[key(Key::F2)])
         .icon(icons::PENCIL)
-        .on(|viewer, _| viewer.editor().tool() == Tool::Draw);
+        .on(|viewer, _| viewer.editor().tool() == Tool::Draw)
+        .sums_up("Draw, erase", 1);
 pub const ERASE: Command = Command::new("Erase", "Drag to clear cells", |_| Act(Action::SetTool(Tool::Erase)))
     .keys(&[key(Key::F3)])
     .icon(icons::ERASER)
     .on(|viewer, _| viewer.editor().tool() == Tool::Erase);
+pub const LINE: Command =
+    Command::new("Line", "Drag from end to end", |_| Act(Action::SetTool(Tool::Figure(Figure::Line))))
+        .keys(&[key(Key::F7)])
+        .icon(icons::LINE)
+        .on(|viewer, _| viewer.editor().tool() == Tool::Figure(Figure::Line))
+        .sums_up("Line, rectangle, fill", 2);
+pub const RECTANGLE: Command =
+    Command::new("Rectangle", "Drag from corner to corner", |_| Act(Action::SetTool(Tool::Figure(Figure::Rectangle))))
+        .keys(&[key(Key::F8)])
+        .icon(icons::RECTANGLE)
+        .on(|viewer, _| viewer.editor().tool() == Tool::Figure(Figure::Rectangle));
+pub const FLOOD_FILL: Command =
+    Command::new("Flood fill", "Click to fill a region, as far as the selection or the view", |_| {
+        Act(Action::SetTool(Tool::Fill))
+    })
+    .keys(&[key(Key::F9)])
+    .icon(icons::BUCKET)
+    .on(|viewer, _| viewer.editor().tool() == Tool::Fill);
 pub const PICK: Command =
     Command::new("Pick a state", "Click a cell to draw in its state", |_| Act(Action::SetTool(Tool::Pick)))
         .keys(&[key(Key::P)])
@@ -261,10 +327,16 @@ pub const REDO: Command = Command::new("Redo", "Do again what was undone", |_| A
 pub const CUT: Command = Command::new("Cut", "Move the selected cells to the clipboard, as RLE", |_| Act(Action::Cut))
     .keys(&[ctrl(Key::X)])
     .icon(icons::CUT)
-    .when(has_selection);
+    .when(has_selection)
+    .sums_up("Cut, copy, paste", 2);
 pub const COPY: Command = Command::new("Copy", "Copy the selection, or everything, as RLE", |_| Act(Action::Copy))
     .keys(&[ctrl(Key::C)])
     .icon(icons::COPY);
+pub const COPY_AS_POST: Command =
+    Command::new("Copy as a forum post", "RLE in code tags, with the name, author and comments", |_| {
+        Act(Action::CopyAsPost)
+    })
+    .keys(&[ctrl_shift(Key::C)]);
 pub const PASTE: Command =
     Command::new("Paste", "Pick up the clipboard's pattern; a click lands it", |_| ReadClipboard(ClipboardUse::Stamp))
         .keys(&[ctrl(Key::V)]);
@@ -275,6 +347,21 @@ pub const LAND_STAMP: Command =
         .when(|viewer| viewer.editor().has_stamp() || viewer.editor().is_floating());
 pub const SELECT_ALL: Command =
     Command::new("Select all", "Select every live cell", |_| Act(Action::SelectAll)).keys(&[ctrl(Key::A)]);
+pub const SHRINK: Command =
+    Command::new("Shrink to its cells", "Drop the selection's empty margins", |_| Act(Action::ShrinkSelection))
+        .keys(&[shift(Key::A)])
+        .icon(icons::SHRINK)
+        .when(has_selection);
+pub const ADVANCE: Command =
+    Command::new("Advance it", "Run the stamp or the selection alone, for one generation", |_| Act(Action::Advance(1)))
+        .keys(&[control(Key::Space)])
+        .icon(icons::STEP)
+        .when(can_turn);
+pub const RETREAT: Command =
+    Command::new("Take it back", "One generation nearer to the phase that it began in", |_| Act(Action::Advance(-1)))
+        .keys(&[control_shift(Key::Space), control(Key::Backspace)])
+        .icon(icons::BACK)
+        .when(|viewer| viewer.editor().phase() > 0);
 pub const DESELECT: Command =
     Command::new("Deselect", "Drop the selection and keep its cells", |_| Act(Action::Deselect))
         .keys(&[ctrl_shift(Key::A)])
@@ -299,7 +386,8 @@ pub const ROTATE_LEFT: Command =
     Command::new("Rotate anticlockwise", "Turn the stamp or the selection", |_| Act(Action::Turn(Turn::Anticlockwise)))
         .keys(&[Typed('<')])
         .icon(icons::RESET)
-        .when(can_turn);
+        .when(can_turn)
+        .sums_up("Rotate", 1);
 pub const ROTATE_RIGHT: Command =
     Command::new("Rotate clockwise", "Turn the stamp or the selection", |_| Act(Action::Turn(Turn::Clockwise)))
         .keys(&[Typed('>')])
@@ -309,7 +397,8 @@ pub const FLIP_ACROSS: Command =
     Command::new("Flip left to right", "Mirror the stamp or the selection", |_| Act(Action::Turn(Turn::FlipLeftRight)))
         .keys(&[key(Key::X)])
         .icon(icons::FLIP_ACROSS)
-        .when(can_turn);
+        .when(can_turn)
+        .sums_up("Flip", 1);
 pub const FLIP_DOWN: Command =
     Command::new("Flip top to bottom", "Mirror the stamp or the selection", |_| Act(Action::Turn(Turn::FlipTopBottom)))
         .keys(&[key(Key::Y)])
@@ -318,7 +407,8 @@ pub const FLIP_DOWN: Command =
 pub const MOVE_LEFT: Command =
     Command::new("Move left", "Move the selected cells by one", |_| Act(Action::MoveSelection([-1, 0])))
         .keys(&[shift(Key::ArrowLeft)])
-        .when(has_selection);
+        .when(has_selection)
+        .sums_up("Move its cells", 3);
 pub const MOVE_RIGHT: Command =
     Command::new("Move right", "Move the selected cells by one", |_| Act(Action::MoveSelection([1, 0])))
         .keys(&[shift(Key::ArrowRight)])
@@ -359,20 +449,23 @@ pub const FOLLOW: Command =
     .on(|viewer, _| viewer.camera_control().is_following());
 pub const ZOOM_IN: Command = Command::new("Zoom in", "Twice as close, about the pointer", |_| Act(Action::ZoomBy(2.0)))
     .keys(&[Typed(']')])
-    .icon(icons::PLUS);
+    .icon(icons::PLUS)
+    .sums_up("Zoom in, out", 1);
 pub const ZOOM_OUT: Command = Command::new("Zoom out", "Twice as far, about the pointer", |_| Act(Action::ZoomBy(0.5)))
     .keys(&[Typed('[')])
     .icon(icons::MINUS);
-pub const ZOOM_1: Command =
-    Command::new("1 pixel a cell", "Set the zoom", |_| Act(Action::SetZoom(1.0))).keys(&[Typed('1')]);
+pub const ZOOM_1: Command = Command::new("1 pixel a cell", "Set the zoom", |_| Act(Action::SetZoom(1.0)))
+    .keys(&[Typed('1')])
+    .sums_up("Pixels a cell", 3);
 pub const ZOOM_2: Command =
     Command::new("2 pixels a cell", "Set the zoom", |_| Act(Action::SetZoom(2.0))).keys(&[Typed('2')]);
 pub const ZOOM_4: Command =
     Command::new("4 pixels a cell", "Set the zoom", |_| Act(Action::SetZoom(4.0))).keys(&[Typed('4')]);
 pub const ZOOM_8: Command =
     Command::new("8 pixels a cell", "Set the zoom", |_| Act(Action::SetZoom(8.0))).keys(&[Typed('8')]);
-pub const LOOK_LEFT: Command =
-    Command::new("Pan left", "Move the view", |_| Act(Action::Nudge([-1, 0]))).keys(&[key(Key::ArrowLeft)]);
+pub const LOOK_LEFT: Command = Command::new("Pan left", "Move the view", |_| Act(Action::Nudge([-1, 0])))
+    .keys(&[key(Key::ArrowLeft)])
+    .sums_up("Pan, or nudge a stamp", 3);
 pub const LOOK_RIGHT: Command =
     Command::new("Pan right", "Move the view", |_| Act(Action::Nudge([1, 0]))).keys(&[key(Key::ArrowRight)]);
 pub const LOOK_UP: Command =
@@ -427,6 +520,10 @@ pub const HELP: Command =
 
 fn has_playlist(viewer: &Viewer) -> bool {
     viewer.playlist().is_some()
+}
+
+fn has_tabs(viewer: &Viewer) -> bool {
+    viewer.tabs().count() > 1
 }
 
 fn has_selection(viewer: &Viewer) -> bool {

@@ -5,6 +5,7 @@ use egui::{Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 use crate::text::printable;
 use crate::theme::{ColourMode, Theme};
 use crate::ui::gui::Gui;
+use crate::ui::widgets::Scale;
 use crate::ui::{commands, look, widgets};
 use crate::viewer::Setting;
 
@@ -22,6 +23,12 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
         ColourMode::Age => "Cells by their age, with fading trails.",
     };
     widgets::note(ui, meaning);
+    let mut brightness = f64::from(style.brightness);
+    let slider =
+        widgets::labelled(ui, "Brightness", |ui| widgets::slider(ui, &mut brightness, -100.0..=100.0, Scale::Whole));
+    if slider.on_hover_text("From afar, the shades are fitted to what is in view. This shifts them").changed() {
+        gui.set(Setting::Brightness(brightness as i8));
+    }
 
     widgets::section(ui, "Theme");
     let width = ((ui.available_width() - ui.spacing().item_spacing.x) / 2.0).floor();

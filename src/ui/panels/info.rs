@@ -1,18 +1,60 @@
 //! What the pattern is: its name, author, comments and measurements.
 
-use egui::{Label, RichText, Ui};
+use egui::{Label, Margin, RichText, TextEdit, Ui};
 
 use super::edges::Edges;
-use super::rule::describe;
+use super::opening::Opening;
+use super::rule;
+use crate::life::About;
 use crate::text::{grouped, printable};
 use crate::ui::gui::Gui;
 use crate::ui::status::place;
 use crate::ui::{commands, files, look, widgets};
+use crate::viewer::{Action, TimelineId};
 
 /// Laying out more lines than this would slow every frame.
 const MOST_COMMENTS: usize = 500;
 
-pub fn show(ui: &mut Ui, gui: &mut Gui) {
+#[derive(Default)]
+pub struct Info {
+    /// The name, author and comments while they are being edited, and the timeline that they belong to.
+    draft: Option<([String; 3], Option<TimelineId>)>,
+}
+
+impl Info {
+    pub(super) fn show(&mut self, ui: &mut Ui, gui: &mut Gui, opening: Opening) {
+        let (about, timeline) = (&gui.viewer.status().document.about, gui.viewer.timeline());
+        self.draft.take_if(|(_, of)| *of != timeline || opening != Opening::AlreadyOpen);
+        let Some(([name, author, comments], _)) = &mut self.draft else {
+            if describe(ui, gui) {
+                let lines: Vec<_> = about.comments.iter().map(|line| printable(line)).collect();
+                let [name, author] = [&about.name, &about.author].map(|text| printable(text.as_deref().unwrap_or("")));
+                self.draft = Some(([name, author, lines.join("\n")], timeline));
+            }
+            return;
+        };
+        let mut changed = widgets::labelled(ui, "Name", |ui| widgets::field(ui, name, "Untitled")).changed();
+        changed |= widgets::labelled(ui, "Author", |ui| widgets::field(ui, author, "Who found it")).changed();
+        let field = TextEdit::multiline(comments).hint_text("Comments").margin(Margin::symmetric(8, 6)).desired_rows(8);
+        changed |= ui.add(field.desired_width(f32::INFINITY)).accessible_name("Comments").changed();
+        if changed {
+            let [name, author] =
+                [name, author].map(|text| Some(text.trim().to_owned()).filter(|text| !text.is_empty()));
+            gui.act(Action::Describe(About {
+                name,
+                author,
+                comments: comments.trim_end().lines().map(str::to_owned).collect(),
+            }));
+        }
+        if widgets::submit(ui, "Done", true).clicked() {
+            self.draft = None;
+        }
+        widgets::note(ui, "They are saved with the pattern, and copied with a forum post.");
+    }
+}
+
+/// Returns whether editing was asked for.
+fn describe(ui: &mut Ui, gui: &mut Gui) -> bool {
     let status = gui.viewer.status();
     let (document, topology) = (&status.document, status.rule.topology());
     ui.style_mut().interaction.selectable_labels = true;
@@ -21,7 +63,7 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
         ui.weak(printable(author));
     }
     ui.add_space(4.0);
-    fact(ui, "Rule", &describe(&status.rule, status.rule.automaton().to_string()));
+    fact(ui, "Rule", &rule::describe(&status.rule, status.rule.automaton().to_string()));
     let [width, height] = topology.size().map(|side| if side == 0 { "∞".into() } else { grouped(&side) });
     let edges = Edges::of(topology).name();
     fact(ui, "Grid", &if topology.is_unbounded() { edges.into() } else { format!("{edges}, {width} × {height}") });
@@ -34,9 +76,10 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
         fact(ui, "File", &files::shown(path));
     }
     ui.add_space(4.0);
-    ui.horizontal(|ui| {
-        gui.button(ui, &commands::IDENTIFY);
-        gui.button(ui, &commands::COPY);
+    let buttons = ui.horizontal_wrapped(|ui| {
+        let edits = ui.button("Edit").on_hover_text("Change the name, author and comments").clicked();
+        [commands::IDENTIFY, commands::COPY, commands::COPY_AS_POST].iter().for_each(|command| gui.button(ui, command));
+        edits
     });
     let comments = &document.about.comments;
     if !comments.is_empty() {
@@ -47,6 +90,7 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
             widgets::note(ui, &format!("And {} more lines.", grouped(&(comments.len() - MOST_COMMENTS))));
         }
     }
+    buttons.inner
 }
 
 fn fact(ui: &mut Ui, name: &str, value: &str) {

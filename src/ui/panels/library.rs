@@ -11,7 +11,7 @@ use crate::ui::gui::Gui;
 use crate::ui::intent::Intent;
 use crate::ui::row::{self, Row};
 use crate::ui::widgets::{self, Flat};
-use crate::ui::{icons, look};
+use crate::ui::{icons, look, scenes};
 use crate::viewer::{Action, Item, Listing};
 
 const EVERYTHING: &str = "Everything";
@@ -75,6 +75,10 @@ impl Library {
         let found = self.found(gui);
         if found.is_empty() {
             widgets::note(ui, "No pattern matches.");
+        }
+        if self.search.is_empty() && self.category.is_none() {
+            widgets::section(ui, "Scenes");
+            ui.horizontal_wrapped(|ui| scenes::buttons(ui, gui));
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         let (mut before, mut wanted) = (std::mem::take(&mut self.textures), Vec::new());

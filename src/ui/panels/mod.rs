@@ -11,6 +11,7 @@ mod library;
 mod opening;
 mod rule;
 mod soup;
+mod transitions;
 mod wide_rule;
 
 use egui::{Margin, Panel, Ui};
@@ -30,6 +31,7 @@ pub struct Panels {
     rule: rule::RuleForm,
     library: library::Library,
     census: census::CensusList,
+    info: info::Info,
     export: export::ExportForm,
     go_to: go_to::GoToForm,
 }
@@ -64,7 +66,7 @@ impl Panels {
                     Side::Library => self.library.show(ui, gui),
                     Side::Census => self.census.show(ui, gui),
                     Side::Files => files::show(ui, gui),
-                    Side::Info => info::show(ui, gui),
+                    Side::Info => self.info.show(ui, gui, opening),
                     Side::Appearance => appearance::show(ui, gui),
                     Side::Export => self.export.show(ui, gui),
                     Side::GoTo => self.go_to.show(ui, gui, opening),

@@ -1,11 +1,12 @@
 //! The rule: typed, ticked, or picked from the catalogue. And, apart from it, the grid's edges.
 
-use egui::{Align2, FontId, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align2, Event, FontId, Role, Sense, Ui, WidgetInfo, vec2};
 
 use super::edges::Edges;
 use super::opening::Opening;
+use super::transitions::Transitions;
 use super::wide_rule::WideForm;
-use crate::life::{NamedRule, Rule, RuleError, Topology, catalogue};
+use crate::life::{Rule, RuleError, Topology, search_catalogue};
 use crate::text::printable;
 use crate::ui::gui::Gui;
 use crate::ui::row::Row;
@@ -25,6 +26,7 @@ pub struct RuleForm {
     /// The names of the rule files that can be found.
     files: Vec<String>,
     wide: WideForm,
+    transitions: Transitions,
     edges: Edges,
     size: [u32; 2],
     search: String,
@@ -54,17 +56,26 @@ impl RuleForm {
         self.typed(ui, gui, rule, opening);
         counts(ui, gui, rule);
         self.wide.show(ui, gui, rule);
-        if rule.automaton().is_trail(2) {
-            gui.button(ui, &commands::CLEAR_HISTORY);
-        } else if rule.states() == 2 && rule.wide().is_none() {
-            gui.button(ui, &commands::REVERSE_RULE);
-        }
+        self.transitions.show(ui, gui, rule);
+        ui.horizontal(|ui| {
+            gui.button(ui, &commands::RANDOM_RULE);
+            if rule.automaton().is_trail(2) {
+                gui.button(ui, &commands::CLEAR_HISTORY);
+            } else if rule.states() == 2 && rule.wide().is_none() {
+                gui.button(ui, &commands::REVERSE_RULE);
+            }
+        });
         self.grid(ui, gui, rule);
         self.catalogue(ui, gui, rule);
     }
 
     fn typed(&mut self, ui: &mut Ui, gui: &mut Gui, rule: &Rule, opening: Opening) {
         let field = widgets::field(ui, &mut self.text, "A rule or its name").accessible_name("Rule");
+        let pasted = |event: &Event| if let Event::Paste(text) = event { rule_in_header(text) } else { None };
+        if let Some(rule) = ui.input(|input| input.events.iter().find_map(pasted)).filter(|_| field.has_focus()) {
+            self.text = rule;
+            ui.ctx().request_repaint();
+        }
         if opening == Opening::ByKeyboard {
             widgets::focus_and_select(&field, &self.text);
         }
@@ -117,15 +128,9 @@ impl RuleForm {
         widgets::section(ui, "Catalogue");
         widgets::field(ui, &mut self.search, "Search rules");
         let search = self.search.trim().to_lowercase();
-        let matches = |entry: &&NamedRule| {
-            [&entry.name, &entry.rule.to_string(), &entry.description]
-                .into_iter()
-                .chain(&entry.aliases)
-                .any(|text| text.to_lowercase().contains(&search))
-        };
-        let mut found = catalogue().iter().filter(matches).peekable();
+        let found = search_catalogue(&search);
         let files: Vec<_> = self.files.iter().filter(|name| name.to_lowercase().contains(&search)).collect();
-        if found.peek().is_none() && files.is_empty() {
+        if found.is_empty() && files.is_empty() {
             widgets::note(ui, "No rule matches.");
         }
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -166,6 +171,14 @@ impl RuleForm {
             }
         }
     }
+}
+
+/// That of RLE text. A header with none means Life.
+fn rule_in_header(text: &str) -> Option<String> {
+    let is_header = |line: &&str| line.trim_start_matches("[code]").replace(' ', "").starts_with("x=");
+    let rule =
+        text.lines().find(is_header)?.split_once("rule").and_then(|(_, rest)| rest.trim_start().strip_prefix('='));
+    Some(rule.and_then(|rule| rule.split_whitespace().next()).unwrap_or("B3/S23").into())
 }
 
 /// A row of neighbour counts to tick for birth, and one for survival.

@@ -177,6 +177,25 @@ impl Race {
         Ok(())
     }
 
+    pub fn set_reserved(&mut self, bytes: u64) {
+        self.options.reserved = bytes;
+        self.share_budget();
+    }
+
+    /// Lets go of what only makes a run faster.
+    pub fn rest(&mut self) {
+        self.drop_rivals();
+        if self.leader.kind() == EngineKind::HashLife
+            && self.leader.bytes() > SPARE_BYTES
+            && let Ok(pattern) = self.snapshot()
+            && let Ok(mut fresh) = engines::build(EngineKind::HashLife, &self.rule, &mut self.options)
+            && fresh.restore(&Start::Pattern(pattern)).is_ok()
+        {
+            self.leader = fresh;
+        }
+        self.forget();
+    }
+
     pub fn release_gpu(&mut self) {
         self.options.gpu = None;
         self.drop_rivals();

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::stroke::stroke;
+use super::flood_fill::{self, flood_fill};
+use super::stamp::{adopted, advanced};
+use super::stroke::Figure;
 use super::wrapping::wrapped;
 use crate::life::{Cells, Edit, EngineError, Point, Rect, Rule, Soup, Symmetry};
 use crate::text::grouped;
@@ -26,24 +28,31 @@ pub enum StampMode {
 
 #[derive(Clone)]
 pub enum Operation {
-    /// One piece of a stroke. State 0 erases.
+    /// A figure, or one piece of a freehand stroke. State 0 erases.
     Stroke {
         gesture: Id,
-        from: Point,
-        to: Point,
+        figure: Figure,
+        ends: [Point; 2],
         brush: u32,
+        state: u8,
+    },
+    FloodFill {
+        seed: Point,
+        within: Rect,
         state: u8,
     },
     Cut(Rect),
     Clear(Rect),
     Crop(Rect),
     Fill(Soup),
-    Move(Placement),
+    /// With the generations that the cells are advanced by, alone, before they land.
+    Move(Placement, u64),
     Stamp {
         cells: Cells,
         rule: Rule,
         placement: Placement,
         mode: StampMode,
+        generations: u64,
     },
     SetRule(Rule),
     /// One of the rules that a slider passes through, which all have the same states.
@@ -62,8 +71,10 @@ impl Operation {
             Self::Clear(_) => "clear",
             Self::Crop(_) => "crop",
             Self::Fill(_) => "fill",
-            Self::Move(placement) if placement.symmetry == Symmetry::Identity => "move",
-            Self::Move(_) => "turn",
+            Self::FloodFill { .. } => "fill",
+            Self::Move(_, 1..) => "advance",
+            Self::Move(placement, _) if placement.symmetry == Symmetry::Identity => "move",
+            Self::Move(..) => "turn",
             Self::Stamp { .. } => "stamp",
             Self::ClearHistory(_) => "clearing of history",
             Self::SetRule(_) | Self::TuneRule(..) | Self::ReverseRule => "rule change",
@@ -77,21 +88,36 @@ impl Operation {
     pub fn changes(&self, universe: &mut Universe, warnings: &mut Vec<String>) -> Result<Vec<Change>, EngineError> {
         let grid = universe.rule().topology().area();
         let edits = match self {
-            Self::Stroke { from, to, brush, state, .. } => match stroke(*from, *to, *brush, *state.max(&1), grid)? {
-                cells if cells.is_empty() => vec![],
-                cells if *state == 0 => vec![Edit::Erase(cells)],
-                cells => vec![Edit::Over(cells)],
-            },
+            Self::Stroke { figure, ends, brush, state, .. } => {
+                painting(figure.cells(*ends, *brush, *state.max(&1), grid)?, *state)
+            }
+            Self::FloodFill { seed, within, state } => {
+                flood_fill::check_size(*within)?;
+                let cells = universe.cells(*within)?;
+                let reached = (cells.get(*seed) != *state).then(|| flood_fill(&cells, *seed, *within, *state.max(&1)));
+                painting(reached.unwrap_or_default(), *state)
+            }
             Self::Cut(area) | Self::Clear(area) => vec![Edit::Clear(*area)],
             Self::Crop(area) => vec![Edit::Crop(*area)],
             Self::Fill(soup) if soup.area.width().max(64).saturating_mul(soup.area.height().max(64)) > LARGEST_FILL => {
                 return Err(EngineError::TooLarge("a fill may cover at most 32,768×32,768 cells".into()));
             }
             Self::Fill(soup) => return Ok(vec![Change::Fill(*soup)]),
-            Self::Move(placement) => return Ok(vec![Change::Move(*placement)]),
-            Self::Stamp { cells, rule, placement, mode } => {
-                let (states, topology) = (universe.rule().adopted_states(rule), universe.rule().topology());
-                let whole = placement.cells(cells, rule)?.map_states(|state| states[usize::from(state)]);
+            Self::Move(placement, 0) => return Ok(vec![Change::Move(*placement)]),
+            Self::Move(placement, generations) => {
+                let (cells, rule) = (universe.cells(placement.from)?, universe.rule());
+                let later = advanced(&cells, rule, rule, universe.generation(), *generations)?;
+                vec![
+                    Edit::Clear(placement.from),
+                    Edit::Over(wrapped(&placement.cells(&later, rule)?, rule.topology())?),
+                ]
+            }
+            Self::Stamp { cells, rule, placement, mode, generations } => {
+                let (own, topology) = (universe.rule(), universe.rule().topology());
+                let whole = match generations {
+                    0 => adopted(&placement.cells(cells, rule)?, rule, own),
+                    _ => placement.cells(&advanced(cells, rule, own, universe.generation(), *generations)?, own)?,
+                };
                 let cells = wrapped(&whole, topology)?;
                 let lost = whole.population() - cells.population();
                 if lost.bits() > 0 {
@@ -133,5 +159,13 @@ impl Operation {
             }
         };
         Ok(edits.into_iter().map(Change::Cells).collect())
+    }
+}
+
+fn painting(cells: Cells, state: u8) -> Vec<Edit> {
+    match state {
+        _ if cells.is_empty() => vec![],
+        0 => vec![Edit::Erase(cells)],
+        _ => vec![Edit::Over(cells)],
     }
 }

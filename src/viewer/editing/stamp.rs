@@ -1,7 +1,9 @@
-//! A pattern that follows the pointer until it is put down.
+//! A pattern that follows the pointer until it is put down, and how such things are shown.
 
 use crate::camera::{Camera, Pixel, Position};
-use crate::life::{Cells, Pattern, Point, Rect, Region, Rule, Symmetry, Topology};
+use crate::life::{Cells, EngineError, Pattern, Point, Rect, Region, Rule, Symmetry};
+use crate::universe::scratch;
+use crate::viewer::history::Id;
 use crate::viewer::placement::Placement;
 
 /// A ghost is drawn square by square on every frame.
@@ -19,16 +21,33 @@ pub struct Ghost {
     pub side: f64,
 }
 
+/// Cells as few enough squares to draw.
+#[derive(Clone)]
+pub struct Outline {
+    pub area: Rect,
+    rule: Rule,
+    /// A cell in the middle of each square, and a state that it stands for.
+    squares: Vec<(Point, u8)>,
+    square_side: f64,
+}
+
+/// A stamp, and the generations that it has been advanced by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Phase {
+    pub stamp: Id,
+    pub generations: u64,
+}
+
+/// Its turns and its phase are applied only on landing, so that they cost nothing and can be taken back.
 #[derive(Clone)]
 pub struct Stamp {
     pub cells: Cells,
     pub rule: Rule,
     pub area: Rect,
-    /// Applied only on landing, so that turning a huge stamp costs nothing.
     pub symmetry: Symmetry,
-    /// A cell in the middle of each square of the ghost, and a state that it stands for.
-    squares: Vec<(Point, u8)>,
-    square_side: f64,
+    pub id: Id,
+    /// It catches up with the phase.
+    pub outline: Outline,
 }
 
 impl Stamp {
@@ -36,24 +55,45 @@ impl Stamp {
     pub fn new(pattern: Pattern, frame: Option<Rect>) -> Option<Self> {
         let Pattern { cells, rule, .. } = pattern;
         let area = cells.bounds().into_iter().chain(frame).reduce(|all, more| all.union(&more))?;
-        let (squares, square_side) = if cells.population() <= MOST_SQUARES.into() {
-            (cells.iter().collect(), 1.0)
-        } else {
-            let region = Region::covering(area, cells.anchor(), 0, COARSE_SIDE);
-            let automaton = rule.automaton();
-            let live = cells.map_states(|state| automaton.is_alive(state).into()).samples(&region).values;
-            let dead = (1..=cells.max_state()).find(|&state| !automaton.is_alive(state)).unwrap_or(1);
-            let occupied = cells.samples(&region).values.into_iter().enumerate().filter(|(_, value)| *value > 0.0);
-            let squares = occupied.map(|(index, _)| {
-                let Point { x, y } = Position::middle_of(region.square(index)).cell;
-                (
-                    Point::new(x.clamp(area.left, area.right), y.clamp(area.top, area.bottom)),
-                    if live[index] > 0.0 { 1 } else { dead },
-                )
-            });
-            (squares.collect(), f64::from(region.level).exp2())
-        };
-        Some(Self { cells, rule, area, symmetry: Symmetry::Identity, squares, square_side })
+        let outline = Outline::new(&cells, &rule, area);
+        Some(Self { cells, rule, area, symmetry: Symmetry::Identity, id: Id::fresh(), outline })
+    }
+}
+
+/// Cells of the rule `from`, in the states of another.
+pub fn adopted(cells: &Cells, from: &Rule, rule: &Rule) -> Cells {
+    let states = rule.adopted_states(from);
+    cells.map_states(|state| states[usize::from(state)])
+}
+
+/// Those, after they have run alone under that rule from a generation.
+pub fn advanced(cells: &Cells, from: &Rule, rule: &Rule, generation: u64, by: u64) -> Result<Cells, EngineError> {
+    let start = Pattern {
+        cells: adopted(cells, from, rule),
+        rule: rule.clone(),
+        generation: generation % 2,
+        ..Pattern::default()
+    };
+    Ok(scratch::advanced(&start, by)?.cells)
+}
+
+impl Outline {
+    /// Its area holds the cells and the `frame`.
+    pub fn new(cells: &Cells, rule: &Rule, frame: Rect) -> Self {
+        let area = cells.bounds().map_or(frame, |bounds| bounds.union(&frame));
+        if cells.population() <= MOST_SQUARES.into() {
+            return Self { area, rule: rule.clone(), squares: cells.iter().collect(), square_side: 1.0 };
+        }
+        let (region, automaton) = (Region::covering(area, cells.anchor(), 0, COARSE_SIDE), rule.automaton());
+        let live = cells.map_states(|state| automaton.is_alive(state).into()).samples(&region).values;
+        let dead = (1..=cells.max_state()).find(|&state| !automaton.is_alive(state)).unwrap_or(1);
+        let occupied = cells.samples(&region).values.into_iter().enumerate().filter(|(_, value)| *value > 0.0);
+        let squares = occupied.map(|(index, _)| {
+            let Point { x, y } = Position::middle_of(region.square(index)).cell;
+            let middle = Point::new(x.clamp(area.left, area.right), y.clamp(area.top, area.bottom));
+            (middle, if live[index] > 0.0 { 1 } else { dead })
+        });
+        Self { area, rule: rule.clone(), squares: squares.collect(), square_side: f64::from(region.level).exp2() }
     }
 
     /// Only the cells that would land under `rule`.
@@ -63,10 +103,11 @@ impl Stamp {
         let side = (self.square_side * camera.zoom).max(1.0);
         let shows =
             |pixel: &Pixel| (0..2).all(|axis| (-side..f64::from(camera.size[axis]) + side).contains(&pixel.0[axis]));
-        let torus = Some(rule.topology()).filter(|topology| matches!(topology, Topology::Torus { .. }));
-        let wrapped = |cell: Point| torus.and_then(|torus| torus.resolve(cell)).unwrap_or(cell);
-        let middles = landing.map(|&(cell, _)| Position { cell: wrapped(placement.cell(cell)), fraction: [0.5; 2] });
-        let squares = middles.map(|middle| camera.pixel_of(middle)).filter(shows).collect();
-        Ghost { outline: camera.outline(placement.to), hole: None, squares, side }
+        let middle = |&(cell, _): &(Point, u8)| Position {
+            cell: rule.topology().wrapped(placement.cell(cell)),
+            fraction: [0.5; 2],
+        };
+        let squares = landing.map(middle).map(|middle| camera.pixel_of(middle)).filter(shows).collect();
+        Ghost { outline: camera.outline(placement.area(self.area).union(&placement.to)), hole: None, squares, side }
     }
 }

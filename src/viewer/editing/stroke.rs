@@ -1,17 +1,36 @@
 //! The cells that a square brush covers on its way between two points.
 
-use crate::life::{Cells, CellsBuilder, EngineError, Point, Rect};
+use crate::life::{Cells, CellsBuilder, Edit, EngineError, Point, Rect};
 
 pub const MAX_BRUSH: u32 = 256;
 /// Far out, one twitch of the pointer crosses more cells than could be drawn.
 const LONGEST: u64 = 1 << 18;
+
+/// What is drawn between the two ends of a drag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Figure {
+    Line,
+    Rectangle,
+}
+
+impl Figure {
+    pub fn cells(self, [from, to]: [Point; 2], brush: u32, state: u8, grid: Rect) -> Result<Cells, EngineError> {
+        let corners = match self {
+            Self::Line => vec![from, to],
+            Self::Rectangle => vec![from, Point::new(to.x, from.y), to, Point::new(from.x, to.y), from],
+        };
+        let side =
+            |all: Cells, ends: &[Point]| Ok(all.edited(&Edit::Over(stroke(ends[0], ends[1], brush, state, grid)?)));
+        corners.windows(2).try_fold(Cells::default(), side)
+    }
+}
 
 pub fn brush_at(cell: Point, brush: u32) -> Rect {
     let (before, after) = (i64::from(brush.saturating_sub(1) / 2), i64::from(brush / 2));
     Rect { left: cell.x - before, top: cell.y - before, right: cell.x + after, bottom: cell.y + after }
 }
 
-pub fn stroke(from: Point, to: Point, brush: u32, state: u8, grid: Rect) -> Result<Cells, EngineError> {
+fn stroke(from: Point, to: Point, brush: u32, state: u8, grid: Rect) -> Result<Cells, EngineError> {
     let Some(area) = brush_at(from, brush).union(&brush_at(to, brush)).intersection(&grid) else {
         return Ok(Cells::default());
     };

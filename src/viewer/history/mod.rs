@@ -10,7 +10,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::source::{Document, file_name};
-use crate::life::{Edit, Pattern, Rect, Start};
+use crate::life::{About, Edit, Pattern, Rect, Start};
 use checkpoints::{Checkpoint, Checkpoints};
 use timeline::bytes_of;
 pub use timeline::{Base, Change, Id, TimedChange, Timeline};
@@ -19,6 +19,9 @@ use undo::{Entry, Other};
 const MOST_UNDOS: usize = 10_000;
 /// An autosave starts from a checkpoint only if that is quick to write.
 const AUTOSAVE_BASE_BYTES: u64 = 8 << 20;
+
+/// A timeline, and the last edit that some cells of it have had.
+pub type Version = (Id, Option<Id>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -49,7 +52,8 @@ impl UnsavedWork {
         let furthest = self.events.last().map_or(0, |event| event.generation).max(self.generation);
         let (id, origin_edit) = (self.timeline, Some(Id::fresh()));
         let Self { document, base, events, .. } = self;
-        Timeline { id, document, origin: base, events, furthest, origin_edit, saved_edit: None }
+        let saved_about = document.about.clone();
+        Timeline { id, document, origin: base, events, furthest, origin_edit, saved_edit: None, saved_about }
     }
 }
 
@@ -209,13 +213,22 @@ impl History {
         }
     }
 
+    fn bytes_of_changes(&self) -> u64 {
+        bytes_of(&self.timeline.events) + self.undo.iter().chain(&self.redo).map(Entry::bytes).sum::<u64>()
+    }
+
+    /// The least budget that would hold all that it has.
+    pub fn bytes_needed(&self) -> u64 {
+        let changes = self.bytes_of_changes();
+        changes + changes.max(self.checkpoints.bytes())
+    }
+
     /// Fits the budget. Changes and undo entries may take half of it, and checkpoints the rest.
     ///
     /// Returns whether anything was lost beyond checkpoints, and lowers `applied` by the events that were dropped.
     pub fn trim(&mut self, generation: u64, applied: &mut usize) -> bool {
         let rebased = self.is_crowded() && self.rebase(generation, applied);
-        let mut held =
-            bytes_of(&self.timeline.events) + self.undo.iter().chain(&self.redo).map(Entry::bytes).sum::<u64>();
+        let mut held = self.bytes_of_changes();
         let depth = self.undo.len();
         while self.undo.len() > MOST_UNDOS || (self.undo.len() > 1 && held > self.budget / 2) {
             // The newest entry that holds memory stays, so that the last drop can always be undone.
@@ -283,11 +296,16 @@ impl History {
     }
 
     /// The file is the timeline's own from now on.
-    pub fn mark_saved(&mut self, id: Id, edit: Option<Id>, path: &Path) {
+    pub fn mark_saved(&mut self, id: Id, edit: Option<Id>, about: &About, path: &Path) {
         for timeline in self.timelines_mut().filter(|timeline| timeline.id == id) {
-            timeline.saved_edit = edit;
+            (timeline.saved_edit, timeline.saved_about) = (edit, about.clone());
             timeline.document = Document::new(timeline.document.about.clone(), &file_name(path), Some(path.into()));
         }
+    }
+
+    pub fn describe(&mut self, about: About) {
+        let path = self.timeline.document.path.clone();
+        self.timeline.document = Document::new(about, &path.as_deref().map_or("Untitled".into(), file_name), path);
     }
 
     pub fn discard(&mut self, id: Id) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::life::{Edit, EngineError, Rule, Soup, Start};
+use crate::life::{About, Edit, EngineError, Rule, Soup, Start};
 use crate::universe::Universe;
 use crate::viewer::placement::Placement;
 use crate::viewer::source::Document;
@@ -104,13 +104,25 @@ pub struct Timeline {
     pub origin_edit: Option<Id>,
     /// The last edit that a saved file holds.
     pub saved_edit: Option<Id>,
+    /// As it was opened or saved.
+    pub saved_about: About,
 }
 
 impl Timeline {
     pub fn new(document: Arc<Document>, start: Start) -> Self {
         let origin = Base::new(start);
         let furthest = origin.generation();
-        Self { id: Id::fresh(), document, origin, events: Vec::new(), furthest, origin_edit: None, saved_edit: None }
+        let saved_about = document.about.clone();
+        Self {
+            id: Id::fresh(),
+            document,
+            origin,
+            events: Vec::new(),
+            furthest,
+            origin_edit: None,
+            saved_edit: None,
+            saved_about,
+        }
     }
 
     /// Names the history that the first `applied` events make.
@@ -134,10 +146,11 @@ impl Timeline {
 
     pub fn is_unsaved(&self) -> bool {
         self.last_edit(usize::MAX).is_some_and(|edit| Some(edit) != self.saved_edit)
+            || self.document.about != self.saved_about
     }
 
     pub fn count_as_saved(&mut self) {
-        self.saved_edit = self.last_edit(usize::MAX);
+        (self.saved_edit, self.saved_about) = (self.last_edit(usize::MAX), self.document.about.clone());
     }
 
     /// The generations of at most `count` events, evenly picked.

@@ -1,5 +1,6 @@
 //! What each command does on the simulation thread.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::birth::BirthSearch;
@@ -12,6 +13,7 @@ use crate::text::grouped;
 use crate::universe::Options;
 use crate::viewer::history::{Direction, Id, Motion, Timeline};
 use crate::viewer::notices::Severity;
+use crate::viewer::source::Document;
 
 pub fn take_commands(worker: &mut Worker) {
     let began = Instant::now();
@@ -98,9 +100,16 @@ impl Worker {
             }
             Command::Operate(operation) => player.operate(&operation)?,
             Command::Pin(engine) => player.pin(engine)?,
-            Command::HistoryBudget(bytes) => {
-                player.history.set_budget(bytes);
+            Command::Describe(about) => player.history.describe(about),
+            Command::Share(share) => {
+                player.universe.set_reserved(share.reserved);
+                player.history.set_budget(share.history);
                 player.trim();
+            }
+            Command::Rest if player.is_broken() => {}
+            Command::Rest => {
+                player.universe.rest();
+                self.reporter.set_gpu(self.gpu.as_ref());
             }
             Command::Read { area, progress, reply } => {
                 self.capture = Some((player.capture(area)?, Some(Reader { progress, reply })));
@@ -112,6 +121,7 @@ impl Worker {
                     return Err(Error::ChangedSinceCensus);
                 }
                 player.history.leave(Motion::Jump, player.place());
+                player.run_up = false;
                 player.remember_present();
                 self.search = Some(BirthSearch::begin(trace, player)?);
             }
@@ -120,13 +130,17 @@ impl Worker {
                 let exported = export::png(&mut player.universe, canvas, &shot, &path, &progress);
                 let _ = reply.send(exported.map_err(|error| error.to_string()));
             }
-            Command::Saved(timeline, edit, path) => player.history.mark_saved(timeline, edit, &path),
+            Command::Saved((timeline, edit), about, path) => player.history.mark_saved(timeline, edit, &about, &path),
             Command::Discard(timeline) => {
                 self.queue.retain(|(_, waiting)| !matches!(waiting, Command::Operate(_)));
                 player.history.discard(timeline);
             }
             Command::FindUnsaved => {
-                let unsaved = self.find_unsaved();
+                let first = self.find_unsaved();
+                let all = self.player.iter().flat_map(|player| player.history.unsaved(player.place()));
+                let others = all.filter(|(timeline, _)| first.as_ref().is_none_or(|(id, _)| *id != timeline.id));
+                let others: Vec<_> = others.map(|(timeline, _)| (timeline.id, timeline.document.clone())).collect();
+                let unsaved = first.into_iter().chain(others).collect();
                 self.reporter.outbox.send(Event::Unsaved(unsaved));
             }
             #[cfg(test)]
@@ -150,8 +164,8 @@ impl Worker {
             }
             Command::Run => self.running = true,
             Command::Pin(engine) => self.first.0.engine = engine,
-            Command::HistoryBudget(bytes) => self.first.1 = bytes,
-            Command::FindUnsaved => self.reporter.outbox.send(Event::Unsaved(None)),
+            Command::Share(share) => (self.first.0.reserved, self.first.1) = (share.reserved, share.history),
+            Command::FindUnsaved => self.reporter.outbox.send(Event::Unsaved(Vec::new())),
             _ => {}
         }
         Ok(())
@@ -167,15 +181,15 @@ impl Worker {
         Ok(player.go_to(generation)?)
     }
 
-    /// A universe with unsaved edits, and its name. It is brought into view with its edits, so that a save holds them.
-    fn find_unsaved(&mut self) -> Option<(Id, String)> {
+    /// A universe with unsaved edits. It is brought into view with its edits, so that a save holds them.
+    fn find_unsaved(&mut self) -> Option<(Id, Arc<Document>)> {
         let can_move = self.gpu.is_some() && !self.is_being_read();
         let player = self.player.as_mut()?;
         let present = (player.history.timeline(), player.place());
         let waiting = self.queue.iter().any(|(_, command)| matches!(command, Command::Operate(_)));
         let (timeline, place) = waiting.then_some(present).or_else(|| player.history.unsaved(present.1).next())?;
         let generation = place.max(timeline.events.last().map_or(0, |event| event.generation));
-        let (mut id, name) = (timeline.id, timeline.document.name.clone());
+        let (mut id, document) = (timeline.id, timeline.document.clone());
         if can_move && id != present.0.id {
             let copy = Timeline { id: Id::fresh(), ..timeline.clone() };
             let copy_id = copy.id;
@@ -187,7 +201,7 @@ impl Worker {
             // If it cannot get there, the question still has to be asked.
             let _ = self.go_to(Motion::Run, generation);
         }
-        Some((id, name))
+        Some((id, document))
     }
 
     /// Says why a command failed. The universe is as it was.
@@ -207,6 +221,6 @@ impl Worker {
             Command::FindBirth(..) => "look for its birth".into(),
             _ => "reach that generation".into(),
         };
-        self.reporter.notice(Severity::Error, format!("Cannot {attempt}: {error}."));
+        self.reporter.error(format!("Cannot {attempt}: {error}."), self.player.as_ref(), false);
     }
 }

@@ -10,6 +10,7 @@ use super::worker::Worker;
 pub fn run(mut worker: Worker, messages: &Receiver<(u64, Message)>) {
     let mut next = None;
     while listen(&mut worker, messages, next) {
+        worker.prepare_colours();
         take_commands(&mut worker);
         if worker.work_due().is_some_and(|due| due <= Instant::now()) {
             worker.attempt(Worker::work);

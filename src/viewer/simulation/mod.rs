@@ -18,7 +18,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-pub use self::protocol::{Birth, Command, Event, Inset, PaintRequest, Pictures, Reading, Report};
+pub use self::protocol::{Birth, Command, Event, Inset, PaintRequest, Pictures, Reading, Report, Share};
 use self::protocol::{Error, Message};
 pub use self::status::{RunState, Status};
 use super::channel::{Wake, channel, spawn};
@@ -43,6 +43,7 @@ pub struct Simulation {
     /// Whether a message that has yet to take effect runs or pauses, with its number.
     will_run: Option<(u64, bool)>,
     speed: Speed,
+    share: Share,
     request: Option<PaintRequest>,
     frame_cost: Duration,
     status: Status,
@@ -50,14 +51,20 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    pub fn spawn(gpu: Arc<Gpu>, options: Options, history_budget: u64, autosaves: Autosaves, wake: &Wake) -> Self {
+    pub fn spawn(gpu: Arc<Gpu>, options: Options, share: Share, autosaves: Autosaves, wake: &Wake) -> Self {
         let ((messages, receiver), (outbox, events)) = (mpsc::channel(), channel(wake));
-        let worker = worker::Worker::new(gpu, options, history_budget, autosaves, outbox.clone());
+        let worker = worker::Worker::new(
+            gpu,
+            Options { reserved: share.reserved, ..options },
+            share.history,
+            autosaves,
+            outbox.clone(),
+        );
         let thread = spawn("simulation", move || main_loop::run(worker, &receiver));
         let thread = thread.map_err(|error| outbox.send(Event::Notice(Severity::Error, error))).ok();
         let (sent, done, will_run, speed, request, status, pictures) = Default::default();
         let (messages, frame_cost) = (Some(messages), Duration::from_millis(20));
-        Self { messages, thread, events, sent, done, will_run, speed, request, frame_cost, status, pictures }
+        Self { messages, thread, events, sent, done, will_run, speed, share, request, frame_cost, status, pictures }
     }
 
     /// The last report. It is exact while paused.
@@ -121,6 +128,12 @@ impl Simulation {
     pub fn set_speed(&mut self, speed: Speed) {
         self.speed = speed;
         self.send(Message::Speed(speed));
+    }
+
+    pub fn set_share(&mut self, share: Share) {
+        if std::mem::replace(&mut self.share, share) != share {
+            self.command(Command::Share(share));
+        }
     }
 
     pub fn request_painting(&mut self, request: Option<PaintRequest>) {

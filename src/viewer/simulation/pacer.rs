@@ -14,11 +14,12 @@ pub struct Pacer {
     due: Instant,
     /// What is left of the step under way.
     owed: u64,
+    began: Instant,
 }
 
 impl Pacer {
     pub fn new(speed: Speed, now: Instant) -> Self {
-        Self { speed, due: now, owed: 0 }
+        Self { speed, due: now, owed: 0, began: now }
     }
 
     pub fn speed(&self) -> Speed {
@@ -34,10 +35,15 @@ impl Pacer {
     pub fn owed(&mut self, now: Instant, stride: u64) -> u64 {
         if self.owed == 0 && self.due <= now {
             let (count, interval) = self.speed.step(stride);
-            self.owed = count;
+            (self.owed, self.began) = (count, now);
             self.due = self.due.max(now.checked_sub(MOST_LAG).unwrap_or(now)) + interval;
         }
         self.owed
+    }
+
+    /// What is left of an exact step that is under way, and when it began.
+    pub fn unfinished(&self) -> Option<(u64, Instant)> {
+        self.speed.exact_step().filter(|&step| (1..step).contains(&self.owed)).map(|_| (self.owed, self.began))
     }
 
     pub fn paid(&mut self, generations: u64) {

@@ -8,7 +8,8 @@ use super::protocol::{Inset, PaintRequest, Pictures};
 use crate::camera::Camera;
 use crate::gpu::{Canvas, Gpu};
 use crate::life::{EngineError, Rect, Rule};
-use crate::theme::Style;
+use crate::theme::{ColourMode, Style};
+use crate::viewer::history::Id;
 
 /// While the universe moves, the minimap waits this long, and takes at most one part in this many of the time.
 const MINIMAP_WAIT: Duration = Duration::from_millis(300);
@@ -26,6 +27,7 @@ impl CachedCanvas {
     fn paint(&mut self, player: &mut Player, camera: Camera, style: &Style) -> Result<Inset, EngineError> {
         if let Some((inset, old_style, revision)) = &self.last
             && (inset.camera, old_style, *revision) == (camera, style, player.revision)
+            && !inset.picture.is_adapting()
         {
             return Ok(inset.clone());
         }
@@ -40,18 +42,44 @@ pub struct Painter {
     minimap: CachedCanvas,
     magnifier: CachedCanvas,
     minimap_due: Instant,
-    restarts: u64,
+    timeline: Option<Id>,
 }
 
 impl Painter {
     pub fn new(gpu: &Arc<Gpu>) -> Self {
         let [main, minimap, magnifier] = [(); 3].map(|()| CachedCanvas { canvas: Canvas::new(gpu), last: None });
-        Self { main, minimap, magnifier, minimap_due: Instant::now(), restarts: 0 }
+        Self { main, minimap, magnifier, minimap_due: Instant::now(), timeline: None }
     }
 
     pub fn main_canvas(&mut self) -> &mut Canvas {
         self.main.last = None;
         &mut self.main.canvas
+    }
+
+    fn forget(&mut self, has_past: bool) {
+        [&mut self.main, &mut self.minimap, &mut self.magnifier]
+            .into_iter()
+            .for_each(|cached| cached.canvas.forget(has_past));
+        (self.main.last, self.magnifier.last) = (None, None);
+    }
+
+    /// Whether the last picture was in other colours, so that it has left nothing to go on.
+    pub fn lacks_memory(&self, request: &PaintRequest) -> bool {
+        request.style.mode != ColourMode::Plain && !self.main.canvas.remembers(request.style.mode)
+    }
+
+    pub fn paint_run_up(
+        &mut self,
+        player: &mut Player,
+        request: &PaintRequest,
+        is_first: bool,
+    ) -> Result<(), EngineError> {
+        if is_first {
+            self.timeline = Some(request.timeline);
+            self.forget(player.generation() > player.history.timeline().origin.generation());
+        }
+        let bounds = player.universe.summary()?.bounds;
+        self.paint(player, request, bounds, false).map(drop)
     }
 
     pub fn paint(
@@ -61,12 +89,10 @@ impl Painter {
         bounds: Option<Rect>,
         moving: bool,
     ) -> Result<Pictures, EngineError> {
-        if self.restarts != player.restarts {
-            self.restarts = player.restarts;
-            for cached in [&mut self.main, &mut self.minimap, &mut self.magnifier] {
-                cached.canvas.forget();
-                cached.last = None;
-            }
+        if self.timeline != Some(request.timeline) {
+            self.timeline = Some(request.timeline);
+            self.forget(false);
+            self.minimap.last = None;
         }
         let (rule, generation) = (player.universe.rule().clone(), player.generation());
         let aimed = |camera: Camera| {

@@ -20,6 +20,8 @@ const CAPTURE_BYTES_A_SECOND: f64 = 1e9;
 const SHORT_REPLAY: Duration = Duration::from_millis(60);
 /// A replay leaves a checkpoint this many generations short of its target, for the next steps back.
 const WAYPOINT: u64 = 32;
+/// Generations before a jump's target that leave their heat and trails in its picture.
+const RUN_UP: [u64; 7] = [16, 12, 8, 6, 4, 2, 1];
 
 pub struct Player {
     pub universe: Universe,
@@ -36,9 +38,12 @@ pub struct Player {
     replay_cost: Duration,
     /// What the last checkpoint cost, and the bytes that the engine held.
     last_capture: (Duration, u64),
-    /// Counts the changes to the cells, and the restarts that break their trails.
+    /// Counts the changes to the cells.
     pub revision: u64,
-    pub restarts: u64,
+    /// Whether a jump stops at a few generations before its target, so that they can be painted.
+    pub run_up: bool,
+    /// The last that has been, in this jump.
+    run_up_from: Option<u64>,
     pub notices: Vec<String>,
 }
 
@@ -56,7 +61,8 @@ impl Player {
             replay_cost: Duration::ZERO,
             last_capture: (Duration::ZERO, 0),
             revision: 0,
-            restarts: 0,
+            run_up: false,
+            run_up_from: None,
         })
     }
 
@@ -100,7 +106,7 @@ impl Player {
         (self.generation, self.applied, self.target) = (self.universe.generation(), applied, Some(target));
         (self.broken, self.replay_cost) = (false, Duration::ZERO);
         self.revision += 1;
-        self.restarts += 1;
+        self.run_up_from = None;
     }
 
     fn restart(&mut self, (base, applied): (Base, usize), target: u64) -> Result<(), EngineError> {
@@ -121,12 +127,36 @@ impl Player {
             return Err(EngineError::GenerationLimit);
         }
         let generation = generation.max(self.history.timeline().origin.generation());
-        let base = self.history.base_for(generation);
+        let base = self.base_before(generation);
         if self.broken || generation < self.generation || base.0.generation() > self.generation + WAYPOINT {
             return self.restart(base, generation);
         }
+        // A short way on from here, the pictures already have their past.
+        self.run_up_from = Some(self.generation).filter(|&here| generation - here < RUN_UP[0]);
         self.target = Some(generation);
         Ok(())
+    }
+
+    fn base_before(&self, generation: u64) -> (Base, usize) {
+        let lead = if self.run_up { RUN_UP[0] } else { 0 };
+        self.history.base_for(generation.saturating_sub(lead).max(self.history.timeline().origin.generation()))
+    }
+
+    /// Comes to the present again by way of a run-up. If it is racing on anyway, it goes on instead.
+    pub fn take_a_run_up(&mut self, is_racing: bool) -> Result<(), EngineError> {
+        if is_racing {
+            return self.go_to((self.generation + RUN_UP[0]).min(GENERATION_LIMIT));
+        }
+        self.remember_present();
+        self.restart(self.base_before(self.generation), self.generation)
+    }
+
+    /// Whether this generation is one of a run-up that has not been painted, and if so whether it is the first.
+    pub fn next_of_run_up(&mut self) -> Option<bool> {
+        let left = self.target.filter(|_| self.run_up && !self.has_event_due())?.checked_sub(self.generation)?;
+        let is_first = self.run_up_from.is_none();
+        let is_due = if is_first { left <= RUN_UP[0] } else { RUN_UP.contains(&left) };
+        (is_due && self.run_up_from.replace(self.generation) != Some(self.generation)).then_some(is_first)
     }
 
     pub fn stop(&mut self) {
@@ -148,7 +178,14 @@ impl Player {
     /// Returns where a moved selection now is.
     pub fn step_history(&mut self, direction: Direction) -> Result<Option<Rect>, EngineError> {
         let Some((generation, selection)) = self.history.step(direction, self.place()) else { return Ok(None) };
-        self.restart(self.history.base_for(generation), generation).map(|()| selection).inspect_err(|_| {
+        let is_here = generation == self.generation;
+        let restarted = self.restart(
+            if is_here { self.history.base_for(generation) } else { self.base_before(generation) },
+            generation,
+        );
+        // An edit is undone under the heat and trails that are there.
+        self.run_up &= !is_here;
+        restarted.map(|()| selection).inspect_err(|_| {
             let back = if direction == Direction::Undo { Direction::Redo } else { Direction::Undo };
             self.history.step(back, generation);
         })
@@ -193,7 +230,9 @@ impl Player {
     pub fn travel(&mut self) -> Result<(), EngineError> {
         let Some(target) = self.target else { return Ok(()) };
         let left = target.saturating_sub(self.generation);
-        self.advance(if left > WAYPOINT && self.is_replaying() { left - WAYPOINT } else { left }, SLICE)?;
+        let mut stops =
+            self.is_replaying().then_some(WAYPOINT).into_iter().chain(RUN_UP.into_iter().filter(|_| self.run_up));
+        self.advance(left - stops.find(|&stop| stop < left).unwrap_or(0), SLICE)?;
         if self.generation >= target && !self.has_event_due() {
             self.target = None;
         }

@@ -11,14 +11,15 @@ use crate::census::Trace;
 use crate::engine::EngineKind;
 use crate::export::Shot;
 use crate::gpu::{Gpu, Picture};
-use crate::life::{EngineError, Pattern, Point, Rect};
+use crate::life::{About, EngineError, Pattern, Point, Rect};
 use crate::progress::Progress;
 use crate::theme::Style;
 use crate::universe::Options;
 use crate::viewer::editing::Operation;
 use crate::viewer::follow::Drift;
-use crate::viewer::history::{Direction, Id, Timeline};
+use crate::viewer::history::{Direction, Id, Timeline, Version};
 use crate::viewer::notices::Severity;
+use crate::viewer::source::Document;
 use crate::viewer::speed::Speed;
 
 /// Why a command or a run failed.
@@ -49,6 +50,8 @@ pub struct PaintRequest {
     pub magnifier: Option<Camera>,
     /// A cell whose state is wanted.
     pub probe: Option<Point>,
+    /// Cells whose population is wanted.
+    pub selection: Option<Rect>,
 }
 
 /// Sent with a number, and acted on as soon as it arrives.
@@ -101,7 +104,10 @@ pub enum Command {
     /// An edit is about to be made, so it waits or ends a jump as one does.
     HoldStill,
     Pin(EngineKind),
-    HistoryBudget(u64),
+    Describe(About),
+    Share(Share),
+    /// The tab has been hidden.
+    Rest,
     Read {
         area: Rect,
         progress: Progress,
@@ -109,14 +115,14 @@ pub enum Command {
     },
     FindBusiest,
     /// Pauses shortly before an object appeared. It was sighted in this timeline, after this edit.
-    FindBirth(Arc<Trace>, (Id, Option<Id>)),
+    FindBirth(Arc<Trace>, Version),
     ExportPng {
         shot: Shot,
         path: PathBuf,
         progress: Progress,
         reply: Sender<Result<(), String>>,
     },
-    Saved(Id, Option<Id>, PathBuf),
+    Saved(Version, About, PathBuf),
     Discard(Id),
     /// Brings a universe with unsaved edits into view, and answers with `Event::Unsaved`.
     FindUnsaved,
@@ -147,15 +153,23 @@ impl Command {
     }
 
     pub fn is_bookkeeping(&self) -> bool {
-        matches!(self, Self::Saved(..) | Self::Discard(_) | Self::FindUnsaved)
+        matches!(self, Self::Saved(..) | Self::Describe(_) | Self::Discard(_) | Self::FindUnsaved)
     }
+}
+
+/// A tab's part of the memory budgets, in bytes.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Share {
+    pub history: u64,
+    /// What the other tabs' engines hold.
+    pub reserved: u64,
 }
 
 pub struct Reading {
     /// With the document's name, author and comments.
     pub pattern: Pattern,
     /// For `Command::Saved`.
-    pub version: (Id, Option<Id>),
+    pub version: Version,
     /// For running a copy.
     pub options: Options,
 }
@@ -170,13 +184,16 @@ pub struct Birth {
 pub enum Event {
     Report(Box<Report>),
     Notice(Severity, String),
+    /// With the tip of the timeline, and the generation if the error is that it cannot be left.
+    Error(String, Option<Id>, Option<u64>),
     /// A jump has begun, with its label, or has ended.
     Jump(Option<(String, Progress)>),
     BusyPlaces(Vec<Rect>),
     Born(Birth),
     /// Undo or redo has moved the selected cells here.
     Select(Rect),
-    Unsaved(Option<(Id, String)>),
+    /// The first is the one in view.
+    Unsaved(Vec<(Id, Arc<Document>)>),
     /// This timeline could not be started.
     NotOpened(Id),
     DeviceLost,

@@ -31,6 +31,8 @@ pub struct Status {
     pub bounds: Option<Rect>,
     /// That of the cell which the paint request asked about.
     pub probed_state: Option<u8>,
+    /// That of the selection which it asked about, unless counting would slow the run.
+    pub selected_population: Option<(Rect, BigUint)>,
     pub state: RunState,
     /// That of the whole universe, once it is known to repeat.
     pub period: Option<u64>,
@@ -44,6 +46,7 @@ pub struct Status {
     pub pinned: EngineKind,
     /// What the engine holds.
     pub bytes: u64,
+    pub history_bytes: u64,
     /// The first generation that history reaches, and the furthest that this run has been.
     pub timeline: [u64; 2],
     /// The generations of the run's edits and rule changes, thinned to a few hundred.

@@ -17,6 +17,7 @@ use crate::gpu::Gpu;
 use crate::life::{EngineError, Pattern, Rect};
 use crate::progress::Progress;
 use crate::text::grouped;
+use crate::theme::ColourMode;
 use crate::universe::Options;
 use crate::viewer::channel::{Outbox, surviving};
 use crate::viewer::editing::Operation;
@@ -27,6 +28,13 @@ use crate::viewer::store::Autosaves;
 /// A jump shows nothing on its way for this long, so that a quick one does not flicker.
 const QUIET_JUMP: Duration = Duration::from_millis(250);
 const QUIET_REPLAY: Duration = Duration::from_millis(1500);
+
+/// The generations within an exact step are shown only if it takes this long, or this long while the user waits.
+const STEP_HELD: Duration = Duration::from_secs(8);
+const ANSWER_HELD: Duration = Duration::from_millis(400);
+
+/// Generations a second from which a run-up ahead goes unnoticed.
+const RACING_RATE: f64 = 30.0;
 
 /// An edit waits for a jump that has no more than this to go.
 const FEW_GENERATIONS: u64 = 100;
@@ -59,6 +67,10 @@ pub struct Worker {
     pacer: Pacer,
     jump: Option<Jump>,
     pub search: Option<BirthSearch>,
+    /// The mode that was last prepared for.
+    colours: Option<ColourMode>,
+    /// The jump is only a run-up, and shows nothing on its way.
+    is_unseen: bool,
     pub capture: Option<(Capture, Option<Reader>)>,
     pub reporter: Reporter,
 }
@@ -71,7 +83,7 @@ impl Worker {
         autosaves: Autosaves,
         outbox: Outbox<Event>,
     ) -> Self {
-        let (player, queue, received, running, jump, search, capture) = Default::default();
+        let (player, queue, received, running, jump, search, colours, is_unseen, capture) = Default::default();
         let (pacer, reporter) = (Pacer::new(Speed::default(), Instant::now()), Reporter::new(&gpu, autosaves, outbox));
         Self {
             gpu: Some(gpu),
@@ -83,6 +95,8 @@ impl Worker {
             pacer,
             jump,
             search,
+            colours,
+            is_unseen,
             capture,
             reporter,
         }
@@ -104,7 +118,9 @@ impl Worker {
             }
             Message::Pause => {
                 self.queue.retain(|(_, command)| !matches!(command, Command::Run));
-                self.running = false;
+                if std::mem::take(&mut self.running) {
+                    self.finish_step();
+                }
             }
             Message::Copied(is_copied) => {
                 let cut = self.queue.iter().enumerate().find_map(|(place, (_, command))| {
@@ -119,6 +135,40 @@ impl Worker {
             Message::Speed(speed) => self.set_pace(Some(speed)),
             Message::Gpu(Some(gpu)) => self.recover(gpu),
             Message::Gpu(None) => self.release_device(),
+        }
+    }
+
+    /// So that a gun still stands still when it is paused, unless that would take long.
+    fn finish_step(&mut self) {
+        let unfinished = self.pacer.unfinished().filter(|_| self.pacer.speed().own_step().is_some());
+        let player = self.player.as_mut().filter(|player| player.target().is_none());
+        if let Some(((left, began), player)) = unfinished.zip(player)
+            && began.elapsed() < ANSWER_HELD
+        {
+            _ = player.go_to(player.generation().saturating_add(left));
+        }
+    }
+
+    /// Has the next jump paint its last generations, if the colours need that. Starts one if they have just changed.
+    pub fn prepare_colours(&mut self) {
+        let (Some(player), request) = (&mut self.player, &self.reporter.request) else { return };
+        if player.target().is_some() || player.is_broken() || self.capture.is_some() || self.gpu.is_none() {
+            return;
+        }
+        player.run_up = request.as_ref().is_some_and(|request| request.style.mode != ColourMode::Plain);
+        let mode = request.as_ref().map(|request| request.style.mode);
+        let is_lacking = request
+            .as_ref()
+            .zip(self.reporter.painter.as_ref())
+            .is_some_and(|(request, painter)| painter.lacks_memory(request));
+        if std::mem::replace(&mut self.colours, mode) != mode
+            && is_lacking
+            && player.generation() > player.history.timeline().origin.generation()
+        {
+            let speed = self.pacer.speed();
+            let is_racing = self.running && speed.exact_step().is_none() && speed.rate() >= RACING_RATE;
+            self.is_unseen = true;
+            self.attempt(|worker| worker.player.iter_mut().try_for_each(|player| Ok(player.take_a_run_up(is_racing)?)));
         }
     }
 
@@ -184,14 +234,21 @@ impl Worker {
                 self.search = None;
                 player.stop();
             }
+            if let Some(is_first) = player.next_of_run_up() {
+                self.reporter.paint_run_up(player, is_first);
+            }
             player.travel()?;
             if let Some(mut search) = self.search.take_if(|_| player.target().is_none()) {
                 match search.proceed(player)? {
-                    Some(birth) => self.reporter.outbox.send(Event::Born(birth)),
+                    Some(birth) => {
+                        player.run_up = self.colours.is_some_and(|mode| mode != ColourMode::Plain);
+                        self.reporter.outbox.send(Event::Born(birth));
+                    }
                     None => self.search = Some(search),
                 }
             }
             if player.target().is_none() {
+                self.is_unseen = false;
                 self.reporter.schedule.ask(Need::Answer);
             }
         } else {
@@ -246,6 +303,7 @@ impl Worker {
                 target.map(|to| Jump { began, from: generation, to, has_told: false, progress: Progress::default() });
             let shown = |jump: &Jump| match &self.search {
                 Some(search) => ("Looking for its birth".into(), search.progress.clone()),
+                None if self.is_unseen => ("Tracing the last generations".into(), jump.progress.clone()),
                 None => (format!("Going to generation {}", grouped(&jump.to)), jump.progress.clone()),
             };
             self.reporter.outbox.send(Event::Jump(self.jump.as_ref().map(shown)));
@@ -265,7 +323,13 @@ impl Worker {
         let player = self.player.as_ref().filter(|_| self.gpu.is_some() && !self.reporter.unseen)?;
         let busy = self.work_due().is_some_and(|due| due <= Instant::now()) && (self.running || self.jump.is_some());
         let due = self.reporter.schedule.due(busy, self.reporter.request.is_none())?;
-        let quiet = if player.is_replaying() { QUIET_REPLAY } else { QUIET_JUMP };
+        let held = if self.reporter.schedule.need == Need::Answer { ANSWER_HELD } else { STEP_HELD };
+        let due = self.pacer.unfinished().filter(|_| self.running).map_or(due, |(_, began)| due.max(began + held));
+        let quiet = match () {
+            () if self.is_unseen => STEP_HELD,
+            () if player.is_replaying() => QUIET_REPLAY,
+            () => QUIET_JUMP,
+        };
         Some(self.jump.as_ref().map_or(due, |jump| due.max(jump.began + quiet)))
     }
 
@@ -302,10 +366,13 @@ impl Worker {
         }
         let Some(player) = &mut self.player else { return };
         player.halt();
-        (self.running, self.search) = (false, None);
+        (self.running, self.search, self.is_unseen) = (false, None, false);
         self.reporter.schedule.ask(Need::Answer);
-        self.reporter
-            .notice(Severity::Error, format!("Stopped at generation {}: {error}.", grouped(&player.generation())));
+        self.reporter.error(
+            format!("Stopped at generation {}: {error}.", grouped(&player.generation())),
+            Some(player),
+            true,
+        );
     }
 
     pub fn has_lost_device(&self) -> bool {

@@ -9,20 +9,20 @@ use super::writer::Job;
 use crate::viewer::history::{Id, UnsavedWork};
 
 /// Does nothing if the store has no folder.
-pub struct Autosaves(Option<(PathBuf, Sender<Job>)>);
+pub struct Autosaves(Option<(PathBuf, Sender<Job>)>, Id);
 
 impl Autosaves {
     pub(super) fn new(parts: Option<(PathBuf, Sender<Job>)>) -> Self {
-        Self(parts)
+        Self(parts, Id::fresh())
     }
 
     fn send(&self, job: Job) -> bool {
         self.0.as_ref().is_some_and(|(_, jobs)| jobs.send(job).is_ok())
     }
 
-    /// This is all the unsaved work. The autosaves of anything else that was kept are deleted.
+    /// This is all the unsaved work of this handle. The autosaves of anything else that it kept are deleted.
     pub fn keep(&self, works: Vec<UnsavedWork>) {
-        self.send(Job::Keep(works));
+        self.send(Job::Keep(self.1, works));
     }
 
     /// Leaves an autosave for a later run to offer. Returns whether there is anywhere to leave it.

@@ -19,13 +19,13 @@ use std::thread::JoinHandle;
 
 use self::paths::{Folders, SETTINGS_FILE, set_aside};
 use super::channel::{Wake, channel, spawn};
-use super::notices::Severity;
+use super::notices::{Cause, Notices};
 use crate::folders;
 use crate::theme::{Style, Theme};
 pub use autosave::Autosaves;
-pub use settings::{Setting, Settings};
+pub use settings::{GraphScale, LONGEST_PREVIEW, Setting, Settings};
 pub use slot::Orphan;
-use writer::{Job, Writer};
+use writer::{Health, Job, Writer};
 
 pub struct Store {
     folders: Option<Folders>,
@@ -33,7 +33,7 @@ pub struct Store {
     themes: Vec<Arc<Theme>>,
     /// What went wrong in reading, and then in writing.
     problems: Vec<String>,
-    failures: Option<Receiver<String>>,
+    failures: Option<Receiver<Health>>,
     writer: Option<(Sender<Job>, JoinHandle<()>)>,
 }
 
@@ -109,13 +109,16 @@ impl Store {
         let Some(folders) = self.folders.clone() else { return };
         let ((jobs, receiver), (outbox, failures)) = (mpsc::channel(), channel(wake));
         let writer = Writer::new(folders, outbox.clone());
-        let thread = spawn("store", move || writer.run(&receiver)).map_err(|error| outbox.send(error));
+        let thread = spawn("store", move || writer.run(&receiver)).map_err(|error| outbox.send(("store", Some(error))));
         (self.writer, self.failures) = (thread.ok().map(|thread| (jobs, thread)), Some(failures));
     }
 
-    pub(super) fn take_problems(&mut self) -> Vec<(Severity, String)> {
-        let failures = self.failures.iter().flat_map(Receiver::try_iter).map(|text| (Severity::Error, text));
-        self.problems.drain(..).map(|text| (Severity::Warning, text)).chain(failures).collect()
+    pub(super) fn tell_problems(&mut self, notices: &mut Notices) {
+        self.problems.drain(..).for_each(|text| notices.warning(&text));
+        for (what, failure) in self.failures.iter().flat_map(Receiver::try_iter) {
+            notices.resolve(|cause| cause == Cause::Store(what));
+            failure.iter().for_each(|text| notices.error(Cause::Store(what), text));
+        }
     }
 
     pub fn settings(&self) -> &Settings {
@@ -139,10 +142,17 @@ impl Store {
     }
 
     pub(super) fn style(&self) -> Style {
-        let Settings { theme, colour_mode, grid_lines, true_colours, icons, .. } = &self.settings;
+        let Settings { theme, colour_mode, grid_lines, true_colours, icons, brightness, .. } = &self.settings;
         let theme = self.themes.iter().find(|known| known.name.eq_ignore_ascii_case(theme)).cloned();
         let theme = theme.unwrap_or_else(|| Style::default().theme);
-        Style { theme, mode: *colour_mode, grid_lines: *grid_lines, true_colours: *true_colours, icons: *icons }
+        Style {
+            theme,
+            mode: *colour_mode,
+            grid_lines: *grid_lines,
+            true_colours: *true_colours,
+            icons: *icons,
+            brightness: *brightness,
+        }
     }
 
     pub(super) fn autosaves(&self) -> Autosaves {

@@ -10,6 +10,18 @@ use crate::viewer::editing::StampMode;
 
 const VERSION: u32 = 1;
 const MOST_RECENT: usize = 12;
+pub const LONGEST_PREVIEW: u32 = 1000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum GraphScale {
+    #[default]
+    Linear,
+    /// Of the population.
+    Log,
+    /// Of the generation too, so that a power law is a straight line.
+    LogLog,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,10 +32,15 @@ pub struct Settings {
     pub grid_lines: bool,
     pub true_colours: bool,
     pub icons: bool,
+    /// From -100 to 100.
+    pub brightness: i8,
     pub minimap: bool,
     pub magnifier: bool,
     pub pause_when_settled: bool,
     pub stamp_mode: StampMode,
+    /// How far ahead the preview under a stamp looks; 0 for none.
+    pub preview_generations: u32,
+    pub graph_scale: GraphScale,
     /// In points.
     pub window_size: [u32; 2],
     /// The names of the open panels.
@@ -43,6 +60,9 @@ pub enum Setting {
     GridLines(bool),
     TrueColours(bool),
     Icons(bool),
+    Brightness(i8),
+    PreviewGenerations(u32),
+    GraphScale(GraphScale),
     Minimap(bool),
     Magnifier(bool),
     PauseWhenSettled(bool),
@@ -61,6 +81,9 @@ impl Default for Settings {
             grid_lines: true,
             true_colours: false,
             icons: true,
+            brightness: 0,
+            preview_generations: 120,
+            graph_scale: GraphScale::default(),
             minimap: true,
             magnifier: false,
             pause_when_settled: false,
@@ -84,6 +107,8 @@ impl Settings {
             return Err(format!("version {} needs a newer lifescope", settings.version));
         }
         settings.set(Setting::WindowSize(settings.window_size));
+        settings.set(Setting::Brightness(settings.brightness));
+        settings.set(Setting::PreviewGenerations(settings.preview_generations));
         settings.recent.truncate(MOST_RECENT);
         Ok(settings)
     }
@@ -95,6 +120,9 @@ impl Settings {
             Setting::GridLines(on) => self.grid_lines = on,
             Setting::TrueColours(on) => self.true_colours = on,
             Setting::Icons(on) => self.icons = on,
+            Setting::Brightness(brightness) => self.brightness = brightness.clamp(-100, 100),
+            Setting::PreviewGenerations(count) => self.preview_generations = count.min(LONGEST_PREVIEW),
+            Setting::GraphScale(scale) => self.graph_scale = scale,
             Setting::Minimap(on) => self.minimap = on,
             Setting::Magnifier(on) => self.magnifier = on,
             Setting::PauseWhenSettled(on) => self.pause_when_settled = on,

@@ -14,7 +14,7 @@ use super::paths::set_aside;
 use super::record::{Record, VERSION};
 use crate::atomic_file;
 use crate::formats::{self, ReadOptions};
-use crate::life::Cells;
+use crate::life::{About, Cells};
 use crate::progress::Progress;
 use crate::text::excerpt;
 use crate::viewer::history::{Id, UnsavedWork};
@@ -29,8 +29,8 @@ pub struct Slot {
     lock: File,
     /// The files that hold the cells of bases and events. Each is written once.
     files: HashMap<Id, String>,
-    /// What the record on disk says: its base, last event and generation.
-    written: Option<(Id, Option<Id>, u64)>,
+    /// What the record on disk says: its base, last event, generation and description.
+    written: Option<(Id, Option<Id>, u64, About)>,
 }
 
 impl Slot {
@@ -52,8 +52,9 @@ impl Slot {
     }
 
     pub fn write(&mut self, work: &UnsavedWork) -> io::Result<()> {
-        let version = (work.base.id, work.events.last().map(|event| event.id), work.generation);
-        if self.written == Some(version) {
+        let version =
+            (work.base.id, work.events.last().map(|event| event.id), work.generation, work.document.about.clone());
+        if self.written.as_ref() == Some(&version) {
             return Ok(());
         }
         let mut needed = HashMap::new();

@@ -18,9 +18,13 @@ const GATHER: Duration = Duration::from_millis(200);
 const REST: u32 = 5;
 const LONGEST_REST: Duration = Duration::from_secs(3);
 
+/// What is being written, and why that fails. None if it works again.
+pub type Health = (&'static str, Option<String>);
+
 pub enum Job {
     Settings(Box<Settings>),
-    Keep(Vec<UnsavedWork>),
+    /// All that a tab has.
+    Keep(Id, Vec<UnsavedWork>),
     Leave(Box<UnsavedWork>),
     Adopt(Id, Slot),
     Disown(Id),
@@ -30,9 +34,11 @@ pub enum Job {
 
 pub struct Writer {
     folders: Folders,
-    failures: Outbox<String>,
+    failures: Outbox<Health>,
     settings: Option<Box<Settings>>,
-    works: Option<Vec<UnsavedWork>>,
+    /// By tab.
+    works: HashMap<Id, Vec<UnsavedWork>>,
+    has_new_works: bool,
     slots: HashMap<Id, Slot>,
     adopted: HashMap<Id, Slot>,
     /// What has failed since it last worked, so that a full disk is told of once.
@@ -40,9 +46,9 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub fn new(folders: Folders, failures: Outbox<String>) -> Self {
-        let (settings, works, slots, adopted, failing) = Default::default();
-        Self { folders, failures, settings, works, slots, adopted, failing }
+    pub fn new(folders: Folders, failures: Outbox<Health>) -> Self {
+        let (settings, works, has_new_works, slots, adopted, failing) = Default::default();
+        Self { folders, failures, settings, works, has_new_works, slots, adopted, failing }
     }
 
     pub fn run(mut self, jobs: &Receiver<Job>) {
@@ -70,18 +76,19 @@ impl Writer {
     fn take(&mut self, job: Job) {
         match job {
             Job::Settings(settings) => self.settings = Some(settings),
-            Job::Keep(works) => {
+            Job::Keep(tab, works) => {
                 for work in &works {
                     if let Some(old) = self.adopted.remove(&work.timeline) {
                         self.slots.entry(work.timeline).or_insert(old);
                     }
                 }
-                self.works = Some(works);
+                self.works.insert(tab, works);
+                self.has_new_works = true;
             }
             Job::Leave(work) => {
                 self.write(&work);
                 self.slots.remove(&work.timeline);
-                self.works.iter_mut().for_each(|works| works.retain(|kept| kept.timeline != work.timeline));
+                self.works.values_mut().for_each(|works| works.retain(|kept| kept.timeline != work.timeline));
             }
             Job::Adopt(timeline, slot) => drop(self.adopted.insert(timeline, slot)),
             Job::Disown(timeline) => drop(self.adopted.remove(&timeline)),
@@ -91,14 +98,15 @@ impl Writer {
     }
 
     fn flush(&mut self) {
-        if let Some(works) = self.works.take() {
+        if std::mem::take(&mut self.has_new_works) {
+            let works: Vec<_> = self.works.values().flatten().cloned().collect();
             // Old autosaves go only once the new ones are safe, since one may have taken another's place.
             if works.iter().filter(|work| !self.write(work)).count() == 0 {
                 let gone = self.slots.extract_if(|timeline, _| works.iter().all(|work| work.timeline != *timeline));
                 gone.for_each(|(_, slot)| slot.delete());
             } else {
                 // To try again with the next job, and on the way out.
-                self.works = Some(works);
+                self.has_new_works = true;
             }
         }
         if let Some(settings) = self.settings.take() {
@@ -122,11 +130,13 @@ impl Writer {
 
     fn tell(&mut self, what: &'static str, result: Result<(), String>) -> bool {
         match &result {
-            Ok(()) => self.failing.retain(|failing| *failing != what),
+            Ok(()) => {
+                self.failing.extract_if(.., |failing| *failing == what).for_each(|_| self.failures.send((what, None)))
+            }
             Err(_) if self.failing.contains(&what) => {}
             Err(cause) => {
                 self.failing.push(what);
-                self.failures.send(format!("Cannot write the {what} in {cause}."));
+                self.failures.send((what, Some(format!("Cannot write the {what} in {cause}."))));
             }
         }
         result.is_ok()

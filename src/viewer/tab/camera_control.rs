@@ -18,6 +18,12 @@ const SURROUNDINGS: u64 = 24;
 /// How many replaced universes get their camera back on undo.
 const REMEMBERED_CAMERAS: usize = 64;
 
+#[derive(Clone, Copy)]
+enum View {
+    Fitted(Rect),
+    At(Position, f64),
+}
+
 #[derive(Default)]
 pub struct CameraControl {
     navigator: Navigator,
@@ -26,7 +32,9 @@ pub struct CameraControl {
     drift: Option<Drift>,
     /// That of the picture on screen.
     generation: u64,
-    past: Vec<(Option<Id>, Camera)>,
+    /// As the present timeline was first shown.
+    opening: Option<View>,
+    past: Vec<(Option<Id>, Camera, Option<View>)>,
     /// The busy places that have been shown.
     toured: Vec<Rect>,
 }
@@ -187,16 +195,41 @@ impl CameraControl {
     pub fn leave(&mut self, timeline: Option<Id>) {
         self.stop_tracking();
         self.toured.clear();
-        self.past.retain(|(past, _)| *past != timeline);
-        self.past.push((timeline, self.navigator.target()));
+        self.past.retain(|(past, ..)| *past != timeline);
+        self.past.push((timeline, self.navigator.target(), self.opening));
         self.past.drain(..self.past.len().saturating_sub(REMEMBERED_CAMERAS));
     }
 
     pub fn enter(&mut self, timeline: Option<Id>, area: Rect) {
-        match self.past.iter().find(|(past, _)| *past == timeline) {
-            Some((_, camera)) => self.navigator.go_to(camera.centre, camera.zoom),
-            None => self.navigator.fit(area),
+        match self.past.iter().find(|(past, ..)| *past == timeline) {
+            Some(&(_, camera, opening)) => {
+                self.navigator.go_to(camera.centre, camera.zoom);
+                self.opening = opening;
+            }
+            None => {
+                self.navigator.fit(area);
+                self.opening = Some(View::Fitted(area));
+            }
         }
         self.arrive();
+    }
+
+    /// In place of the fitted view that a timeline has just opened on.
+    pub fn open_at(&mut self, centre: Position, zoom: f64) {
+        self.opening = Some(View::At(centre, zoom));
+        self.return_to_opening();
+        self.arrive();
+    }
+
+    /// A view that is being kept fitted stays so.
+    pub fn return_to_opening(&mut self) {
+        let keep_fitting = self.keep_fitting;
+        self.stop_tracking();
+        self.keep_fitting = keep_fitting;
+        match self.opening {
+            Some(View::Fitted(area)) => self.navigator.fit(area),
+            Some(View::At(centre, zoom)) => self.navigator.go_to(centre, zoom),
+            None => {}
+        }
     }
 }

@@ -1,15 +1,17 @@
 //! The tools, the selection and the stamp, and what pressing, dragging and releasing do with them.
 
 use super::camera_control::CameraControl;
-use super::floating::Floating;
+use super::held::{Floating, Hand, Load};
+use super::preview::Subject;
 use crate::camera::Pixel;
 use crate::life::{Point, Rect, Rule, Symmetry};
-use crate::viewer::editing::{Ghost, MAX_BRUSH, Operation, Stamp, brush_at};
+use crate::viewer::editing::{Figure, Ghost, MAX_BRUSH, Operation, Outline, Phase, Stamp, brush_at};
 use crate::viewer::history::Id;
 use crate::viewer::notices::Notices;
 use crate::viewer::placement::{Placement, Turn, composed};
 use crate::viewer::shared::{Outcome, Shared};
-use crate::viewer::simulation::Simulation;
+use crate::viewer::simulation::{Simulation, Status};
+use crate::viewer::store::Settings;
 use crate::viewer::tasks::Kind;
 
 /// A press and a release closer than this many points are a click.
@@ -33,12 +35,22 @@ pub enum Tool {
     Pan,
     Draw,
     Erase,
+    Figure(Figure),
+    /// Floods the cells of one state, as far as the selection or else the view.
+    Fill,
     /// Takes a cell's state to draw with.
     Pick,
     /// Drags out a selection, or moves the selected cells.
     Select,
     /// Zooms to a dragged rectangle.
     Zoom,
+}
+
+impl Tool {
+    /// Whether it changes cells to the state that is chosen, or chooses that state.
+    pub fn paints(self) -> bool {
+        matches!(self, Self::Draw | Self::Erase | Self::Figure(_) | Self::Fill | Self::Pick)
+    }
 }
 
 /// What an edit acts on.
@@ -57,12 +69,13 @@ pub struct Editor {
     draw_state: Option<u8>,
     selection: Option<Rect>,
     floating: Option<Floating>,
-    stamp: Option<Box<Stamp>>,
+    hand: Hand,
 }
 
 enum Drag {
     Pan { last: Pixel },
     Stroke { gesture: Id, last: Point, state: u8 },
+    Figure { figure: Figure, ends: [Point; 2], state: u8 },
     Select { pressed: Pixel, corner: Point },
     Move { last: Point, has_moved: bool },
     Zoom { corners: [Pixel; 2] },
@@ -86,7 +99,8 @@ impl Editor {
     }
 
     pub fn brush_area(&self, cell: Point) -> Option<Rect> {
-        (matches!(self.tool, Tool::Draw | Tool::Erase) && !self.has_stamp()).then(|| brush_at(cell, self.brush()))
+        (matches!(self.tool, Tool::Draw | Tool::Erase | Tool::Figure(_)) && !self.has_stamp())
+            .then(|| brush_at(cell, self.brush()))
     }
 
     /// A state that the rule has.
@@ -99,7 +113,7 @@ impl Editor {
     }
 
     pub fn has_stamp(&self) -> bool {
-        self.stamp.is_some()
+        self.hand.load.stamp.is_some()
     }
 
     pub fn is_dragging(&self) -> bool {
@@ -112,14 +126,58 @@ impl Editor {
     }
 
     pub fn ghost(&self, control: &CameraControl, rule: &Rule) -> Option<Ghost> {
-        match (&self.stamp, &self.floating) {
-            (Some(stamp), _) => Some(stamp.ghost(&self.stamp_placement(control)?, &control.camera(), rule)),
-            (None, floating) => Some(floating.as_ref()?.ghost(&control.camera(), rule)),
+        let camera = &control.camera();
+        match (&self.drag, &self.hand.load.stamp) {
+            (&Some(Drag::Figure { figure, ends, .. }), _) => {
+                let cells = figure.cells(ends, self.brush(), 1, camera.visible()).ok()?;
+                let area = Rect::spanning(ends[0], ends[1]);
+                Some(Outline::new(&cells, rule, area).ghost(&Placement::at_rest(area), camera, rule))
+            }
+            (_, Some(stamp)) => Some(stamp.outline.ghost(&self.stamp_placement(control)?, camera, rule)),
+            _ => Some(self.floating.as_ref()?.ghost(camera, rule)),
         }
     }
 
+    fn load(&self) -> Option<&Load> {
+        if self.has_stamp() { Some(&self.hand.load) } else { self.floating.as_ref().map(|floating| &floating.load) }
+    }
+
+    /// The generations that the stamp or the floating selection has been advanced by.
+    pub fn phase(&self) -> u64 {
+        self.load().map_or(0, |load| load.generations)
+    }
+
+    /// What putting down the stamp or the floating selection would do.
+    pub fn landing(
+        &self,
+        control: &CameraControl,
+        status: &Status,
+        settings: &Settings,
+    ) -> Option<(Subject, Operation)> {
+        let (load, mode) = (self.load()?, settings.stamp_mode);
+        let (placement, operation) = if self.has_stamp() {
+            self.stamp_placement(control)
+                .and_then(|placement| Some((placement, self.hand.operation(placement, mode)?)))?
+        } else {
+            self.floating
+                .as_ref()
+                .map(|floating| (floating.placement, Operation::Move(floating.placement, load.generations)))?
+        };
+        let phase = load.stamp.as_ref().map(|stamp| Phase { stamp: stamp.id, generations: load.generations });
+        Some((
+            Subject { placement, phase, mode, generations: settings.preview_generations, tip: status.tip },
+            operation,
+        ))
+    }
+
+    /// The pointer, the tool and the stamp go with the user from one tab to another.
+    pub fn take_over(&mut self, other: &mut Self) {
+        (self.pointer, self.tool, self.brush, self.drag) = (other.pointer, other.tool, other.brush, None);
+        (self.hand, other.drag) = (Hand { parked: None, ..std::mem::take(&mut other.hand) }, None);
+    }
+
     pub fn set_tool(&mut self, tool: Tool) {
-        (self.tool, self.stamp, self.drag) = (tool, None, None);
+        (self.tool, self.hand, self.drag) = (tool, Hand::default(), None);
     }
 
     pub fn set_brush(&mut self, side: u32) {
@@ -141,9 +199,9 @@ impl Editor {
 
     /// Moves the cells of a floating selection, as one step of undo.
     pub fn put_down(&mut self, simulation: &mut Simulation) {
-        let placement = self.floating.take().map(|floating| floating.placement);
-        if let Some(placement) = placement.filter(|placement| *placement != Placement::at_rest(placement.from)) {
-            simulation.operate(Operation::Move(placement));
+        if let Some(floating) = self.floating.take() {
+            self.selection = floating.area().intersection(&simulation.status().grid());
+            floating.operation().into_iter().for_each(|operation| simulation.operate(operation));
         }
     }
 
@@ -162,13 +220,13 @@ impl Editor {
     }
 
     pub fn hold(&mut self, stamp: Option<Box<Stamp>>) {
-        self.stamp = stamp;
+        self.hand = Hand { load: Load { stamp, generations: 0 }, ..Hand::default() };
     }
 
     /// Ends the drag, or if there is none drops the stamp.
     pub fn let_go(&mut self) {
         if self.drag.take().is_none() {
-            self.stamp = None;
+            self.hold(None);
         }
     }
 
@@ -177,14 +235,44 @@ impl Editor {
         (self.selection, self.floating, self.drag) = (None, None, None);
     }
 
-    pub fn lifted(&mut self, area: Rect, cells: Option<Box<Stamp>>) {
-        if let Some(floating) = self.floating.as_mut().filter(|floating| floating.placement.from == area) {
-            floating.cells = cells;
+    pub fn lifted(&mut self, area: Rect, cells: Option<Box<Stamp>>, with: &mut Surroundings) {
+        if let Some(Floating { load, .. }) = self.floating.as_mut().filter(|floating| floating.placement.from == area) {
+            load.stamp = cells;
+            (load.generations > 0).then(|| load.redraw(with.simulation.status(), with.shared));
         }
     }
 
-    pub fn pointer_left(&mut self) {
-        self.pointer = None;
+    pub fn on_advanced(&mut self, phase: Phase, outline: &Outline) {
+        let loads = self.floating.iter_mut().map(|floating| &mut floating.load).chain([&mut self.hand.load]);
+        loads.for_each(|load| load.on_advanced(phase, outline));
+    }
+
+    /// The stamp if there is one, and otherwise the selected cells.
+    pub fn advance(&mut self, by: i8, with: &mut Surroundings) {
+        if !self.has_stamp() {
+            self.shift_selection(Symmetry::Identity, [0, 0], with);
+        }
+        let load = if self.has_stamp() {
+            Some(&mut self.hand.load)
+        } else {
+            self.floating.as_mut().map(|floating| &mut floating.load)
+        };
+        load.into_iter().for_each(|load| load.advance(by, with.simulation.status(), with.shared));
+    }
+
+    /// Moves the stamp or the floating selection by a cell. With neither, it moves the view.
+    pub fn nudge(&mut self, direction: [i8; 2], with: &mut Surroundings) {
+        if self.has_stamp() {
+            self.hand.nudge = [0, 1].map(|axis| self.hand.nudge[axis] + i64::from(direction[axis]));
+        } else if self.is_floating() {
+            self.shift_selection(Symmetry::Identity, direction.map(i64::from), with);
+        } else {
+            with.camera.steer().nudge(direction);
+        }
+    }
+
+    pub fn pointer_left(&mut self, control: &CameraControl) {
+        self.hand.parked = self.pointer.take().map(|pixel| control.camera().cell_at(pixel)).or(self.hand.parked);
     }
 
     pub fn press(&mut self, pixel: Pixel, button: Button, with: &mut Surroundings) {
@@ -198,10 +286,22 @@ impl Editor {
         }
         self.drag = Some(match (button, self.tool) {
             (Button::Primary, _) if self.has_stamp() => return self.land_stamp(with),
-            (Button::Secondary, _) if self.has_stamp() => return self.stamp = None,
+            (Button::Secondary, _) if self.has_stamp() => return self.hold(None),
             (Button::Primary, Tool::Draw) => self.stroke(Id::fresh(), [cell; 2], state, with),
             (Button::Primary | Button::Secondary, Tool::Draw | Tool::Erase) => {
                 self.stroke(Id::fresh(), [cell; 2], 0, with)
+            }
+            (Button::Primary | Button::Secondary, Tool::Figure(figure)) => {
+                Drag::Figure { figure, ends: [cell; 2], state: if button == Button::Primary { state } else { 0 } }
+            }
+            (Button::Primary | Button::Secondary, Tool::Fill) => {
+                let within =
+                    self.selection.filter(|area| area.contains(cell)).unwrap_or(with.camera.camera().visible());
+                let (seed, state) = (cell, if button == Button::Primary { state } else { 0 });
+                let within = within.intersection(&with.simulation.status().grid());
+                return within
+                    .into_iter()
+                    .for_each(|within| with.simulation.operate(Operation::FloodFill { seed, within, state }));
             }
             (Button::Primary, Tool::Select) if grabs => Drag::Move { last: cell, has_moved: false },
             (Button::Primary, Tool::Select) => {
@@ -238,6 +338,7 @@ impl Editor {
                 let fits = self.float(Symmetry::Identity, shift, with);
                 Drag::Move { last: if fits { cell } else { last }, has_moved: true }
             }
+            Drag::Figure { figure, ends, state } => Drag::Figure { figure, ends: [ends[0], cell], state },
             Drag::Zoom { corners } => Drag::Zoom { corners: [corners[0], pixel] },
             unchanged => unchanged,
         });
@@ -249,6 +350,15 @@ impl Editor {
             Some(Drag::Move { has_moved: false, .. }) => {
                 self.put_down(with.simulation);
                 self.selection = None;
+            }
+            Some(Drag::Figure { figure, ends, state }) => {
+                with.simulation.operate(Operation::Stroke {
+                    gesture: Id::fresh(),
+                    figure,
+                    ends,
+                    brush: self.brush(),
+                    state,
+                });
             }
             Some(Drag::Zoom { corners: [from, to] }) if with.is_click(from, to) => {
                 with.camera.zoom_by(2.0, self.pointer)
@@ -265,12 +375,18 @@ impl Editor {
     fn stroke(&self, gesture: Id, [from, to]: [Point; 2], state: u8, with: &mut Surroundings) -> Drag {
         // The view must not slide from under the brush.
         with.camera.steer();
-        with.simulation.operate(Operation::Stroke { gesture, from, to, brush: self.brush(), state });
+        with.simulation.operate(Operation::Stroke {
+            gesture,
+            figure: Figure::Line,
+            ends: [from, to],
+            brush: self.brush(),
+            state,
+        });
         Drag::Stroke { gesture, last: to, state }
     }
 
     pub fn turn(&mut self, turn: Turn, with: &mut Surroundings) {
-        if let Some(stamp) = &mut self.stamp {
+        if let Some(stamp) = &mut self.hand.load.stamp {
             stamp.symmetry = composed(stamp.symmetry, turn.into());
         } else {
             self.shift_selection(turn.into(), [0, 0], with);
@@ -298,17 +414,18 @@ impl Editor {
     }
 
     fn stamp_placement(&self, control: &CameraControl) -> Option<Placement> {
-        let stamp = self.stamp.as_ref()?;
-        Placement::centred_on(stamp.area, stamp.symmetry, control.camera().cell_at(control.focus(self.pointer)))
+        let parked = self.hand.parked.filter(|_| self.pointer.is_none());
+        self.hand.placement(parked.unwrap_or_else(|| control.camera().cell_at(control.focus(self.pointer))))
     }
 
     pub fn land_stamp(&mut self, with: &mut Surroundings) {
         let grid = with.simulation.status().grid();
         let placement =
             self.stamp_placement(with.camera).filter(|placement| placement.to.intersection(&grid).is_some());
-        if let Some((placement, stamp)) = placement.zip(self.stamp.take_if(|_| placement.is_some())) {
-            let mode = with.shared.store.settings().stamp_mode;
-            with.simulation.operate(Operation::Stamp { cells: stamp.cells, rule: stamp.rule, placement, mode });
+        let mode = with.shared.store.settings().stamp_mode;
+        if let Some(operation) = placement.and_then(|placement| self.hand.operation(placement, mode)) {
+            self.hold(None);
+            with.simulation.operate(operation);
         } else if self.has_stamp() {
             with.shared.notices.warning("The stamp is outside the grid.");
         }

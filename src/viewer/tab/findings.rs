@@ -7,7 +7,8 @@ use super::camera_control::CameraControl;
 use super::marks::{MOST_MARKS, Marks};
 use crate::census::{self, Census, ObjectCount, Places, Trace};
 use crate::life::{About, Pattern, Rect};
-use crate::viewer::history::Id;
+use crate::viewer::history::Version;
+use crate::viewer::notices::Cause;
 use crate::viewer::shared::{Outcome, Shared};
 use crate::viewer::simulation::{Command, Simulation};
 use crate::viewer::tasks::Kind;
@@ -20,8 +21,7 @@ pub struct Counted {
     pub census: Census,
     pub selection: Option<Rect>,
     pattern: Pattern,
-    /// The timeline, and its last edit.
-    version: (Id, Option<Id>),
+    version: Version,
 }
 
 #[derive(Default)]
@@ -123,7 +123,9 @@ impl Findings {
         };
         match Trace::new(sighting.clone(), counted.census.generation(), &counted.pattern.rule) {
             Ok(trace) => simulation.command(Command::FindBirth(Arc::new(trace), counted.version)),
-            Err(error) => shared.notices.error(&format!("Cannot look for its birth: {error}.")),
+            Err(error) => {
+                shared.notices.error(Cause::Task(Kind::Census), &format!("Cannot look for its birth: {error}."))
+            }
         }
         self.marks.iter_mut().for_each(|marks| marks.current = marks.current.or(Some(0)));
     }

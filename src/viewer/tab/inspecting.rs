@@ -5,6 +5,7 @@ use crate::camera::Position;
 use crate::formats;
 use crate::identify::constituents;
 use crate::life::{Pattern, Rect};
+use crate::universe::scratch;
 use crate::viewer::editing::Stamp;
 use crate::viewer::follow;
 use crate::viewer::shared::{Outcome, Shared};
@@ -21,6 +22,37 @@ pub fn copy(kind: Kind, selection: Option<Rect>, simulation: &mut Simulation, sh
     shared.tasks.spawn_with(progress, kind, "Copying".into(), move |_| {
         let text = formats::to_framed_rle(&read()?.pattern, selection);
         text.map(|text| Outcome::Copied(text, kind)).map_err(|error| format!("Cannot copy: {error}."))
+    });
+}
+
+/// As the forums of conwaylife.com show patterns, with the description even if only the selection is copied.
+pub fn copy_as_post(selection: Option<Rect>, simulation: &mut Simulation, shared: &mut Shared) {
+    let (progress, read) = simulation.read(selection.unwrap_or(Rect::EVERYWHERE));
+    shared.tasks.spawn_with(progress, Kind::Copy, "Copying".into(), move |_| {
+        let whole = read()?.pattern;
+        let pattern =
+            if selection.is_some() { Pattern { about: whole.about.clone(), ..whole.excerpt() } } else { whole };
+        let text = formats::to_rle(&pattern).map_err(|error| format!("Cannot copy: {error}."))?;
+        Ok(Outcome::Copied(format!("[code]\n{}\n[/code]\n", text.trim_end().replace("[/", "[ /")), Kind::Copy))
+    });
+}
+
+pub fn shrink(selection: Rect, simulation: &mut Simulation, shared: &mut Shared) {
+    let (progress, read) = simulation.read(selection);
+    let measure = move |_: &_| Ok(Outcome::Shrunk(selection, read()?.pattern.bounds()));
+    shared.tasks.spawn_with(progress, Kind::Inspect, "Shrinking the selection".into(), measure);
+}
+
+pub fn find_period(selection: Option<Rect>, simulation: &mut Simulation, shared: &mut Shared) {
+    let (progress, read) = simulation.read_selection(selection);
+    shared.tasks.spawn_with(progress, Kind::Inspect, "Looking for the period".into(), move |progress| {
+        let pattern = read()?.pattern;
+        let area = selection.or(pattern.bounds()).ok_or("There are no cells to find the period of.")?;
+        let period = scratch::period_within(&pattern, area, progress)
+            .map_err(|error| format!("Cannot find the period: {error}."))?;
+        period
+            .map(Outcome::Period)
+            .ok_or("No period was found. Select one gun or oscillator, or type a step in the speed menu.".into())
     });
 }
 

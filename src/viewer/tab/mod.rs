@@ -4,12 +4,13 @@ mod camera_control;
 mod editor;
 mod ending;
 pub mod findings;
-mod floating;
 mod graph;
+mod held;
 pub mod inspecting;
 mod marks;
 mod navigator;
 mod opening;
+mod preview;
 pub mod saving;
 
 use std::time::{Duration, Instant};
@@ -23,11 +24,13 @@ use self::graph::Graph;
 pub use self::marks::{Marks, Ring};
 use self::opening::OpenFile;
 pub use self::opening::{default_soup, list, load};
+use self::preview::Preview;
 use super::editing::Operation;
 use super::history::Id;
+use super::notices::Cause;
 use super::shared::Shared;
 use super::simulation::{Birth, Command, PaintRequest, Report, RunState, Simulation, Status};
-use super::source::{SoupRecipe, Source};
+use super::source::SoupRecipe;
 use super::speed::Speed;
 use super::store::{Settings, Store};
 use super::tasks::Kind;
@@ -35,19 +38,28 @@ use crate::camera::Camera;
 use crate::export::Shot;
 use crate::life::Rect;
 use crate::text::grouped;
+use crate::theme::{ColourMode, Style};
 
 /// Just under a second, so that no report is missed at one a second.
 const TITLE_REFRESH: Duration = Duration::from_millis(900);
 
+/// Cells along a side.
+const COUNTED_WHILE_DRAGGED: u64 = 2048;
 /// Generations a second, at most, at which a birth is watched.
 const BIRTH_RATE: f64 = 8.0;
 
 pub struct Tab {
+    pub id: Id,
     pub simulation: Simulation,
     pub camera: CameraControl,
     pub editor: Editor,
     pub file: OpenFile,
     pub findings: Findings,
+    pub preview: Preview,
+    /// Those of a scene, until the user picks others.
+    pub colours: Option<ColourMode>,
+    /// It was running when it was hidden.
+    resumes: bool,
     graph: Graph,
     /// With the time when it was made.
     title: (String, Instant),
@@ -55,20 +67,34 @@ pub struct Tab {
 }
 
 impl Tab {
-    pub fn launch(
-        mut simulation: Simulation,
-        soup: SoupRecipe,
-        source: Source,
-        paused: bool,
-        shared: &mut Shared,
-    ) -> Self {
-        let file = OpenFile::launch(soup, source, paused, &mut simulation, shared);
-        if !paused {
-            simulation.command(Command::Run);
+    /// It has no universe yet.
+    pub fn new(simulation: Simulation, soup: SoupRecipe) -> Self {
+        let (camera, editor, findings, graph, ending, preview, colours) = Default::default();
+        let (id, file, title) = (Id::fresh(), OpenFile::new(soup), ("lifescope".into(), Instant::now()));
+        Self { id, simulation, camera, editor, file, findings, preview, colours, graph, title, ending, resumes: false }
+    }
+
+    pub fn hide(&mut self) {
+        self.editor.put_down(&mut self.simulation);
+        self.resumes = self.simulation.is_running();
+        self.simulation.pause();
+        self.simulation.request_painting(None);
+        self.simulation.command(Command::Rest);
+    }
+
+    /// In the place of `other`, which is hidden now.
+    pub fn show(&mut self, other: &mut Self) {
+        let size = if other.camera.is_visible() { other.camera.camera().size } else { [0; 2] };
+        self.camera.resize(size, other.camera.scale());
+        self.editor.take_over(&mut other.editor);
+        if std::mem::take(&mut self.resumes) {
+            self.simulation.command(Command::Run);
         }
-        let ((camera, editor, findings, graph, ending), title) =
-            (Default::default(), ("lifescope".into(), Instant::now()));
-        Self { simulation, camera, editor, file, findings, graph, title, ending }
+    }
+
+    pub fn style(&self, store: &Store) -> Style {
+        let style = store.style();
+        Style { mode: self.colours.unwrap_or(style.mode), ..style }
     }
 
     pub fn title(&self) -> &str {
@@ -80,14 +106,19 @@ impl Tab {
     }
 
     /// Moves the camera and asks for its picture. Returns whether it is still moving.
-    pub fn update(&mut self, now: Instant, store: &Store) -> bool {
+    pub fn update(&mut self, now: Instant, shared: &mut Shared) -> bool {
         let is_moving = self.camera.update(now);
+        let landing = self.editor.landing(&self.camera, self.simulation.status(), shared.store.settings());
+        self.preview.update(landing, &mut self.simulation, shared);
+        let store = &shared.store;
+        let is_quick = |area: &Rect| !self.editor.is_dragging() || area.longer_side() <= COUNTED_WHILE_DRAGGED;
         let has_states = self.simulation.status().rule.states() > 2 && self.camera.camera().zoom >= 1.0;
         let request = self.simulation.timeline().filter(|_| self.camera.is_visible()).map(|timeline| PaintRequest {
             timeline,
             camera: self.camera.before_drift(),
             drift: self.camera.drift(),
-            style: store.style(),
+            style: self.style(store),
+            selection: self.editor.selection().filter(|area| is_quick(area) && !self.editor.is_floating()),
             minimap: store.settings().minimap.then(|| self.camera.minimap_size()),
             magnifier: self.magnifier_camera(store.settings()),
             probe: self.editor.pointer().filter(|_| has_states).map(|pixel| self.camera.camera().cell_at(pixel)),
@@ -105,7 +136,7 @@ impl Tab {
         let view = self.camera.camera();
         let [across, down] = [0, 1].map(|axis| f64::from(size[axis]) / f64::from(view.size[axis]));
         let zoom = (view.zoom * across.min(down)).clamp(Camera::MIN_ZOOM, Camera::MAX_ZOOM);
-        Shot { camera: Camera { size, zoom, ..view }, style: shared.store.style() }
+        Shot { camera: Camera { size, zoom, ..view }, style: self.style(&shared.store) }
     }
 
     pub fn toggle_run(&mut self, shared: &Shared) {
@@ -137,7 +168,9 @@ impl Tab {
         if is_origin {
             return shared.notices.info(&format!("It is there from generation {generation}, where history starts."));
         }
-        self.simulation.set_speed(self.simulation.speed().min(Speed::nearest(BIRTH_RATE)));
+        if self.simulation.speed().rate() > BIRTH_RATE {
+            self.simulation.set_speed(Speed::nearest(BIRTH_RATE));
+        }
         shared.notices.info(&format!("It appears at generation {generation}. Press Enter to watch."));
     }
 
@@ -164,13 +197,26 @@ impl Tab {
         let generation = self.simulation.pictures().map_or(status.generation, |pictures| pictures.main.generation());
         self.camera.show(generation, status.rule.automaton().is_hexagonal());
         self.editor.select(self.editor.selection().and_then(|area| area.intersection(&status.grid())));
+        shared.notices.resolve(|cause| match cause {
+            Cause::Edit { tab, tip } => tab == self.id && tip != status.tip,
+            Cause::Run { tab, tip, generation } => {
+                tab == self.id && (tip, generation) != (status.tip, status.generation)
+            }
+            Cause::Input => status.tip != old.tip,
+            Cause::Task(kind) => is_new && left.is_some() && kind != Kind::Write,
+            Cause::Store(_) => false,
+        });
         if status.tip != old.tip {
             self.file.withdraw_offer(shared);
             self.ending = Ending::default();
         }
         if is_new {
             self.camera.enter(timeline, status.whole_pattern());
-            self.file.on_arrival(&old, &mut self.camera, &mut self.simulation, shared);
+            // A step of the user's own was for the pattern that has gone.
+            if left.is_some() && self.simulation.speed().own_step().is_some() {
+                self.simulation.set_speed(Speed::default());
+            }
+            self.colours = self.file.on_arrival(&old, &mut self.camera, &mut self.simulation, shared);
         } else if status.rule != old.rule {
             self.camera.stop_tracking();
         } else if status.tip == old.tip && status.generation > old.generation {

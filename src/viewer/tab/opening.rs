@@ -7,11 +7,13 @@ use crate::camera::Position;
 use crate::formats::{self, Loaded, ReadError, ReadOptions, ViewHints};
 use crate::life::{About, Pattern, Rule, Soup, SoupSymmetry, Start, Topology};
 use crate::text::{excerpt, grouped};
+use crate::theme::ColourMode;
 use crate::universe::{Options, supports};
 use crate::viewer::folders::pattern_files;
 use crate::viewer::history::{Id, Timeline};
-use crate::viewer::notices::{Offer, Severity};
+use crate::viewer::notices::{Cause, Offer, Severity};
 use crate::viewer::rule_files;
+use crate::viewer::scenes::{Content, Framing, Scene};
 use crate::viewer::shared::{Outcome, Shared};
 use crate::viewer::simulation::{Command, Simulation, Status};
 use crate::viewer::source::{Document, Item, LONGEST_NAME, Occasion, Opening, Playlist, SoupRecipe, Source, file_name};
@@ -35,7 +37,9 @@ pub struct OpenFile {
 }
 
 /// What to do once a pattern has been started.
+#[derive(Default)]
 struct Arrival {
+    scene: Option<Scene>,
     hints: ViewHints,
     may_start: bool,
     warnings: Vec<String>,
@@ -48,6 +52,10 @@ pub fn default_soup(side: u32, options: &Options) -> SoupRecipe {
     let (side, rule) =
         if supports(options.engine, &torus).is_ok() { (side, torus) } else { (SMALL_SOUP_SIDE, Rule::default()) };
     SoupRecipe { size: [side; 2], density: SOUP_DENSITY, seed: None, rule, ..SoupRecipe::default() }
+}
+
+fn random_seed() -> u64 {
+    fastrand::u64(..1_000_000_000)
 }
 
 /// Looks for the pattern files among `paths`.
@@ -81,25 +89,48 @@ pub fn instead_of_a_pattern(error: &ReadError, options: &ReadOptions) -> Result<
 }
 
 impl OpenFile {
-    pub fn launch(
-        soup: SoupRecipe,
-        source: Source,
-        paused: bool,
-        simulation: &mut Simulation,
-        shared: &mut Shared,
-    ) -> Self {
-        let (arrivals, fell_back, offered, playlist) = Default::default();
-        let mut file = Self { arrivals, fell_back, offered, playlist, soup_recipe: soup.clone() };
+    pub fn new(soup_recipe: SoupRecipe) -> Self {
+        Self { arrivals: Vec::new(), fell_back: false, offered: None, playlist: None, soup_recipe }
+    }
+
+    pub fn launch(&mut self, source: Source, paused: bool, simulation: &mut Simulation, shared: &mut Shared) {
         let occasion = Occasion::Launch { paused };
         match source {
-            Source::DefaultSoup => file.new_soup(soup, simulation, shared),
+            Source::DefaultSoup => {
+                let content = Scene::Soup.content(&self.soup_recipe, None);
+                content.into_iter().for_each(|content| self.open_scene(Scene::Soup, content, simulation, shared));
+            }
             Source::Path(path, options) => list(vec![path], options, occasion, shared),
-            Source::Start(Start::Soup { soup, rule }) => file.open_soup(soup, rule, simulation),
+            Source::Start(Start::Soup { soup, rule }) => self.open_soup(soup, rule, 0, simulation),
             Source::Start(Start::Pattern(pattern)) => {
-                file.open_loaded(Loaded::of(pattern, ""), None, occasion, simulation, shared);
+                self.open_loaded(Loaded::of(pattern, ""), None, occasion, simulation, shared);
             }
         }
-        file
+    }
+
+    pub fn open_scene(&mut self, scene: Scene, content: Content, simulation: &mut Simulation, shared: &mut Shared) {
+        match content {
+            Content::Item(item) => {
+                load(Opening { item, options: shared.read_options(), occasion: Occasion::Scene(scene) }, shared)
+            }
+            Content::Soup(SoupRecipe { size: [width, height], density, rule, .. }, generation) => {
+                shared.tasks.cancel_all(Kind::Open);
+                let recipe = self.soup_recipe.clone();
+                self.open_soup(Soup::new(width, height, density, random_seed()), rule, generation, simulation);
+                self.soup_recipe = recipe;
+                self.on_arrival_do(Arrival { scene: Some(scene), ..Arrival::default() });
+            }
+        }
+    }
+
+    fn on_arrival_do(&mut self, arrival: Arrival) {
+        if let Some((_, last)) = self.arrivals.last_mut() {
+            *last = Some(arrival);
+        }
+    }
+
+    pub fn take_playlist(&mut self) -> Option<Playlist> {
+        self.playlist.take()
     }
 
     pub fn soup_recipe(&self) -> &SoupRecipe {
@@ -149,13 +180,13 @@ impl OpenFile {
     pub fn new_soup(&mut self, recipe: SoupRecipe, simulation: &mut Simulation, shared: &mut Shared) {
         let [width, height] = recipe.size;
         if width == 0 || height == 0 || !(0.0..=1.0).contains(&recipe.density) {
-            return shared.notices.error("A soup needs sides of at least 1 and a density from 0 to 1.");
+            return shared.notices.error(Cause::Input, "A soup needs sides of at least 1 and a density from 0 to 1.");
         }
         shared.tasks.cancel_all(Kind::Open);
-        let seed = recipe.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
+        let seed = recipe.seed.unwrap_or_else(random_seed);
         let soup = Soup::new(width, height, recipe.density, seed);
         if recipe.symmetry == SoupSymmetry::default() {
-            return self.open_soup(soup, recipe.rule, simulation);
+            return self.open_soup(soup, recipe.rule, 0, simulation);
         }
         self.soup_recipe = SoupRecipe { seed: None, ..recipe.clone() };
         shared.tasks.spawn(Kind::Open, "Making the soup".into(), move |_| {
@@ -169,7 +200,7 @@ impl OpenFile {
         self.start("new soup", 0, Timeline::new(document, Start::Pattern(pattern)), simulation);
     }
 
-    fn open_soup(&mut self, soup: Soup, rule: Rule, simulation: &mut Simulation) {
+    fn open_soup(&mut self, soup: Soup, rule: Rule, generation: u64, simulation: &mut Simulation) {
         let (Soup { area, density, .. }, symmetry) = (soup, SoupSymmetry::default());
         let size = [area.width(), area.height()].map(|side| u32::try_from(side).unwrap_or(u32::MAX));
         self.soup_recipe = SoupRecipe { size, density, seed: None, symmetry, rule: rule.clone() };
@@ -180,7 +211,7 @@ impl OpenFile {
         };
         self.start(
             "new soup",
-            0,
+            generation,
             Timeline::new(Document::new(about, "Soup", None), Start::Soup { soup, rule }),
             simulation,
         );
@@ -194,11 +225,12 @@ impl OpenFile {
         simulation: &mut Simulation,
         shared: &mut Shared,
     ) {
-        if let Some(path) = path.filter(|_| occasion != Occasion::Playlist) {
+        if let Some(path) = path.filter(|_| !matches!(occasion, Occasion::Playlist | Occasion::Scene(_))) {
             shared.store.change(|settings| settings.note_recent(path));
         }
         let is_offered = matches!(occasion, Occasion::Chosen | Occasion::Dropped) && !pattern.cells.is_empty();
         let arrival = Arrival {
+            scene: if let Occasion::Scene(scene) = occasion { Some(scene) } else { None },
             hints: formats::view_hints(&pattern.about),
             may_start: !matches!(occasion, Occasion::Launch { paused: true } | Occasion::Dropped),
             warnings,
@@ -207,9 +239,7 @@ impl OpenFile {
         let fallback = path.map_or("Untitled".into(), file_name);
         let document = Document::new(pattern.about.clone(), &fallback, path.map(Path::to_owned));
         self.start("open", pattern.generation, Timeline::new(document, Start::Pattern(pattern)), simulation);
-        if let Some((_, last)) = self.arrivals.last_mut() {
-            *last = Some(arrival);
-        }
+        self.on_arrival_do(arrival);
     }
 
     pub fn start(&mut self, label: &'static str, generation: u64, timeline: Timeline, simulation: &mut Simulation) {
@@ -222,21 +252,17 @@ impl OpenFile {
         self.arrivals.retain(|(waiting, _)| *waiting != timeline);
     }
 
-    /// The view has just been fitted to another timeline.
+    /// The view has just been fitted to another timeline. Returns the colours that a scene asks for.
     pub fn on_arrival(
         &mut self,
         replaced: &Status,
         camera: &mut CameraControl,
         simulation: &mut Simulation,
         shared: &mut Shared,
-    ) {
+    ) -> Option<ColourMode> {
         // Earlier ones were replaced before they could be shown.
         let place = self.arrivals.iter().position(|(timeline, _)| Some(*timeline) == simulation.timeline());
-        let Some((_, Some(arrival))) = place.and_then(|place| self.arrivals.drain(..=place).next_back()) else {
-            return;
-        };
-        // Errors about other files no longer help.
-        shared.notices.remove(|notice| notice.severity == Severity::Error);
+        let arrival = self.arrivals.drain(..=place?).next_back()?.1?;
         shared.notices.warnings(&arrival.warnings);
         if let Some(pattern) = arrival.pattern.filter(|_| replaced.bounds.is_some()) {
             let text = format!("{} has replaced {}.", simulation.status().document.name, replaced.document.name);
@@ -246,17 +272,23 @@ impl OpenFile {
         let hints = arrival.hints;
         if hints.zoom.or(hints.x).or(hints.y).is_some() {
             let middle = Position::middle_of(simulation.status().whole_pattern());
-            let navigator = camera.steer();
-            let zoom = hints.zoom.map_or(navigator.target().zoom, |zoom| zoom * navigator.scale());
-            navigator.go_to(middle.moved([hints.x, hints.y].map(|by| by.unwrap_or(0.0))), zoom);
-            navigator.arrive();
+            let zoom = hints.zoom.map_or(camera.camera().zoom, |zoom| zoom * camera.scale());
+            camera.open_at(middle.moved([hints.x, hints.y].map(|by| by.unwrap_or(0.0))), zoom);
         }
         if hints.gps.is_some() || hints.step.is_some() {
-            simulation.set_speed(Speed::nearest(hints.gps.unwrap_or(60.0) * hints.step.unwrap_or(1) as f64));
+            simulation.set_speed(Speed::nearest(hints.gps.unwrap_or(60.0)).with_step(hints.step));
         }
         if hints.autostart && arrival.may_start {
             simulation.command(Command::Run);
         }
+        let (staging, whole) = (arrival.scene?.staging(), simulation.status().whole_pattern());
+        match staging.framing {
+            Framing::Fitted => {}
+            Framing::KeptFitted => camera.toggle_keep_fitting(whole),
+            Framing::Close(zoom) => camera.open_at(Position::middle_of(whole), (zoom * camera.scale()).round()),
+        }
+        simulation.set_speed(staging.speed);
+        Some(staging.colours)
     }
 
     pub fn withdraw_offer(&mut self, shared: &mut Shared) -> Option<Pattern> {

@@ -25,7 +25,7 @@ pub fn save(path: PathBuf, selection: Option<Rect>, simulation: &mut Simulation,
     shared.tasks.spawn_with(progress, Kind::Write, label("Saving", &path), move |progress| {
         let Reading { pattern, version, .. } = read()?;
         let warnings = formats::write_file(&pattern, &path, progress).map_err(|error| error.to_string())?;
-        Ok(Outcome::Saved(path, warnings, selection.is_none().then_some(version)))
+        Ok(Outcome::Saved(path, warnings, selection.is_none().then_some((version, pattern.about))))
     });
 }
 

@@ -87,7 +87,7 @@ fn a_save_that_fails_does_not_close_the_window() {
     viewer.act([Action::Close, Action::Answer(Answer::Save(folder.path().join("missing/work.rle")))]);
     assert!(viewer.said().contains("work.rle") && viewer.take_requests().is_empty() && viewer.minds_closing());
     viewer.act([Action::Close]);
-    assert_eq!(viewer.question(), Some(&Question::Unsaved { name: "Untitled".into() }));
+    assert_eq!(viewer.question(), Some(&Question::Unsaved { names: vec!["Untitled".into()], all_have_files: false }));
 }
 
 #[test]

@@ -8,15 +8,17 @@ mod files;
 mod model;
 mod monkey;
 mod rules;
+mod tabs;
 mod time;
 mod work;
+mod workbench;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::simulation::Command;
+use super::simulation::{Command, Share};
 use super::{Action, Answer, Button, Item, Question, Request, Setup, Source, Store, Tool, Viewer};
 use crate::camera::{Pixel, Position};
 use crate::gpu::Gpu;
@@ -119,8 +121,10 @@ impl Viewer {
     pub fn settle(&mut self) {
         self.wait_until(|viewer| {
             viewer.tab.camera.arrive();
-            viewer.tab.update(Instant::now(), &viewer.shared.store);
-            (viewer.tab.simulation.has_caught_up() && viewer.shared.tasks.is_empty())
+            viewer.tab.update(Instant::now(), &mut viewer.shared);
+            (viewer.all_tabs().all(|tab| tab.simulation.has_caught_up())
+                && viewer.closing.is_none()
+                && viewer.shared.tasks.is_empty())
                 || viewer.requests.contains(&Request::NewGpu)
         });
     }

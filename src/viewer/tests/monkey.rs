@@ -10,7 +10,7 @@ use super::*;
 use crate::engine::EngineKind;
 use crate::gpu::AdapterChoice;
 use crate::theme::ColourMode;
-use crate::viewer::{Setting, SoupRecipe, Speed, StampMode, Turn};
+use crate::viewer::{Figure, Setting, SoupRecipe, Speed, StampMode, Turn};
 
 const RULES: [&str; 9] = [
     "R2,C3,S5-9,B7-8:T64,50",
@@ -99,9 +99,26 @@ fn random_action(rng: &mut Rng, viewer: &Viewer, files: &[PathBuf], out: &Path) 
         Action::UseOfferedRule,
         Action::MoveSelection([1, 0]),
         Action::Scrub(5),
+        Action::NewTab,
+        Action::CloseTab(rng.usize(..3)),
+        Action::CycleTabs(-1),
+        Action::Advance(1),
+        Action::Advance(-1),
+        Action::ShrinkSelection,
+        Action::CopyAsPost,
+        Action::LongStep,
+        Action::SetSpeed(Speed::default().with_step(Some(3))),
+        Action::SetTool(Tool::Fill),
+        Action::SetTool(Tool::Figure(Figure::Rectangle)),
+        Action::TakeCensus,
+        Action::MarkKind("xs4_33".into()),
+        Action::FindCopies,
+        Action::NextMark,
+        Action::ShowBirth,
+        Action::Answer(Answer::SaveAll(Some(out.into()))),
     ];
-    match rng.usize(..100) {
-        0..32 => pick(rng, &plain),
+    match rng.usize(..116) {
+        0..32 | 100.. => pick(rng, &plain),
         32..40 => Action::Press(
             Pixel(pixel),
             pick(rng, &[Button::Primary, Button::Primary, Button::Secondary, Button::Middle]),

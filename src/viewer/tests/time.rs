@@ -99,7 +99,7 @@ fn hashlife_runs_at_powers_of_two_and_steps_back_by_one() {
 #[test]
 fn a_full_history_says_how_far_back_it_reaches_and_is_right_from_there() {
     let mut viewer = Viewer::for_tests();
-    viewer.tab.simulation.command(Command::HistoryBudget(100_000));
+    viewer.tab.simulation.command(Command::Share(Share { history: 100_000, reserved: 0 }));
     let mut states = Vec::new();
     for turn in 0..40 {
         viewer.draw(&[(turn % 7 - 3, -2), (turn % 5, 3)]);

@@ -98,7 +98,7 @@ fn closing_asks_only_about_edits_and_finds_them_in_a_replaced_universe() {
     viewer.draw(&[(9, 9)]);
     let (edited, path) = (viewer.cells(), folder.path().join("kept.rle"));
     viewer.act([Action::Open(Item::Text(R_PENTOMINO.into())), Action::Close]);
-    assert_eq!(viewer.question(), Some(&Question::Unsaved { name: "Glider".into() }));
+    assert_eq!(viewer.question(), Some(&Question::Unsaved { names: vec!["Glider".into()], all_have_files: false }));
     assert!(viewer.take_requests().is_empty());
     viewer.act([Action::Answer(Answer::Save(path.clone()))]);
     assert_eq!(viewer.take_requests(), [Request::Close]);
@@ -146,7 +146,7 @@ fn undo_after_a_jump_returns_to_where_it_began() {
 fn large_edits_take_no_room_in_history_or_an_autosave_and_the_latest_can_always_be_undone() {
     let folder = tempfile::tempdir().unwrap();
     let mut viewer = stored_in(folder.path());
-    viewer.tab.simulation.command(Command::HistoryBudget(40_000));
+    viewer.tab.simulation.command(Command::Share(Share { history: 40_000, reserved: 0 }));
     let recipe =
         SoupRecipe { symmetry: Default::default(), size: [900; 2], density: 0.4, seed: Some(5), rule: Rule::default() };
     viewer.act([Action::NewSoup(recipe), Action::SelectAll]);
@@ -220,7 +220,7 @@ fn a_thin_soup_in_a_version_1_autosave_keeps_its_cells() {
 fn edits_that_undo_can_no_longer_reach_are_left_for_the_next_start() {
     let folder = tempfile::tempdir().unwrap();
     let mut viewer = stored_in(folder.path());
-    viewer.tab.simulation.command(Command::HistoryBudget(30_000));
+    viewer.tab.simulation.command(Command::Share(Share { history: 30_000, reserved: 0 }));
     viewer.draw(&[(3, 4)]);
     viewer.act((0..40).map(|_| Action::Open(Item::Text(GLIDER.into()))).chain([Action::Close]));
     assert_eq!(viewer.take_requests(), [Request::Close]);

@@ -1,0 +1,49 @@
+//! The card that greets a launch with nothing to open, and its scenes.
+
+use egui::{Align2, Area, Context, Id, Margin, Rect, Ui, vec2};
+
+use super::gui::Gui;
+use super::look::{self, GUTTER};
+use super::widgets::{self, Flat};
+use super::{commands, files, icons};
+use crate::text::excerpt;
+use crate::viewer::{Action, Item};
+
+pub fn buttons(ui: &mut Ui, gui: &mut Gui) {
+    for scene in gui.viewer.scenes() {
+        if ui.button(scene.title()).on_hover_text(scene.description()).clicked() {
+            gui.act(Action::OpenScene(scene));
+        }
+    }
+}
+
+/// Returns whether it is still wanted.
+pub fn welcome(context: &Context, view: Rect, gui: &mut Gui) -> bool {
+    let area =
+        Area::new(Id::unique("welcome")).pivot(Align2::CENTER_TOP).fixed_pos(view.center_top() + vec2(0.0, GUTTER));
+    let contents = |ui: &mut Ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let closed = ui.horizontal(|ui| {
+            buttons(ui, gui);
+            if let Some(path) = gui.viewer.settings().recent.first().filter(|_| view.width() > 820.0) {
+                let last = ui.button(format!("Reopen {}", excerpt(&files::name_of(path), 20)));
+                if last.on_hover_text(files::shown(path)).clicked() {
+                    gui.act(Action::Open(Item::File(path.clone())));
+                }
+            }
+            ui.add(Flat::new(icons::CLOSE, "Hide the hint")).clicked()
+        });
+        ui.horizontal(|ui| {
+            ui.weak("Scroll to zoom. Drop a pattern file here, or open copied text with");
+            widgets::keycap(ui, &commands::OPEN_CLIPBOARD.shortcut());
+            ui.weak("Help");
+            widgets::keycap(ui, &commands::HELP.shortcut());
+        });
+        !closed.inner
+    };
+    let card = |ui: &mut Ui| {
+        look::card(ui.visuals()).inner_margin(Margin { left: 10, right: 5, top: 8, bottom: 3 }).show(ui, contents).inner
+    };
+    view.width() < 600.0 || area.show(context, card).inner
+}
