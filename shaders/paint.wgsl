@@ -50,6 +50,7 @@ struct Painting {
     shades: vec2f,
     // 0 if the last value of this generation's parity is too old to compare with.
     trust: f32,
+    company: f32,
 }
 
 @group(0) @binding(0) var<uniform> painting: Painting;
@@ -167,24 +168,43 @@ fn shade(value: f32) -> f32 {
     return select(pow(max(place, 0.01), painting.gamma), 1.0, painting.level == 0u);
 }
 
+// How many of four squares nearby are occupied: few for a line or a speck, and all in a field.
+fn company(square: vec2i) -> f32 {
+    let last = vec2i(painting.size) - 1;
+    var step = vec2i(4, 3);
+    var count = 0.0;
+    for (var turn = 0; turn < 4; turn++) {
+        count += f32(shown(value_at(clamp(square + step, vec2i(0), last))) > 0.0);
+        step = vec2i(-step.y, step.x);
+    }
+    return count;
+}
+
+fn weighted(value: f32, square: vec2i) -> f32 {
+    if SOURCE == CELLS || value * painting.company == 0.0 {
+        return value;
+    }
+    return value * exp2(painting.company * company(square));
+}
+
 // One reading for the exposure, from a scattered place.
 @fragment
 fn meter(@builtin(position) position: vec4f) -> @location(0) u32 {
     let scatter = fract(vec2f(0.7549, 0.5698) * (position.x * 7.0 + position.y * 31.0));
-    let last = vec2i(painting.size) - 1;
-    let square = min(vec2i((floor(position.xy) + scatter) / vec2f(128.0, 96.0) * painting.size), last);
-    let nearby = vec2f(value_at(min(square + vec2i(5, 2), last)), value_at(clamp(square + vec2i(-2, 5), vec2i(0), last)));
-    return (bitcast<u32>(shown(value_at(square))) & ~3u) | u32(shown(nearby.x) > 0.0) | (u32(shown(nearby.y) > 0.0) << 1u);
+    let place = vec2i((floor(position.xy) + scatter) / vec2f(128.0, 96.0) * painting.size);
+    let square = min(place, vec2i(painting.size) - 1);
+    return (bitcast<u32>(shown(value_at(square))) & ~7u) | u32(company(square));
 }
 
 @fragment
 fn plain(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let value = shown(value_at(vec2i(position.xy)));
+    let place = shade(weighted(value, vec2i(position.xy)));
     let is_state = painting.level == 0u || value == 0.0;
     if TINTED && value > 0.0 {
-        return vec4f(mix(ramp(STATE_COLOURS, 0.0).rgb, tint_at(vec2i(position.xy)), saturate(0.3 + shade(value))), 0.0);
+        return vec4f(mix(ramp(STATE_COLOURS, 0.0).rgb, tint_at(vec2i(position.xy)), saturate(0.3 + place)), 0.0);
     }
-    let colour = ramp(select(DENSITY_RAMP, STATE_COLOURS, is_state), select(shade(value), value / 255.0, is_state));
+    let colour = ramp(select(DENSITY_RAMP, STATE_COLOURS, is_state), select(place, value / 255.0, is_state));
     // The presenter finds a cell's icon by its alpha.
     return vec4f(colour.rgb, value / 255.0);
 }
@@ -219,15 +239,16 @@ fn with_memory(@builtin(position) position: vec4f) -> Remembered {
     let heat = max(stimulus, left.x * painting.cooling);
     let trail = select(left.y * painting.fading, 1.0, value > 0.0);
 
+    let light = shade(weighted(value, vec2i(position.xy)));
     var colour: vec4f;
     if MODE == ACTIVITY {
-        let settled = select(ramp(STATE_COLOURS, 0.0), ramp(SETTLED_RAMP, shade(value)), value > 0.0);
+        let settled = select(ramp(STATE_COLOURS, 0.0), ramp(SETTLED_RAMP, light), value > 0.0);
         let glow = select(heat * heat * 0.3, smoothstep(0.04, 0.5, heat), value > 0.0);
-        colour = mix(settled, ramp(ACTIVITY_RAMP, select(0.0, heat * heat * (0.5 + shade(value)), value > 0.0)), glow);
+        colour = mix(settled, ramp(ACTIVITY_RAMP, select(0.0, heat * heat * (0.5 + light), value > 0.0)), glow);
     } else {
         let dead = ramp(TRAIL_RAMP, trail);
         let own = select(ramp(AGE_RAMP, 1.0 - heat), ramp(STATE_COLOURS, value / 255.0), painting.multi_state != 0u && painting.level == 0u);
-        colour = select(dead, mix(ramp(STATE_COLOURS, 0.0), own, mix(0.4, 1.0, shade(value))), value > 0.0);
+        colour = select(dead, mix(ramp(STATE_COLOURS, 0.0), own, mix(0.4, 1.0, light)), value > 0.0);
     }
     let values = select(vec2u(now, earlier.y), vec2u(earlier.x, now), painting.odd.x != 0u);
     return Remembered(colour, vec4u(values, vec2u(vec2f(heat, trail) * 65535.0)));

@@ -114,12 +114,24 @@ fn both_engines_and_both_backends_draw_the_same_picture_at_every_zoom() {
 }
 
 #[test]
-fn from_afar_a_denser_soup_is_brighter_and_none_is_solid() {
-    for zoom in [0.3, 1.0 / 32.0] {
-        let soup = |density| Soup::new(5200, 4000, density, 1).cells().unwrap();
-        let means =
-            [0.02, 0.08, 0.4].map(|density| mean_brightness(&Stage::new(soup(density), "B3/S23", zoom).picture()));
-        assert!(means[0] * 1.1 < means[1] && means[1] * 1.1 < means[2] && means[1] < 500.0, "{means:?}");
+fn from_afar_the_denser_half_is_brighter_and_any_soup_has_texture() {
+    for (zoom, density) in [0.3, 1.0 / 32.0].into_iter().flat_map(|zoom| [(zoom, 0.02), (zoom, 0.2)]) {
+        let half = |density, left| Soup::new(2600, 4000, density, 1).cells().unwrap().translated(left, 0).unwrap();
+        let mut stage = Stage::new(half(density, -1300).edited(&Edit::Over(half(2.0 * density, 1300))), "B3/S23", zoom);
+        let picture = stage.picture();
+        let mean = |left| {
+            mean_brightness(
+                &image::imageops::crop_imm(&picture, left, 0, picture.width() / 3, picture.height()).to_image(),
+            )
+        };
+        assert!(mean(0) * 1.3 < mean(picture.width() * 2 / 3), "{zoom} {density}");
+        stage.shot.style.brightness = 50;
+        assert!(mean_brightness(&stage.picture()) > 1.05 * mean_brightness(&picture));
+
+        let even = Stage::new(Soup::new(5200, 4000, density, 1).cells().unwrap(), "B3/S23", zoom).picture();
+        let mut shades: Vec<_> = even.pixels().map(brightness).collect();
+        shades.sort_unstable();
+        assert!(shades[shades.len() * 95 / 100] > shades[shades.len() / 20] + 80, "{zoom} {density}");
     }
 }
 

@@ -39,7 +39,9 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
 fn choice(ui: &mut Ui, gui: &mut Gui, state: u8, is_numbered: bool) {
     if swatch(ui, gui, state, is_numbered).clicked() {
         gui.act(Action::SetDrawState(state));
-        gui.act(Action::SetTool(Tool::Draw));
+        if !matches!(gui.viewer.editor().tool(), Tool::Figure(_) | Tool::Fill) {
+            gui.act(Action::SetTool(Tool::Draw));
+        }
     }
 }
 

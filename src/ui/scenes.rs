@@ -35,7 +35,7 @@ pub fn welcome(context: &Context, view: Rect, gui: &mut Gui) -> bool {
             ui.add(Flat::new(icons::CLOSE, "Hide the hint")).clicked()
         });
         ui.horizontal(|ui| {
-            ui.weak("Scroll to zoom. Drop a pattern file here, or open copied text with");
+            ui.weak("Drop a pattern file here, or open copied text with");
             widgets::keycap(ui, &commands::OPEN_CLIPBOARD.shortcut());
             ui.weak("Help");
             widgets::keycap(ui, &commands::HELP.shortcut());

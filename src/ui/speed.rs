@@ -17,15 +17,15 @@ pub fn show(ui: &mut Ui, gui: &mut Gui, step: &mut String) {
         *step = current.own_step().map(|step| step.to_string()).unwrap_or_default();
     }
     Popup::menu(&button).gap(4.0).width(230.0).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        let height = ui.ctx().content_rect().height() - 80.0;
+        ui.set_max_height(height);
         own_step(ui, gui, step);
         bar::menu_spacing(ui);
         ui.add(egui::Separator::default().spacing(9.0));
         // Past flat out there is a notch for every power of two; a few of them are enough here.
         let flat_out = Speed::FLAT_OUT.notch();
         let notches = (0..flat_out).chain((flat_out..=Speed::FASTEST.notch()).step_by(8));
-        let height = ui.ctx().content_rect().height() - 160.0;
-        ui.set_max_height(height);
-        widgets::scrolling(ui, "speeds", height, |ui| {
+        widgets::scrolling(ui, "speeds", height - 80.0, |ui| {
             for speed in notches.map(Speed::from_notch) {
                 if ui.add(Button::new((bar::tick(speed == current), speed.to_string()))).clicked() {
                     gui.act(Action::SetSpeed(speed));
@@ -39,6 +39,9 @@ pub fn show(ui: &mut Ui, gui: &mut Gui, step: &mut String) {
 
 fn own_step(ui: &mut Ui, gui: &mut Gui, text: &mut String) {
     let field = widgets::field(ui, text, "A step of your own, such as 30").accessible_name("Step");
+    if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
+        widgets::focus_and_select(&field, text);
+    }
     let step = whole_number(text).and_then(|step| u64::try_from(step).ok()).filter(|&step| step > 0);
     if step.is_none() && !text.trim().is_empty() {
         widgets::problem(ui, "A step is a whole number, from 1 up.");

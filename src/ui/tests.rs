@@ -352,16 +352,16 @@ fn the_pattern_panel_shows_the_author_and_comments() {
 
 #[test]
 fn help_lists_every_command_with_a_key_and_holds_other_keys_back() {
-    let mut user = User::new();
+    // As the window is on a screen of 1280 by 800.
+    let mut user = User::with_window([1248.0, 680.0]);
     user.press(Key::F1);
-    for command in commands::all().filter(|command| !command.keys.is_empty()) {
-        assert!(
-            user.0
-                .query_all_by_role(Role::Label)
-                .any(|label| label.value().as_deref() == Some(command.label.trim_end_matches('…'))),
-            "{}",
-            command.label
-        );
+    let mut commands = commands::all().filter(|command| !command.keys.is_empty());
+    while let Some(command) = commands.next() {
+        let (text, following) = command.summary.unwrap_or((command.label.trim_end_matches('…'), 0));
+        commands.by_ref().take(following).for_each(drop);
+        let rows: Vec<_> =
+            user.0.query_all_by_role(Role::Label).filter(|label| label.value().as_deref() == Some(text)).collect();
+        assert!(!rows.is_empty() && rows.iter().all(|row| row.rect().bottom() < 680.0 - 30.0), "{text}");
     }
     user.press(Key::Space);
     assert_eq!(user.viewer().status().generation, 0);
@@ -380,6 +380,12 @@ fn the_clipboard_serves_a_focused_field_and_otherwise_the_universe() {
     user.wait();
     user.press(Key::Enter);
     assert_eq!(user.rule(), "B2/S");
+
+    (0..2).for_each(|_| user.press(Key::R));
+    user.0.state_mut().interface.paste(ClipboardUse::Type, "#C rule = none\nx = 3, y = 1, rule = B36/S23\n3o!".into());
+    user.wait();
+    user.press(Key::Enter);
+    assert_eq!(user.rule(), "B36/S23");
 }
 
 #[test]

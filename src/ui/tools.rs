@@ -67,7 +67,9 @@ fn stamp(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
     }
     adjustments(ui, gui, roomy);
     let modes = [(StampMode::Or, "Or"), (StampMode::Copy, "Copy"), (StampMode::Xor, "Xor")];
-    if let Some(mode) = widgets::segments(ui, 150.0, gui.viewer.settings().stamp_mode, &modes) {
+    if let Some(mode) =
+        widgets::segments(ui, if roomy { 150.0 } else { 120.0 }, gui.viewer.settings().stamp_mode, &modes)
+    {
         gui.act(Action::SetStampMode(mode));
     }
     widgets::divider(ui);
@@ -84,7 +86,7 @@ fn floating(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
 
 /// The turns, the phase and the preview of what is held.
 fn adjustments(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
-    buttons(ui, gui, &TURNS);
+    buttons(ui, gui, &TURNS[if roomy { 0..4 } else { 1..3 }]);
     widgets::divider(ui);
     gui.icon(ui, &RETREAT);
     ui.add_sized([34.0, look::CONTROL], Label::new(format!("+{}", gui.viewer.editor().phase())));
@@ -111,17 +113,20 @@ fn adjustments(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
 
 fn selection(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
     if let Some(area) = gui.viewer.editor().selection() {
-        let cells = gui.viewer.selected_population().map(|cells| format!("  ·  {} alive", status::count(cells)));
+        let cells = gui.viewer.selected_population().map(|cells| format!(" · {} alive", status::count(cells)));
         caption(ui, &format!("{} × {}{}", grouped(&area.width()), grouped(&area.height()), cells.unwrap_or_default()));
         gui.icon(ui, &SHRINK);
         widgets::divider(ui);
     }
-    buttons(ui, gui, &[CUT, COPY, CLEAR, CROP, FILL][..if roomy { 5 } else { 3 }]);
+    if !roomy {
+        return buttons(ui, gui, &[COPY, CLEAR, ROTATE_RIGHT, FLIP_ACROSS, ADVANCE, DESELECT]);
+    }
+    buttons(ui, gui, &[CUT, COPY, CLEAR, CROP, FILL]);
     widgets::divider(ui);
     buttons(ui, gui, &TURNS);
     gui.icon(ui, &ADVANCE);
     widgets::divider(ui);
-    buttons(ui, gui, &[IDENTIFY, FIND_COPIES, SAVE_SELECTION, DESELECT][if roomy { 0 } else { 3 }..]);
+    buttons(ui, gui, &[IDENTIFY, FIND_COPIES, SAVE_SELECTION, DESELECT]);
 }
 
 fn brush(ui: &mut Ui, gui: &mut Gui, _roomy: bool) {

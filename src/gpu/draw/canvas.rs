@@ -42,7 +42,7 @@ pub struct Painting {
     pub unseen_heat: f32,
     pub shades: [f32; 2],
     pub trust: f32,
-    padding: u32,
+    pub company: f32,
 }
 
 /// The facts about a universe that decide its colours.
@@ -221,7 +221,7 @@ impl Canvas {
         let icons = if has_icons { self.icons(rule, &style.theme)? } else { None };
 
         let (exposure, is_adapting) = self.expose(raster, &painting, &pages)?;
-        (painting.populations, painting.shades) = (exposure.populations, exposure.shades);
+        Exposure { populations: painting.populations, shades: painting.shades, company: painting.company } = exposure;
         let uniform = gpu.buffer_of(&[painting], wgpu::BufferUsages::UNIFORM);
         let source = wgpu::BindingResource::TextureView(raster.texture.as_ref().unwrap_or(pages.view()));
         let resources = [uniform.as_entire_binding(), source, pages.binding(), colours.binding()];
@@ -296,7 +296,7 @@ impl Canvas {
                 extent(METER),
             );
         })?;
-        let goal = readings.finish(&gpu, |bytes| Exposure::of(&bytemuck::pod_collect_to_vec(bytes)))?;
+        let goal = readings.finish(&gpu, |bytes| Exposure::of(&bytemuck::pod_collect_to_vec(bytes), level))?;
         let (exposure, is_adapting) = last.map_or((goal, false), |last| last.towards(goal));
         (self.meter, self.exposure) = (Some(meter), Some((level, exposure)));
         Ok((exposure, is_adapting))

@@ -7,6 +7,8 @@ pub const METER: [u32; 2] = [128, 96];
 const LEAST_SPAN: f32 = 0.3;
 /// The share of the way to a new exposure that one picture goes.
 const ADAPTATION: f32 = 0.2;
+/// In smaller squares even ash has gaps, and would pass for lines.
+const LEAST_MIXED_LEVEL: u32 = 5;
 const UNNOTICED: f32 = 0.02;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,29 +17,36 @@ pub struct Exposure {
     pub populations: [f32; 3],
     /// Where on the ramp the first two go. The last goes at its end.
     pub shades: [f32; 2],
+    /// The doublings that each occupied square nearby adds. Where fields lie among lines that are as dense, as a
+    /// metapixel's lamp does among its wiring, this makes the fields outshine them.
+    pub company: f32,
 }
 
 impl Exposure {
     /// When there is next to nothing to measure, whatever there is must show.
-    pub const SPARSE: Self = Self { populations: [2.0, 3.0, 6.0], shades: [0.72, 0.82] };
+    pub const SPARSE: Self = Self { populations: [2.0, 3.0, 6.0], shades: [0.72, 0.82], company: 0.0 };
 
-    /// A reading is the bits of a square's population, with the lowest two set if two squares nearby are occupied.
-    pub fn of(readings: &[u32]) -> Self {
-        let occupied: Vec<u32> = readings.iter().copied().filter(|reading| reading >> 2 != 0).collect();
-        let mut populations: Vec<f32> = occupied.iter().map(|reading| f32::from_bits(reading & !3).log2()).collect();
-        if populations.len() < 8 {
+    /// A reading is the bits of a square's population, of which the lowest three count its `company` in paint.wgsl.
+    pub fn of(readings: &[u32], level: u32) -> Self {
+        let occupied: Vec<u32> = readings.iter().copied().filter(|reading| reading >> 3 != 0).collect();
+        if occupied.len() < 8 {
             return Self::SPARSE;
         }
+        // A field fills the view and needs room to show its contrasts. Lines and specks have to stand out.
+        let field =
+            (occupied.iter().map(|reading| reading & 7).sum::<u32>() as f32 / (4 * occupied.len()) as f32).powi(2);
+        let between = |thin: f32, full: f32| thin + (full - thin) * field;
+        let has_lines = if level < LEAST_MIXED_LEVEL { 0.0 } else { ((0.85 - field) * 5.0).clamp(0.0, 1.0) };
+        let company = 0.8 * has_lines;
+        let weighted = |reading: &u32| f32::from_bits(reading & !7).log2() + company * (reading & 7) as f32;
+        let mut populations: Vec<f32> = occupied.iter().map(weighted).collect();
         populations.sort_unstable_by(f32::total_cmp);
         let rank = |share: f32| populations[(share * (populations.len() - 1) as f32) as usize];
-        let usual = rank(0.5);
-        // A field fills the view and needs room to show its contrasts. Lines and specks have to stand out.
-        let nearby: u32 = occupied.iter().map(|reading| (reading & 3).count_ones()).sum();
-        let field = (nearby as f32 / (2 * occupied.len()) as f32).powi(2);
-        let between = |thin: f32, full: f32| thin + (full - thin) * field;
+        let (usual, full) = (rank(0.5), rank(0.998 - 0.15 * has_lines));
         Self {
-            populations: [rank(0.03).min(usual - LEAST_SPAN), usual, rank(0.998).max(usual + LEAST_SPAN)],
-            shades: [between(0.6, 0.0), between(0.82, 0.3)],
+            populations: [rank(0.03).min(usual - LEAST_SPAN), usual, full.max(usual + LEAST_SPAN)],
+            shades: [between(0.6, 0.0), between(0.85, 0.14)],
+            company,
         }
     }
 
@@ -49,7 +58,14 @@ impl Exposure {
         }
         let step = |now: f32, goal: f32| now + (goal - now) * ADAPTATION;
         let populations = [0, 1, 2].map(|at| step(self.populations[at], goal.populations[at]));
-        (Self { populations, shades: [0, 1].map(|at| step(self.shades[at], goal.shades[at])) }, true)
+        (
+            Self {
+                populations,
+                shades: [0, 1].map(|at| step(self.shades[at], goal.shades[at])),
+                company: step(self.company, goal.company),
+            },
+            true,
+        )
     }
 }
 
@@ -58,7 +74,7 @@ mod tests {
     use super::*;
 
     fn field(usual: f32) -> Exposure {
-        Exposure::of(&Vec::from_iter((0..1000).map(|at| (usual * (0.5 + at as f32 / 1000.0)).to_bits() | 3)))
+        Exposure::of(&Vec::from_iter((0..1000).map(|at| (usual * (0.5 + at as f32 / 1000.0)).to_bits() & !7 | 4)), 6)
     }
 
     #[test]

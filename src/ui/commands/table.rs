@@ -482,7 +482,8 @@ pub const APPEARANCE: Command =
 pub const COLOUR_MODE: Command = Command::new("Next colour mode", "Plain, activity or age", |viewer| {
     set(Setting::ColourMode(next_mode(viewer.style().mode)))
 })
-.keys(&[key(Key::C)]);
+.keys(&[key(Key::C)])
+.sums_up("Next colours, theme", 1);
 pub const NEXT_THEME: Command =
     Command::new("Next theme", "Try the next set of colours", next_theme).keys(&[shift(Key::C)]);
 pub const GRID_LINES: Command = Command::new("Grid lines", "Lines between cells, when close", |viewer| {

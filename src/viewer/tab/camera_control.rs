@@ -221,6 +221,10 @@ impl CameraControl {
         self.arrive();
     }
 
+    pub fn keep_as_opening(&mut self) {
+        self.opening = Some(View::At(self.navigator.target().centre, self.navigator.target().zoom));
+    }
+
     /// A view that is being kept fitted stays so.
     pub fn return_to_opening(&mut self) {
         let keep_fitting = self.keep_fitting;

@@ -222,6 +222,14 @@ impl Tab {
         } else if status.tip == old.tip && status.generation > old.generation {
             self.ending.watch(&old, status, &mut self.simulation, shared);
         }
+        // What is built at the start is what a reset should come back to.
+        if !is_new
+            && status.tip != old.tip
+            && status.edited
+            && [status.generation, old.generation] == [status.timeline[0]; 2]
+        {
+            self.camera.keep_as_opening();
+        }
         self.graph.note(status.generation, &status.population);
         self.camera.keep_fit(status.bounds);
         if is_new || !old.is_moving() || !status.is_moving() || self.title.1.elapsed() >= TITLE_REFRESH {

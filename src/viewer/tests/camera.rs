@@ -67,7 +67,7 @@ fn a_hidden_view_is_not_painted_but_keeps_running() {
 fn lifeviewer_hints_set_the_view_and_the_speed_and_start_the_run() {
     let viewer = showing("#C [[ ZOOM 12 X 10 Y -4 GPS 15 STEP 8 THEME Mono AUTOSTART ]]\nx = 2, y = 2\n2o$2o!");
     assert_eq!((viewer.camera().zoom, viewer.camera().centre), (12.0, Point::new(11, -3).into()));
-    assert_eq!((viewer.speed(), viewer.is_running()), (Speed::nearest(120.0), true));
+    assert_eq!((viewer.speed(), viewer.is_running()), (Speed::nearest(15.0).with_step(Some(8)), true));
 }
 
 #[test]

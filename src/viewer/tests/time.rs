@@ -12,7 +12,17 @@ fn with_no_source_a_soup_is_running() {
     viewer.wait_until(|viewer| viewer.status().generation > 2 && viewer.picture().is_some());
     assert!(viewer.title().starts_with("Soup ") && viewer.title().ends_with(" · running — lifescope"));
     let bounds = viewer.status().bounds.unwrap();
-    assert_eq!(viewer.camera().visible().intersection(&bounds), Some(bounds));
+    assert!(bounds.encloses(&viewer.camera().visible()) && viewer.minimap().is_some());
+    assert_ne!(viewer.style().mode, viewer.settings().colour_mode);
+
+    for scene in Vec::from_iter(viewer.scenes()).into_iter().filter(|&scene| scene != crate::viewer::Scene::Billion) {
+        let before = viewer.timeline();
+        viewer.apply(Action::OpenScene(scene));
+        viewer.wait_until(|viewer| viewer.timeline() != before && viewer.status().generation > 30);
+        assert!(viewer.status().bounds.is_some() && !viewer.said().contains("Cannot"), "{scene:?}: {}", viewer.said());
+    }
+    viewer.act([Action::Open(Item::Text(GLIDER.into()))]);
+    assert_eq!(viewer.style().mode, viewer.settings().colour_mode);
 }
 
 #[test]

@@ -109,6 +109,12 @@ fn reset_restores_the_opening_view() {
     let opening = viewer.camera();
     viewer.act([Action::GoToGeneration(900), Action::Fit, Action::Reset]);
     assert_eq!(viewer.camera(), opening);
+
+    viewer.act([Action::GoTo(Point::new(500, 0))]);
+    viewer.draw(&[(500, 0), (502, 0)]);
+    let building = viewer.camera();
+    viewer.act([Action::GoToGeneration(900), Action::Fit, Action::Reset]);
+    assert_eq!(viewer.camera(), building);
 }
 
 #[test]
