@@ -20,6 +20,8 @@
 
 /// Saving that never leaves half a file.
 mod atomic_file;
+/// The number of threads.
+mod cores;
 /// Where the user's files are kept, and Golly's.
 mod folders;
 /// Watching and cancelling long work.

@@ -25,7 +25,7 @@ pub fn share<Job: Sync, State: Send>(
         }
         state
     };
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
+    let threads = crate::cores::count().min(jobs.len());
     let states = thread::scope(|scope| {
         let helpers: Vec<_> =
             (1..threads).filter_map(|_| thread::Builder::new().spawn_scoped(scope, run).ok()).collect();

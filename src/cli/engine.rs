@@ -17,6 +17,9 @@ pub struct EngineArguments {
     /// The most that the engine may hold, such as 2GiB
     #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
     memory: Option<u64>,
+    /// The most threads to keep busy [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
     #[command(flatten)]
     adapter: AdapterArguments,
 }
@@ -38,7 +41,9 @@ impl AdapterArguments {
 }
 
 impl EngineArguments {
+    /// Also limits the threads of the process, so it comes before any work.
     pub fn options(&self) -> Options {
+        self.threads.into_iter().for_each(|threads| crate::cores::choose(threads.into()));
         Options { engine: self.engine, memory: self.memory, adapter: self.adapter.choice(), ..Options::default() }
     }
 

@@ -87,7 +87,7 @@ impl Exporter<'_> {
             }
             return;
         }
-        for (block, plane) in blocks.iter_mut().zip(self.store.planes(id)) {
+        for (block, plane) in blocks.iter_mut().zip(&*self.store.planes(id)) {
             for (row, cells) in block[part.y as usize..].iter_mut().zip(leaf::rows(plane)) {
                 *row |= cells << part.x;
             }

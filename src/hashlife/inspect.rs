@@ -68,7 +68,8 @@ fn margin(store: &Store, tree: Tree, outer: [usize; 2], in_leaf: fn([u64; 16]) -
         nearest = next;
     }
     Some(
-        margin + nearest.iter().filter_map(|&id| in_leaf(leaf::rows(&leaf::occupied(store.planes(id))))).min()? as i128,
+        margin
+            + nearest.iter().filter_map(|&id| in_leaf(leaf::rows(&leaf::occupied(&store.planes(id))))).min()? as i128,
     )
 }
 
@@ -129,8 +130,8 @@ pub fn samples(
                 sampler.add_population(square, store.rough_population(child), tint);
             } else if square.level > LEAF_LEVEL {
                 sample_children(store, child, square, sampler, tints);
-            } else if let [plane] = store.planes(child) {
-                sampler.add_rows(square, &[leaf::rows(plane)]);
+            } else if store.plane_count() == 1 {
+                sampler.add_rows(square, &[leaf::rows(&store.plane(child, 0))]);
             } else {
                 sampler.add_rows(square, &store.planes(child).iter().map(leaf::rows).collect::<Vec<_>>());
             }

@@ -1,18 +1,23 @@
-//! Gosper's recursion, for any number of generations in one pass.
+//! Gosper's recursion, for any number of generations in one pass, and for many nodes at once.
 //!
 //! A node's result is its middle half, up to a quarter of its side later. It comes from two stages, each of up to half
 //! that many generations: nine overlapping children first, then the four squares that their results make up.
 //! The first stage takes as many generations as it can, so a jump of n asks each level for just two things: the full
 //! result, and n modulo the full count. A node has room for both, and a change of step keeps every full result.
+//!
+//! One node at a time, each lookup would wait for the one before it. So each stage is done for a batch of nodes, and
+//! what they all lack makes the batches of the next level down. Those are also what threads share.
 
-use std::hint::select_unpredictable;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
-use super::kernel::Kernel;
 use super::leaf::LEAF_LEVEL;
-use super::store::{EMPTY, Full, Id, Store, UNKNOWN};
+use super::small_squares::SmallSquares;
+use super::store::{Full, Id, NO_RESULT, Span, Store};
+use super::team::{Team, Worker, lock};
 
 /// How many results are worked out between looks at the clock: a millisecond's worth under the slowest rules.
 const RESULTS_PER_LOOK: u64 = 256;
@@ -21,18 +26,20 @@ const RESULTS_PER_LOOK: u64 = 256;
 const MOST_TAGS: usize = 1 << 14;
 
 /// Why a jump stopped short. Its finished parts are in the store, so the same jump goes on from there.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Interruption {
     Deadline,
-    Full,
+    Full(Full),
+    SmallSquaresFull(Full),
 }
 
 impl From<Full> for Interruption {
-    fn from(_: Full) -> Self {
-        Self::Full
+    fn from(table: Full) -> Self {
+        Self::Full(table)
     }
 }
 
-/// Short names for the generation counts, and parities, of partial results.
+/// Short names for the generation counts, and parities, of partial results. None is 0.
 #[derive(Default)]
 pub struct Tags(FxHashMap<(u64, bool), u32>);
 
@@ -44,7 +51,7 @@ impl Tags {
             store.forget_partial_results();
         }
         let tag = |level: u32| {
-            let unused = self.0.len() as u32;
+            let unused = self.0.len() as u32 + 1;
             *self
                 .0
                 .entry((generations & 1u64.unbounded_shl(level.saturating_sub(2)).wrapping_sub(1), is_odd))
@@ -54,134 +61,262 @@ impl Tags {
     }
 }
 
-pub struct Jump<'a> {
-    pub store: &'a mut Store,
-    pub kernel: &'a mut Kernel,
-    /// The nodes that unfinished results are waiting on, which garbage collection must spare.
-    pub pending: &'a mut Vec<Id>,
+/// What the threads of one attempt at a jump have in common.
+pub struct Attempt<'a> {
+    pub team: &'a Team,
+    /// It runs in a pool of threads.
+    pub is_shared: bool,
+    /// The most nodes in a batch.
+    pub batch: usize,
+    /// Stands in the place of a result that this attempt has put in a batch.
+    pub claim: Id,
+    /// A collection is near, which will want to know which results are of use.
+    pub notes_use: bool,
     pub tags: Vec<u32>,
     /// It is one generation, from an odd one, under a rule that cares.
     pub is_odd: bool,
     pub deadline: Option<Instant>,
-    /// How many results have been worked out.
-    pub results: u64,
+    pub has_stopped: AtomicBool,
+    /// The nodes that unfinished results are waiting on, which garbage collection must spare.
+    pub pending: Mutex<Vec<Id>>,
 }
+
+/// What lies below a store's smallest nodes.
+#[derive(Clone, Copy)]
+pub enum Base<'a> {
+    Kernel,
+    SmallSquares(&'a SmallSquares),
+    /// This is the store of those.
+    Cells(&'a SmallSquares),
+}
+
+#[derive(Clone, Copy)]
+pub struct Jump<'a> {
+    pub attempt: &'a Attempt<'a>,
+    pub store: &'a Store,
+    pub base: Base<'a>,
+}
+
+type Outcome = Result<(), Interruption>;
 
 impl Jump<'_> {
-    /// The middle half of a node after `generations`, which is from 1 to a quarter of its side.
+    /// Which of a worker's cursors are for this store.
     #[inline(always)]
-    pub fn result(&mut self, id: Id, level: u32, generations: u64) -> Result<Id, Interruption> {
-        match self.known(id, level, generations) {
-            UNKNOWN => self.work_out(id, level, generations),
-            known => Ok(known),
-        }
+    fn store_index(&self) -> usize {
+        matches!(self.base, Base::Cells(_)).into()
     }
 
     #[inline(always)]
-    fn known(&self, id: Id, level: u32, generations: u64) -> Id {
-        let node = self.store.node(id);
-        if is_full(level, generations) {
-            return node.result;
-        }
-        let partial = select_unpredictable(node.partial_tag == self.tags[level as usize], node.partial_result, UNKNOWN);
-        select_unpredictable(id == EMPTY, EMPTY, partial)
-    }
-
-    fn work_out(&mut self, id: Id, level: u32, generations: u64) -> Result<Id, Interruption> {
-        let children = self.store.children(id);
-        let result = if level == LEAF_LEVEL + 1 {
-            self.kernel.step(self.store, children, generations as u32, self.is_odd)?
+    fn span(&self, level: u32, generations: u64) -> Span {
+        if generations == 1u64.unbounded_shl(level - 2) {
+            Span::Full
         } else {
-            self.step_nodes(children, level - 1, generations)?
-        };
-        let node = self.store.node_mut(id);
-        if is_full(level, generations) {
-            node.result = result;
-        } else {
-            (node.partial_result, node.partial_tag) = (result, self.tags[level as usize]);
+            Span::Partial(self.attempt.tags[level as usize])
         }
-        self.results += 1;
-        if self.results.is_multiple_of(RESULTS_PER_LOOK) && self.deadline.is_some_and(|end| Instant::now() >= end) {
-            self.pending.push(result);
-            return Err(Interruption::Deadline);
-        }
-        Ok(result)
     }
 
-    /// The result of the square whose children, of this level, are given.
+    /// Fills `results` with the middle half of each node after `generations`, which is from 1 to a quarter of its side.
     #[inline(always)]
-    pub fn step_nodes(&mut self, children: [Id; 4], level: u32, generations: u64) -> Result<Id, Interruption> {
-        let first = if level - 2 < 64 { generations.min(1 << (level - 2)) } else { generations };
-        let second = generations - first;
-        let [nw, ne, sw, se] = children;
-        let [north, west, centre, east, south] = self.store.join_all(self.overlaps(children))?;
-        let before = [nw, north, ne, west, centre, east, sw, south, se];
-        let nine = self.advance_all(before, level, first)?;
-        self.second_stage(nine, level, second).inspect_err(|_| self.spare(&[&before, &nine]))
-    }
-
-    /// The children of the five squares that lie across the borders between `quadrants`.
-    #[inline(always)]
-    fn overlaps(&self, [nw, ne, sw, se]: [Id; 4]) -> [[Id; 4]; 5] {
-        let store = &*self.store;
-        let (a, b, c, d) = (store.children(nw), store.children(ne), store.children(sw), store.children(se));
-        [
-            [a[1], b[0], a[3], b[2]],
-            [a[2], a[3], c[0], c[1]],
-            [a[3], b[2], c[1], d[0]],
-            [b[2], b[3], d[0], d[1]],
-            [c[1], d[0], c[3], d[2]],
-        ]
-    }
-
-    #[inline(always)]
-    fn second_stage(&mut self, nine: [Id; 9], level: u32, generations: u64) -> Result<Id, Interruption> {
-        let square = |corner: usize| [nine[corner], nine[corner + 1], nine[corner + 3], nine[corner + 4]];
-        let squares = [square(0), square(1), square(3), square(4)];
-        let (mut before, mut four) = ([EMPTY; 4], [EMPTY; 4]);
-        if generations == 0 {
-            for (middle, square) in four.iter_mut().zip(squares) {
-                *middle = self.store.middle(square)?;
-            }
-        } else {
-            before = self.store.join_all(squares)?;
-            four = self.advance_all(before, level, generations)?;
-        }
-        Ok(self.store.join(four).inspect_err(|_| self.spare(&[&before, &four]))?)
-    }
-
-    /// Each node's result. Most are known, but which is hard to predict, so they are all read before any is judged.
-    #[inline(always)]
-    fn advance_all<const N: usize>(
-        &mut self,
-        ids: [Id; N],
+    pub fn advance(
+        &self,
+        worker: &mut Worker,
+        ids: &[Id],
         level: u32,
         generations: u64,
-    ) -> Result<[Id; N], Interruption> {
-        let (mut results, mut unknown) = ([EMPTY; N], 0_u32);
-        for at in 0..N {
-            results[at] = self.known(ids[at], level, generations);
-            unknown |= u32::from(results[at] == UNKNOWN) << at;
+        results: &mut Vec<Id>,
+    ) -> Outcome {
+        let (span, mut highest) = (self.span(level, generations), 0);
+        results.extend(
+            ids.iter().map(|&id| self.store.node(id).result(span)).inspect(|&result| highest = result.max(highest)),
+        );
+        if self.attempt.notes_use && self.store_index() == 0 {
+            ids.iter().for_each(|&id| self.store.node(id).note_use());
         }
-        while unknown != 0 {
-            let at = unknown.trailing_zeros() as usize;
-            unknown &= unknown - 1;
-            if unknown != 0 && level > LEAF_LEVEL + 1 {
-                let next = self.store.children(ids[unknown.trailing_zeros() as usize]);
-                self.overlaps(next).into_iter().for_each(|children| self.store.prefetch(children));
+        if highest < NO_RESULT { Ok(()) } else { self.fill_in(worker, ids, level, generations, results) }
+    }
+
+    /// What another batch has claimed is left until last. If it is still missing then, it is worked out here too, so
+    /// no thread ever waits for a claim.
+    fn fill_in(&self, worker: &mut Worker, ids: &[Id], level: u32, generations: u64, results: &mut [Id]) -> Outcome {
+        let (span, mut missing, mut wanted) = (self.span(level, generations), worker.list(), worker.list());
+        // Which are missing is hard to predict, so they are listed with no branch.
+        missing.resize(ids.len() + 1, 0);
+        let count = (0..).zip(&*results).fold(0, |count, (at, &result)| {
+            missing[count] = at;
+            count + usize::from(result >= NO_RESULT)
+        });
+        missing.truncate(count);
+        for id in missing.iter().map(|&at| ids[at as usize]) {
+            let node = self.store.node(id);
+            if node.result(span) >= NO_RESULT && node.result(span) != self.attempt.claim {
+                node.set_result(span, self.attempt.claim);
+                wanted.push(id);
             }
-            results[at] = self.result(ids[at], level, generations).inspect_err(|_| self.spare(&[&ids, &results]))?;
         }
-        Ok(results)
+        let mut outcome = Ok(());
+        while !missing.is_empty() && outcome.is_ok() {
+            outcome = self.work_out_all(worker, &wanted, level, generations);
+            missing.retain(|&at| {
+                results[at as usize] = self.store.node(ids[at as usize]).result(span);
+                results[at as usize] >= NO_RESULT
+            });
+            wanted.clear();
+            wanted.extend(missing.iter().map(|&at| ids[at as usize]));
+            wanted.sort_unstable();
+            wanted.dedup();
+        }
+        worker.recycle(missing);
+        worker.recycle(wanted);
+        outcome
     }
 
-    #[cold]
-    fn spare(&mut self, ids: &[&[Id]]) {
-        self.pending.extend(ids.iter().copied().flatten().filter(|&&id| id != UNKNOWN));
+    fn work_out_all(&self, worker: &mut Worker, ids: &[Id], level: u32, generations: u64) -> Outcome {
+        if ids.len() <= self.attempt.batch {
+            return self.work_out(worker, ids, level, generations);
+        }
+        let (first, second) = ids.split_at(ids.len() / 2);
+        let share = worker.share;
+        let half = |worker: &mut Worker, ids: &[Id]| {
+            worker.share = share / 2.0;
+            self.work_out_all(worker, ids, level, generations)
+        };
+        let (outcome, stolen) = if self.attempt.is_shared {
+            let elsewhere = || self.attempt.team.with_worker(|worker| half(worker, second));
+            rayon::join_context(|_| half(worker, first), |context| context.migrated().then(elsewhere))
+        } else {
+            (half(worker, first), None)
+        };
+        let outcome = match (outcome, stolen) {
+            (Ok(()), None) => half(worker, second),
+            (Ok(()) | Err(Interruption::Deadline), Some(Err(other))) => Err(other),
+            (outcome, _) => outcome,
+        };
+        worker.share = share;
+        outcome
     }
-}
 
-#[inline(always)]
-fn is_full(level: u32, generations: u64) -> bool {
-    generations == 1u64.unbounded_shl(level - 2)
+    fn work_out(&self, worker: &mut Worker, all: &[Id], level: u32, generations: u64) -> Outcome {
+        let (store, span) = (self.store, self.span(level, generations));
+        let (mut ids, mut children, mut results) = (worker.list(), worker.list(), worker.list());
+        // Another batch may have got to some first.
+        for &id in all.iter().filter(|&&id| store.node(id).result(span) >= NO_RESULT) {
+            ids.push(id);
+            children.extend(store.children(id));
+        }
+        let outcome = if level == LEAF_LEVEL + 1 {
+            self.step_leaves(worker, &children, generations as u32, &mut results)
+        } else {
+            self.step_nodes(worker, &children, level - 1, generations, &mut results)
+        };
+        let outcome = outcome.and_then(|()| {
+            ids.iter().zip(&results).for_each(|(&id, &result)| store.node(id).set_result(span, result));
+            self.note_effort(worker, ids.len())
+        });
+        [ids, children, results].into_iter().for_each(|list| worker.recycle(list));
+        outcome.inspect_err(|_| self.attempt.has_stopped.store(true, Relaxed))
+    }
+
+    #[inline(always)]
+    fn note_effort(&self, worker: &mut Worker, results: usize) -> Outcome {
+        worker.effort.results += results as u64;
+        worker.effort.span += results as f32 * worker.share;
+        // A batch of small squares has nothing to show until it is done.
+        if self.store_index() == 0 && worker.effort.results >= worker.looked_at + RESULTS_PER_LOOK {
+            worker.looked_at = worker.effort.results;
+            if self.attempt.has_stopped.load(Relaxed) || self.attempt.deadline.is_some_and(|end| Instant::now() >= end)
+            {
+                return Err(Interruption::Deadline);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn step_leaves(&self, worker: &mut Worker, leaves: &[Id], generations: u32, results: &mut Vec<Id>) -> Outcome {
+        if let Base::SmallSquares(small) = self.base
+            && generations == 8
+        {
+            return small.step(self, worker, leaves, results);
+        }
+        leaves.iter().for_each(|&leaf| self.store.prefetch_leaf(leaf));
+        worker.planes.clear();
+        for &four in leaves.as_chunks::<4>().0 {
+            match self.base {
+                Base::Cells(small) => worker.planes.push(small.cells.step(self.store, four)),
+                _ => worker.kernel.step(self.store, four, generations, self.attempt.is_odd, &mut worker.planes),
+            }
+        }
+        Ok(self.store.leaves(&mut worker.cursors[self.store_index()], &worker.planes, results)?)
+    }
+
+    /// Fills `results` for the squares whose children, of this level, are given four by four.
+    pub fn step_nodes(
+        &self,
+        worker: &mut Worker,
+        children: &[Id],
+        level: u32,
+        generations: u64,
+        results: &mut Vec<Id>,
+    ) -> Outcome {
+        let mut lists = [worker.list(), worker.list(), worker.list(), worker.list(), worker.list()];
+        let outcome = self.both_stages(worker, children, level, generations, &mut lists, results);
+        if outcome.is_err() && self.store_index() == 0 {
+            lock(&self.attempt.pending).extend(lists[1..].iter().flatten().filter(|&&id| id < NO_RESULT));
+        }
+        lists.into_iter().for_each(|list| worker.recycle(list));
+        outcome
+    }
+
+    #[inline(always)]
+    fn both_stages(
+        &self,
+        worker: &mut Worker,
+        children: &[Id],
+        level: u32,
+        generations: u64,
+        [keys, before, nines, between, fours]: &mut [Vec<Id>; 5],
+        results: &mut Vec<Id>,
+    ) -> Outcome {
+        let (store, own) = (self.store, self.store_index());
+        let first = if level - 2 < 64 { generations.min(1 << (level - 2)) } else { generations };
+        children.iter().for_each(|&child| store.prefetch_node(child));
+        for &[nw, ne, sw, se] in children.as_chunks::<4>().0 {
+            let (a, b, c, d) = (store.children(nw), store.children(ne), store.children(sw), store.children(se));
+            let across_borders = [
+                [a[1], b[0], a[3], b[2]],
+                [a[2], a[3], c[0], c[1]],
+                [a[3], b[2], c[1], d[0]],
+                [b[2], b[3], d[0], d[1]],
+                [c[1], d[0], c[3], d[2]],
+            ];
+            keys.extend_from_slice(across_borders.as_flattened());
+        }
+        store.join_all(&mut worker.cursors[own], keys, between)?;
+        for (&[nw, ne, sw, se], &[north, west, centre, east, south]) in
+            children.as_chunks().0.iter().zip(between.as_chunks().0)
+        {
+            before.extend_from_slice(&[nw, north, ne, west, centre, east, sw, south, se]);
+        }
+        self.advance(worker, before, level, first, nines)?;
+
+        keys.clear();
+        between.clear();
+        for nine in nines.as_chunks::<9>().0 {
+            let square = |corner: usize| [nine[corner], nine[corner + 1], nine[corner + 3], nine[corner + 4]];
+            keys.extend_from_slice([square(0), square(1), square(3), square(4)].as_flattened());
+        }
+        if generations > first {
+            store.join_all(&mut worker.cursors[own], keys, between)?;
+            self.advance(worker, between, level, generations - first, fours)?;
+        } else if level == LEAF_LEVEL + 1 {
+            worker.planes.clear();
+            keys.as_chunks().0.iter().for_each(|&square| store.middle_planes(square, &mut worker.planes));
+            store.leaves(&mut worker.cursors[own], &worker.planes, fours)?;
+        } else {
+            nines.iter().for_each(|&id| store.prefetch_node(id));
+            keys.as_chunks_mut().0.iter_mut().for_each(|square| *square = store.middle_children(*square));
+            store.join_all(&mut worker.cursors[own], keys, fours)?;
+        }
+        Ok(store.join_all(&mut worker.cursors[own], fours, results)?)
+    }
 }

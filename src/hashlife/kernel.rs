@@ -3,17 +3,14 @@
 //! Each generation spoils one more cell from every side, so the middle 16×16 come out exact.
 
 use super::circuit_kernel::CircuitKernel;
-use super::leaf;
-use super::small_squares::{CellKernel, SmallSquares};
-use super::store::{Full, Id, Store};
+use super::leaf::{self, Plane};
+use super::store::{Id, Store};
 use super::tree_kernel::TreeKernel;
 use crate::life::Logic;
 
 pub enum Kernel {
     Circuits(CircuitKernel),
-    Tree(TreeKernel, Box<SmallSquares>),
-    /// The base case of the small squares.
-    Cells(CellKernel),
+    Tree(TreeKernel),
 }
 
 impl Kernel {
@@ -21,43 +18,23 @@ impl Kernel {
         match logic {
             Logic::Wide(_) => unreachable!("HashLife refuses a wide rule"),
             Logic::Circuits(circuits) => Self::Circuits(CircuitKernel::new(circuits)),
-            Logic::Tree(tree) => Self::Tree(TreeKernel::new(tree), Box::new(SmallSquares::new(tree))),
+            Logic::Tree(tree) => Self::Tree(TreeKernel::new(tree)),
         }
     }
 
-    pub fn strobes(&self) -> bool {
-        matches!(self, Self::Circuits(kernel) if kernel.stages.strobes)
-    }
-
-    /// Takes what it needs of a budget, and returns the rest.
-    pub fn take_share(&mut self, budget: u64) -> u64 {
-        let Self::Tree(_, small) = self else { return budget };
-        small.set_budget(budget / 3);
-        budget - budget / 3
-    }
-
-    pub fn bytes(&self) -> u64 {
-        if let Self::Tree(_, small) = self { small.bytes() } else { 0 }
-    }
-
-    /// The leaf at the middle of four, `generations` later.
+    /// Adds the planes of the leaf at the middle of four, `generations` later.
     #[inline(always)]
-    pub fn step(&mut self, store: &mut Store, leaves: [Id; 4], generations: u32, is_odd: bool) -> Result<Id, Full> {
-        if let Self::Tree(_, small) = self
-            && generations == 8
-            && let Some(result) = small.step(store, leaves)
-        {
-            return result;
-        }
-        let [nw, ne, sw, se] = leaves;
-        let quadrants = [store.planes(nw), store.planes(ne), store.planes(sw), store.planes(se)];
-        let mut planes = [leaf::BLANK; 8];
-        let planes = &mut planes[..store.plane_count()];
+    pub fn step(&mut self, store: &Store, leaves: [Id; 4], generations: u32, is_odd: bool, planes: &mut Vec<Plane>) {
+        // The four leaves' planes go after the result's, for the time being.
+        let (start, count) = (planes.len(), store.plane_count());
+        planes.resize(start + count, leaf::BLANK);
+        leaves.into_iter().for_each(|leaf| planes.extend((0..count).map(|plane| store.plane(leaf, plane))));
+        let (result, all) = planes[start..].split_at_mut(count);
+        let quadrants = [&all[..count], &all[count..2 * count], &all[2 * count..3 * count], &all[3 * count..]];
         match self {
-            Self::Circuits(kernel) => kernel.step(quadrants, generations, is_odd, planes),
-            Self::Tree(kernel, _) => kernel.step(quadrants, generations as usize, planes),
-            Self::Cells(kernel) => planes[0] = kernel.step(quadrants),
+            Self::Circuits(kernel) => kernel.step(quadrants, generations, is_odd, result),
+            Self::Tree(kernel) => kernel.step(quadrants, generations as usize, result),
         }
-        store.leaf(planes)
+        planes.truncate(start + count);
     }
 }

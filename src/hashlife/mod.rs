@@ -2,18 +2,30 @@
 
 mod circuit_kernel;
 mod convert;
-mod index;
 mod inspect;
 mod jump;
 mod jump_length;
 mod kernel;
 mod leaf;
+mod room;
 mod small_squares;
 mod store;
+mod table;
+#[cfg(test)]
+mod table_model;
+mod team;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod tree_kernel;
+mod upkeep;
+
+/// What `table` is built from.
+mod atomics {
+    pub use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, fence};
+
+    pub use crate::engine::memory::{Packed, Zeroed, prefetch};
+}
 
 use std::hash::BuildHasher;
 use std::time::{Duration, Instant};
@@ -21,29 +33,45 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use rustc_hash::FxBuildHasher;
 
-use self::jump::{Interruption, Jump, Tags};
+use self::jump::{Attempt, Base, Interruption, Jump, Tags};
 use self::jump_length::JumpLength;
-use self::kernel::Kernel;
-use self::store::{EMPTY, Full, Id, Keep, Store};
+use self::room::Chore;
+use self::small_squares::SmallSquares;
+use self::store::{EMPTY, Id, NO_RESULT, Store};
+use self::team::Team;
 use self::tree::Tree;
 use crate::engine::{BUSY_PLACES, Engine, EngineKind, Raster, Summary};
 use crate::life::{
-    Cells, Edit, Effort, EngineError, GENERATION_LIMIT, Point, Rect, Region, Rule, Samples, Start, StateColours,
+    Cells, Edit, Effort, EngineError, GENERATION_LIMIT, Logic, Point, Rect, Region, Rule, Samples, Start, StateColours,
 };
 
-/// Garbage is first collected at this size, however large the budget: most runs gain nothing from more.
-const FIRST_LIMIT: u64 = 320 << 20;
+/// The most nodes in a batch, and the bytes of the budget that each needs for what waits on it.
+const BATCH: u64 = 64;
+const BYTES_A_BATCH_NODE: u64 = 64 << 10;
+/// Other threads are woken only for work that could keep this many busy, going by at least this many results.
+const WORTH_SHARING: f32 = 1.3;
+const ENOUGH_TO_JUDGE: u64 = 2000;
+/// One thread goes on alone for this long before that is judged again.
+const ALONE: Duration = Duration::from_millis(10);
 
 pub struct HashLife {
     store: Store,
+    /// Under a decision tree.
+    small: Option<SmallSquares>,
     tree: Tree,
-    kernel: Kernel,
+    team: Team,
+    threads: usize,
+    /// How many threads the last work could have kept busy.
+    width: f32,
+    strobes: bool,
     tags: Tags,
     tints: inspect::Tints,
     /// What an interrupted jump needs in order to go on.
     pending: Vec<Id>,
+    attempts: u32,
+    chore: Option<Chore>,
     budget: u64,
-    /// What the kernel leaves of it.
+    /// What the small squares leave of it.
     store_budget: u64,
     generation: u64,
     jump_length: JumpLength,
@@ -53,20 +81,27 @@ impl HashLife {
     /// With no cells. `budget` is the most bytes that the engine may hold.
     pub fn new(rule: &Rule, budget: u64) -> Result<Self, EngineError> {
         Self::supports(rule)?;
-        let mut kernel = Kernel::new(&*rule.logic(Effort::Quick)?);
-        let store_budget = kernel.take_share(budget);
-        Ok(Self {
-            store: Store::new(rule.automaton().planes(), store_budget.min(FIRST_LIMIT)),
+        let logic = rule.logic(Effort::Quick)?;
+        let mut engine = Self {
+            store: Store::new(rule.automaton().planes(), 0),
+            small: if let Logic::Tree(tree) = &*logic { Some(SmallSquares::new(tree)) } else { None },
             tree: Tree::empty_at(Default::default()),
-            kernel,
+            strobes: matches!(&*logic, Logic::Circuits(circuits) if circuits.strobes),
+            team: Team::new(logic),
+            threads: crate::cores::count(),
+            width: 1.0,
             tags: Tags::default(),
             tints: Default::default(),
             pending: Vec::new(),
+            attempts: 0,
+            chore: None,
             budget,
-            store_budget,
+            store_budget: budget,
             generation: 0,
             jump_length: JumpLength::default(),
-        })
+        };
+        engine.divide_budget(budget);
+        Ok(engine)
     }
 
     /// How many generations the jump in hand covers, when `generations` are wanted.
@@ -74,14 +109,14 @@ impl HashLife {
         let longest = match self.tree.root {
             EMPTY => u64::MAX,
             _ if self.is_odd() => 1,
-            _ => self.jump_length.longest_jump(),
+            _ => self.jump_length.next_jump(generations),
         };
         generations.min(longest).min(GENERATION_LIMIT.saturating_sub(self.generation))
     }
 
     /// Results are stored for even generations, where that matters. An odd one takes a single step first.
     fn is_odd(&self) -> bool {
-        self.kernel.strobes() && self.generation % 2 == 1
+        self.strobes && self.generation % 2 == 1
     }
 
     fn population(&mut self) -> BigUint {
@@ -98,6 +133,7 @@ impl HashLife {
 
     /// Replaces the blocks that `area` touches, in the present tree or in a `fresh` one.
     fn graft(&mut self, fresh: Option<Tree>, area: Rect, cells: &Cells) -> Result<(), EngineError> {
+        self.finish_chore();
         self.pending.clear();
         let mut swept = false;
         loop {
@@ -106,9 +142,9 @@ impl HashLife {
                     self.tree = tree;
                     return Ok(());
                 }
-                Err(Full) if self.raise_limit() => {}
-                Err(Full) => {
-                    self.collect(Keep::Nothing);
+                Err(_) if self.raise_limit() => {}
+                Err(_) => {
+                    self.compact();
                     if std::mem::replace(&mut swept, true) {
                         return Err(EngineError::MemoryBudget { budget: self.budget });
                     }
@@ -121,77 +157,84 @@ impl HashLife {
         inspect::samples(&mut self.store, self.tree, region, colours, &mut self.tints)
     }
 
-    /// Makes one jump, or some of the work for it, or the room for it.
+    /// Makes one jump, or some of the work for it, or some of the room for it.
     fn jump(&mut self, generations: u64, deadline: Option<Instant>) -> Result<(), EngineError> {
         if generations == 0 {
             return Err(EngineError::GenerationLimit);
         }
-        let (outcome, results) = self.try_jump(generations, deadline);
-        let obstacle = match outcome {
+        if self.chore.is_some() {
+            let Some(too_long) = self.do_chore(deadline) else { return Ok(()) };
+            self.pending.clear();
+            // What is left may be spread over tables of the wrong sizes.
+            (too_long == 1).then(|| self.compact());
+            return self.fall_short(too_long, EngineError::MemoryBudget { budget: self.budget });
+        }
+        let (outcome, results) = self.attempt(generations, deadline);
+        self.jump_length.worked(results);
+        match outcome {
             Ok(tree) if inspect::is_within_limit(&self.store, tree) => {
                 self.tree = tree;
                 self.generation += generations;
                 self.jump_length.landed(generations);
-                return Ok(());
             }
-            Ok(_) => EngineError::CoordinateLimit,
-            Err(Interruption::Deadline) => return Ok(()),
-            Err(Interruption::Full) if self.make_room(generations, results > 0) => return Ok(()),
-            Err(Interruption::Full) => {
-                self.pending.clear();
-                self.collect(Keep::Nothing);
-                EngineError::MemoryBudget { budget: self.budget }
-            }
-        };
+            Ok(_) => return self.fall_short(generations, EngineError::CoordinateLimit),
+            Err(Interruption::Deadline) => {}
+            Err(Interruption::Full(table)) => self.make_room(table, generations, results > 0),
+            Err(Interruption::SmallSquaresFull(table)) => self.make_room_for_small_squares(table),
+        }
+        Ok(())
+    }
+
+    fn fall_short(&mut self, generations: u64, obstacle: EngineError) -> Result<(), EngineError> {
         self.jump_length.fell_short(generations);
         if generations == 1 { Err(obstacle) } else { Ok(()) }
     }
 
     /// Also returns how many results were worked out.
-    fn try_jump(&mut self, generations: u64, deadline: Option<Instant>) -> (Result<Tree, Interruption>, u64) {
-        let Ok(padded) = self.tree.padded(&mut self.store, generations) else { return (Err(Interruption::Full), 0) };
-        self.pending.clear();
-        self.pending.push(padded.root);
-        let is_odd = self.is_odd();
+    fn attempt(&mut self, generations: u64, deadline: Option<Instant>) -> (Result<Tree, Interruption>, u64) {
+        let padded = match self.tree.padded(&mut self.store, generations) {
+            Ok(padded) => padded,
+            Err(table) => return (Err(table.into()), 0),
+        };
+        let (is_odd, pool) = (self.is_odd(), team::pool(if self.width >= WORTH_SHARING { self.threads } else { 1 }));
+        let alone = (pool.is_none() && self.threads > 1).then(|| Instant::now() + ALONE);
         let tags = self.tags.by_level(generations, is_odd, padded.level, &mut self.store);
-        let Self { store, kernel, pending, .. } = self;
-        let mut jump = Jump { store, kernel, pending, tags, is_odd, deadline, results: 0 };
-        let outcome = jump.result(padded.root, padded.level, generations).and_then(|root| {
-            jump.pending.push(root);
-            Ok(Tree { root, level: padded.level - 1, ..padded }.trimmed(jump.store)?)
-        });
-        (outcome, jump.results)
-    }
-
-    /// Whether the interrupted jump now has room to go on.
-    fn make_room(&mut self, generations: u64, progressed: bool) -> bool {
-        let collections = self.jump_length.count_collection();
-        self.collect(Keep::Results);
-        // A jump that fills the store again and again is probably working out what it has just forgotten.
-        let crowded = self.store.bytes_in_use() > self.store.limit / 2;
-        if (crowded || collections.is_multiple_of(2)) && self.raise_limit() {
-            return true;
+        let small = self.small.as_mut().filter(|small| small.store.limit > 0);
+        let small = small.and_then(|small| small.prepare(&self.store).then_some(&*small));
+        let room = small.map_or(self.store.limit, |small| small.store.limit);
+        self.team.make_room_for(self.threads);
+        self.attempts = (self.attempts + 1) % 0xffff;
+        let attempt = Attempt {
+            team: &self.team,
+            is_shared: pool.is_some(),
+            batch: (room / BYTES_A_BATCH_NODE / self.threads as u64).clamp(1, BATCH) as usize,
+            claim: NO_RESULT + self.attempts,
+            notes_use: self.store.bytes() > self.store.limit / 2,
+            tags,
+            is_odd,
+            deadline: deadline.into_iter().chain(alone).min(),
+            has_stopped: false.into(),
+            pending: vec![padded.root].into(),
+        };
+        let (jump, mut root) = (
+            Jump { attempt: &attempt, store: &self.store, base: small.map_or(Base::Kernel, Base::SmallSquares) },
+            Vec::new(),
+        );
+        let mut run = || {
+            attempt.team.with_worker(|worker| {
+                worker.share = 1.0;
+                jump.advance(worker, &[padded.root], padded.level, generations, &mut root)
+            })
+        };
+        let outcome = if let Some(pool) = pool { pool.install(run) } else { run() };
+        self.pending = std::mem::take(&mut team::lock(&attempt.pending));
+        self.pending.extend(root.iter().filter(|&&root| root < NO_RESULT));
+        let effort = self.team.take_effort();
+        if effort.results >= ENOUGH_TO_JUDGE || outcome.is_ok() {
+            self.width = (effort.results as f32 / effort.span.max(1.0)).min(effort.results as f32 / 500.0);
         }
-        if self.store.limit == self.store_budget && self.jump_length.is_thrashing(generations) {
-            return false;
-        }
-        if crowded || !progressed {
-            self.collect(Keep::Nothing);
-        }
-        self.store.bytes_in_use() <= self.store.limit / 8 * 7 && (progressed || collections < 3)
-    }
-
-    /// Whether the budget had any more to give.
-    fn raise_limit(&mut self) -> bool {
-        let old = self.store.limit;
-        self.store.limit = old.saturating_mul(2).min(self.store_budget);
-        self.store.limit > old
-    }
-
-    fn collect(&mut self, keep: Keep) {
-        self.pending.push(self.tree.root);
-        self.store.collect(&mut self.pending, keep);
-        self.tree.root = self.pending.pop().unwrap_or(EMPTY);
+        let trimmed = |()| Ok(Tree { root: root[0], level: padded.level - 1, ..padded }.trimmed(&mut self.store)?);
+        (outcome.and_then(trimmed), effort.results)
     }
 }
 
@@ -219,16 +262,21 @@ impl Engine for HashLife {
     }
 
     fn bytes(&self) -> u64 {
-        self.store.bytes() + self.kernel.bytes()
+        self.store.bytes() + self.small.as_ref().map_or(0, SmallSquares::bytes)
     }
 
     /// Gives up results, but never cells, to come within a lower budget.
     fn set_budget(&mut self, bytes: u64) {
-        (self.budget, self.store_budget) = (bytes, self.kernel.take_share(bytes));
-        self.store.limit = self.store.limit.max(FIRST_LIMIT).min(self.store_budget);
-        if self.store.bytes() > self.store_budget {
-            self.collect(Keep::Nothing);
-        }
+        self.divide_budget(bytes);
+        self.come_within_budget();
+    }
+
+    fn set_threads(&mut self, threads: usize) {
+        self.threads = threads.max(1);
+    }
+
+    fn useful_threads(&self) -> usize {
+        if self.width >= WORTH_SHARING { self.width.ceil() as usize } else { 1 }
     }
 
     fn work(&mut self, generations: u64, slice: Duration) -> Result<u64, EngineError> {
@@ -277,7 +325,7 @@ impl Engine for HashLife {
     }
 
     fn fingerprint(&mut self) -> Result<u64, EngineError> {
-        // Equal cells have the same root, until a collection renames it.
+        // Equal cells have the same root, until a collection gives its id to another.
         Ok(FxBuildHasher.hash_one((self.tree.root, self.tree.level, self.store.collections)))
     }
 

@@ -4,105 +4,125 @@
 //! own, whose leaves are 4×4 cells with one cell in each lane. The recursion takes them for squares four times as large.
 
 use std::array;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
-use super::jump::Jump;
-use super::kernel::Kernel;
+use super::jump::{Base, Interruption, Jump};
 use super::leaf::{self, LEAF_LEVEL, Plane};
-use super::store::{EMPTY, Full, Id, Store, UNKNOWN, leaf_number};
+use super::store::{EMPTY, Full, Id, LEAF, NO_RESULT, Span, Store};
+use super::team::Worker;
+use crate::engine::memory::Zeroed;
 use crate::life::{DecisionTree, FlatTree};
 
 /// What the recursion takes a 16×16 square's level for.
 const LEVEL: u32 = LEAF_LEVEL + 2;
 
 pub struct SmallSquares {
-    store: Store,
-    kernel: Box<Kernel>,
-    /// The square here of each leaf of the main store, and the other way round.
-    squares: Vec<Id>,
-    leaves: Vec<Id>,
+    pub store: Store,
+    pub cells: CellKernel,
+    /// The square here of each leaf of the main store, or 0. The way back is in the place of a square's partial result.
+    squares: Option<Zeroed<AtomicU32>>,
     /// Of the main store, whose ids hold until the next.
     collections: u64,
-    budget: u64,
 }
 
 impl SmallSquares {
     pub fn new(tree: &DecisionTree) -> Self {
-        let kernel = Box::new(Kernel::Cells(CellKernel::new(tree)));
-        Self { store: Store::new(1, 0), kernel, squares: Vec::new(), leaves: Vec::new(), collections: 0, budget: 0 }
+        Self { store: Store::new(1, 0), cells: CellKernel::new(tree), squares: None, collections: 0 }
     }
 
     pub fn bytes(&self) -> u64 {
-        self.store.bytes() + ((self.squares.capacity() + self.leaves.capacity()) * size_of::<Id>()) as u64
+        self.store.bytes() + self.squares.as_ref().map_or(0, |squares| size_of_val(&**squares) as u64)
     }
 
-    pub fn set_budget(&mut self, bytes: u64) {
-        self.budget = bytes;
-        if self.bytes() > bytes {
-            self.forget();
+    /// The workers' cursors must be dropped too.
+    pub fn forget(&mut self) {
+        (self.store, self.squares) = (Store::new(1, self.store.limit), None);
+    }
+
+    /// Catches up with the main store, and says whether it could.
+    pub fn prepare(&mut self, main: &Store) -> bool {
+        let leaves = main.tables[Full::Leaves as usize].capacity();
+        if self.collections != main.collections || self.squares.as_ref().is_none_or(|squares| squares.len() != leaves) {
+            let old = self.squares.take().filter(|_| self.collections == main.collections);
+            (self.squares, self.collections) = (Zeroed::new(leaves), main.collections);
+            let pairs = old.iter().flat_map(|old| old.iter()).zip(self.squares.iter().flat_map(|new| new.iter()));
+            pairs.for_each(|(old, new)| new.store(old.load(Acquire), Release));
         }
+        self.squares.is_some()
     }
 
-    fn forget(&mut self) {
-        (self.store, self.squares, self.leaves) = (Store::new(1, 0), Vec::new(), Vec::new());
+    fn square_of(&self, leaf: Id) -> &AtomicU32 {
+        &self.squares.as_deref().unwrap_or_default()[(leaf & !LEAF) as usize]
     }
 
-    /// The middle leaf, eight generations later. None if there was no room here, and then all is forgotten.
-    pub fn step(&mut self, main: &mut Store, leaves: [Id; 4]) -> Option<Result<Id, Full>> {
-        if std::mem::replace(&mut self.collections, main.collections) != main.collections {
-            (self.squares, self.leaves) = Default::default();
+    fn way_back(&self) -> Span {
+        Span::Partial(self.collections as u32 | 1 << 31)
+    }
+
+    /// Fills `results` with the middle leaf of each four, eight generations later.
+    pub fn step(
+        &self,
+        main: &Jump,
+        worker: &mut Worker,
+        leaves: &[Id],
+        results: &mut Vec<Id>,
+    ) -> Result<(), Interruption> {
+        let jump = Jump { attempt: main.attempt, store: &self.store, base: Base::Cells(self) };
+        let (mut squares, mut later) = (worker.list(), worker.list());
+        let is_full_here =
+            |why| if let Interruption::Full(table) = why { Interruption::SmallSquaresFull(table) } else { why };
+        squares.extend(leaves.iter().map(|&leaf| self.square_of(leaf).load(Acquire)));
+        for (square, &leaf) in
+            squares.iter_mut().zip(leaves).filter(|(square, leaf)| **square == EMPTY && **leaf != EMPTY)
+        {
+            *square = self.take_in(main.store, worker, leaf).map_err(Interruption::SmallSquaresFull)?;
         }
-        // Half of the budget is left for the two lists.
-        self.store.limit = main.limit.min(self.budget / 2);
-        let Some(square) = self.result(main, leaves) else {
-            self.forget();
-            return None;
-        };
-        Some(self.leaf_of(main, square))
-    }
-
-    fn result(&mut self, main: &Store, leaves: [Id; 4]) -> Option<Id> {
-        let mut squares = [EMPTY; 4];
-        for (square, leaf) in squares.iter_mut().zip(leaves) {
-            *square = self.square_of(main, leaf).ok()?;
+        jump.step_nodes(worker, &squares, LEVEL, 1 << (LEVEL - 1), &mut later).map_err(is_full_here)?;
+        results.extend(later.iter().map(|&square| self.store.node(square).result(self.way_back())));
+        for (leaf, &square) in results.iter_mut().zip(&later).filter(|(leaf, _)| **leaf >= NO_RESULT) {
+            *leaf = self.give_out(main.store, worker, square)?;
         }
-        let (store, kernel, pending) = (&mut self.store, &mut *self.kernel, &mut Vec::new());
-        let mut jump = Jump { store, kernel, pending, tags: Vec::new(), is_odd: false, deadline: None, results: 0 };
-        jump.step_nodes(squares, LEVEL, 1 << (LEVEL - 1)).ok()
+        [squares, later].into_iter().for_each(|list| worker.recycle(list));
+        Ok(())
     }
 
-    fn square_of(&mut self, main: &Store, leaf: Id) -> Result<Id, Full> {
-        if *entry(&mut self.squares, leaf_number(leaf)) == UNKNOWN {
-            let mut quadrants = [[EMPTY; 4]; 4];
-            for (quadrant, part, across, down) in parts() {
-                let row = |plane: &Plane, row: usize| plane[row][down] >> (4 * across);
-                let state =
-                    |y, x| main.planes(leaf).iter().rev().fold(0, |state, plane| state << 1 | row(plane, y) >> x & 1);
-                quadrants[quadrant][part] = self.store.leaf(&[array::from_fn(|y| array::from_fn(|x| state(y, x)))])?;
-            }
-            let children = self.store.join_all(quadrants)?;
-            self.squares[leaf_number(leaf)] = self.store.join(children)?;
-        }
-        Ok(self.squares[leaf_number(leaf)])
+    fn take_in(&self, main: &Store, worker: &mut Worker, leaf: Id) -> Result<Id, Full> {
+        let (planes, mut ids, mut children) = (main.planes(leaf), worker.list(), worker.list());
+        worker.planes.clear();
+        worker.planes.extend(parts().map(|(_, _, across, down)| -> Plane {
+            let row = |plane: &Plane, row: usize| plane[row][down] >> (4 * across);
+            let state = |y, x| planes.iter().rev().fold(0, |state, plane| state << 1 | row(plane, y) >> x & 1);
+            array::from_fn(|y| array::from_fn(|x| state(y, x)))
+        }));
+        self.store.leaves(&mut worker.cursors[1], &worker.planes, &mut ids)?;
+        self.store.join_all(&mut worker.cursors[1], &ids, &mut children)?;
+        self.store.join_all(&mut worker.cursors[1], &children, &mut ids)?;
+        let square = ids.pop().unwrap_or(EMPTY);
+        self.square_of(leaf).store(square, Release);
+        [ids, children].into_iter().for_each(|list| worker.recycle(list));
+        Ok(square)
     }
 
-    fn leaf_of(&mut self, main: &mut Store, square: Id) -> Result<Id, Full> {
-        if *entry(&mut self.leaves, square as usize) == UNKNOWN {
-            let mut planes = [leaf::BLANK; 8];
-            let planes = &mut planes[..main.plane_count()];
-            for (quadrant, part, across, down) in parts() {
-                let cells = self.store.planes(self.store.children(self.store.children(square)[quadrant])[part])[0];
-                for (bit, plane) in planes.iter_mut().enumerate() {
-                    for (row, states) in bytemuck::cast::<_, [u64; 4]>(cells).into_iter().enumerate() {
-                        // The product gathers one bit of each lane in the top lane.
-                        let bits = (states >> bit & 0x0001_0001_0001_0001).wrapping_mul(0x0001_0002_0004_0008) >> 48;
-                        plane[row][down] |= (bits as u16) << (4 * across);
-                    }
+    fn give_out(&self, main: &Store, worker: &mut Worker, square: Id) -> Result<Id, Full> {
+        let (mut planes, mut ids) = ([leaf::BLANK; 8], worker.list());
+        let planes = &mut planes[..main.plane_count()];
+        for (quadrant, part, across, down) in parts() {
+            let cells = self.store.plane(self.store.children(self.store.children(square)[quadrant])[part], 0);
+            for (bit, plane) in planes.iter_mut().enumerate() {
+                for (row, states) in bytemuck::cast::<_, [u64; 4]>(cells).into_iter().enumerate() {
+                    // The product gathers one bit of each lane in the top lane.
+                    let bits = (states >> bit & 0x0001_0001_0001_0001).wrapping_mul(0x0001_0002_0004_0008) >> 48;
+                    plane[row][down] |= (bits as u16) << (4 * across);
                 }
             }
-            let leaf = main.leaf(planes)?;
-            (self.leaves[square as usize], *entry(&mut self.squares, leaf_number(leaf))) = (leaf, square);
         }
-        Ok(self.leaves[square as usize])
+        main.leaves(&mut worker.cursors[0], planes, &mut ids)?;
+        let leaf = ids.pop().unwrap_or(EMPTY);
+        self.store.node(square).set_result(self.way_back(), leaf);
+        self.square_of(leaf).store(square, Release);
+        worker.recycle(ids);
+        Ok(leaf)
     }
 }
 
@@ -111,13 +131,6 @@ fn parts() -> impl Iterator<Item = (usize, usize, usize, usize)> {
     (0..16)
         .map(|index| (index / 4, index % 4))
         .map(|(quadrant, part)| (quadrant, part, quadrant % 2 * 2 + part % 2, quadrant / 2 * 2 + part / 2))
-}
-
-fn entry(ids: &mut Vec<Id>, index: usize) -> &mut Id {
-    if index >= ids.len() {
-        ids.resize(index + 64, UNKNOWN);
-    }
-    &mut ids[index]
 }
 
 /// Two generations of 8×8 cells.
@@ -132,10 +145,10 @@ impl CellKernel {
         Self { tree: tree.flattened(0), offsets: tree.places().iter().map(|place| place / 3 * 8 + place % 3).collect() }
     }
 
-    pub fn step(&self, quadrants: [&[Plane]; 4]) -> Plane {
-        let mut cells = [0; 64];
+    pub fn step(&self, store: &Store, leaves: [Id; 4]) -> Plane {
+        let (quadrants, mut cells) = (leaves.map(|leaf| store.plane(leaf, 0)), [0; 64]);
         for (row, cells) in cells.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-            *cells = quadrants[row / 8 * 2 + row % 2][0][row / 2 % 4];
+            *cells = quadrants[row / 8 * 2 + row % 2][row / 2 % 4];
         }
         let last = self.middle::<4>(&self.middle::<6>(&cells));
         array::from_fn(|y| array::from_fn(|x| last[y * 8 + x]))

@@ -1,225 +1,150 @@
-//! Every distinct square of cells, held once, within a limit on memory.
+//! Every distinct square of cells, held once, within a limit on memory. Threads share it through their own [`Cursors`].
 
-use super::index::{Index, mix};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
 use super::leaf::{self, Plane};
-use crate::engine::memory;
+use super::table::{Cursor, Key, Quad, Table};
+use crate::engine::memory::prefetch;
 
-/// A node or a leaf. Ids change when garbage is collected.
+/// A node or a leaf. Once garbage has been collected, it may stand for another.
 pub type Id = u32;
 
 /// The empty square, at every level.
 pub const EMPTY: Id = 0;
-/// A result that has not been worked out.
-pub const UNKNOWN: Id = Id::MAX;
 /// Set in the id of every leaf but the empty one.
-const LEAF: Id = 1 << 31;
-/// Keeps ids clear of `LEAF` and `UNKNOWN`.
-const MOST_ENTRIES: usize = LEAF as usize - 1;
+pub const LEAF: Id = 1 << 31;
+/// In the place of a result, this and all above it say that there is none.
+pub const NO_RESULT: Id = 0xffff_0000;
+/// Nor is anything working on one.
+pub const UNKNOWN: Id = Id::MAX;
+const MOST_ENTRIES: usize = (NO_RESULT - LEAF) as usize;
+const USED: u64 = 1 << 63;
+const FIRST_CAPACITY: usize = 64;
+/// Joins that wait for memory together.
+const AT_ONCE: usize = 64;
 
-/// Leaves are numbered from 0, with no gaps.
-pub fn leaf_number(leaf: Id) -> usize {
-    (leaf & !LEAF) as usize
+/// The store has no room in this table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Full {
+    Nodes,
+    Leaves,
 }
 
-/// A square of 32×32 cells or more.
+pub type Cursors = [Cursor; 2];
+
+/// A square of 32×32 cells or more. Its words are:
+///
+/// - two for the children: north-west, north-east, south-west, south-east;
+/// - the middle half after as many generations as a quarter of the side, the population, and a top bit that says
+///   that this result has been of use since the last collection;
+/// - the middle half after fewer generations, and a tag that stands for how many.
 #[derive(Clone, Copy)]
-pub struct Node {
-    /// North-west, north-east, south-west, south-east.
-    pub children: [Id; 4],
-    /// The middle half, after as many generations as a quarter of the side.
-    pub result: Id,
-    /// The middle half after fewer generations.
-    pub partial_result: Id,
-    /// Stands for the number of generations in `partial_result`.
-    pub partial_tag: u32,
-    /// Exact below 2^24. It is 0 until asked for.
-    population: f32,
+pub struct Node<'a>(&'a [AtomicU64; 4]);
+
+/// Which of a node's results is meant.
+#[derive(Clone, Copy)]
+pub enum Span {
+    Full,
+    Partial(u32),
 }
 
-impl Node {
-    fn new(children: [Id; 4]) -> Self {
-        Self { children, result: UNKNOWN, partial_result: UNKNOWN, partial_tag: 0, population: 0.0 }
+impl Node<'_> {
+    #[inline(always)]
+    pub fn children(self) -> [Id; 4] {
+        bytemuck::cast([self.0[0].load(Relaxed), self.0[1].load(Relaxed)])
+    }
+
+    #[inline(always)]
+    pub fn result(self, span: Span) -> Id {
+        match span {
+            Span::Full => self.0[2].load(Acquire) as Id,
+            Span::Partial(tag) => {
+                let word = self.0[3].load(Acquire);
+                // Only the empty square's word is 0.
+                std::hint::select_unpredictable(word >> 32 == u64::from(tag) || word == 0, word as Id, UNKNOWN)
+            }
+        }
+    }
+
+    /// Whatever threads store here, they store the same result, so none needs to know of the others.
+    #[inline(always)]
+    pub fn set_result(self, span: Span, result: Id) {
+        match span {
+            Span::Full => self.0[2].store(result.into(), Release),
+            Span::Partial(tag) => self.0[3].store(u64::from(tag) << 32 | u64::from(result), Release),
+        }
+    }
+
+    #[inline(always)]
+    pub fn note_use(self) {
+        let word = self.0[2].load(Acquire);
+        if word & USED == 0 && (word as Id) < NO_RESULT {
+            self.0[2].store(word | USED, Release);
+        }
+    }
+
+    pub fn was_used(self) -> bool {
+        self.0[2].load(Relaxed) & USED != 0
+    }
+
+    /// Each of the two becomes what `change` makes of it.
+    pub fn change_results(self, change: impl Fn(Id, bool) -> Id) {
+        for (word, is_full) in self.0[2..].iter().zip([true, false]) {
+            let old = word.load(Relaxed);
+            word.store(old & !0xffff_ffff & !USED | u64::from(change(old as Id, is_full)), Relaxed);
+        }
+    }
+
+    pub fn copy_results(self, from: Node) {
+        (2..4).for_each(|word| self.0[word].store(from.0[word].load(Relaxed), Relaxed));
     }
 }
 
-/// The store has reached its limit.
-#[derive(Debug)]
-pub struct Full;
+impl Key for [Id; 4] {
+    #[inline(always)]
+    fn is_in(&self, entry: &[Quad]) -> bool {
+        Node(&entry[0].0).children() == *self
+    }
 
-/// What a collection keeps, besides the roots and their descendants.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Keep {
-    /// The results of every node that is kept, and the room that was in use.
-    Results,
-    Nothing,
+    #[inline(always)]
+    fn write(&self, entry: &[Quad]) {
+        let [north, south]: [u64; 2] = bytemuck::cast(*self);
+        entry[0]
+            .0
+            .iter()
+            .zip([north, south, UNKNOWN.into(), UNKNOWN.into()])
+            .for_each(|(word, value)| word.store(value, Relaxed));
+    }
 }
 
-pub struct Store {
-    nodes: Arena<Node>,
-    leaves: Arena<Plane>,
-    /// The most bytes that the tables may take.
-    pub limit: u64,
-    pub collections: u64,
+impl Key for [Plane] {
+    #[inline(always)]
+    fn is_in(&self, entry: &[Quad]) -> bool {
+        self.iter().zip(entry).all(|(plane, quad)| *plane == plane_in(quad))
+    }
+
+    #[inline(always)]
+    fn write(&self, entry: &[Quad]) {
+        for (&plane, quad) in self.iter().zip(entry) {
+            quad.0
+                .iter()
+                .zip(bytemuck::cast::<_, [u64; 4]>(plane))
+                .for_each(|(word, value)| word.store(value, Relaxed));
+        }
+    }
 }
 
-impl Store {
-    pub fn new(planes: usize, limit: u64) -> Self {
-        Self {
-            nodes: Arena::new(Node { result: EMPTY, ..Node::new([EMPTY; 4]) }, 1),
-            leaves: Arena::new(leaf::BLANK, planes),
-            limit,
-            collections: 0,
-        }
-    }
+#[inline(always)]
+fn plane_in(quad: &Quad) -> Plane {
+    bytemuck::cast([quad.0[0].load(Relaxed), quad.0[1].load(Relaxed), quad.0[2].load(Relaxed), quad.0[3].load(Relaxed)])
+}
 
-    #[inline(always)]
-    pub fn node(&self, id: Id) -> &Node {
-        &self.nodes.items[id as usize]
-    }
-
-    #[inline(always)]
-    pub fn node_mut(&mut self, id: Id) -> &mut Node {
-        &mut self.nodes.items[id as usize]
-    }
-
-    #[inline(always)]
-    pub fn children(&self, id: Id) -> [Id; 4] {
-        self.node(id).children
-    }
-
-    #[inline(always)]
-    pub fn planes(&self, leaf: Id) -> &[Plane] {
-        self.leaves.entry(leaf & !LEAF)
-    }
-
-    pub fn plane_count(&self) -> usize {
-        self.leaves.width
-    }
-
-    #[inline(always)]
-    pub fn join(&mut self, children: [Id; 4]) -> Result<Id, Full> {
-        if children == [EMPTY; 4] {
-            return Ok(EMPTY);
-        }
-        let hash = hash_children(children);
-        match self.nodes.index.find(hash, |id| self.children(id) == children) {
-            Some(id) => Ok(id),
-            None => self.nodes.add(&[Node::new(children)], hash, self.limit.saturating_sub(self.leaves.bytes())),
-        }
-    }
-
-    /// Gets ready for a join.
-    #[inline(always)]
-    pub fn prefetch(&self, children: [Id; 4]) {
-        self.nodes.index.prefetch(hash_children(children));
-    }
-
-    /// Joins several nodes. Nearly all of the engine's time goes on waiting for memory, so every first guess is
-    /// fetched before any is judged, and the waits overlap.
-    #[inline(always)]
-    pub fn join_all<const N: usize>(&mut self, all: [[Id; 4]; N]) -> Result<[Id; N], Full> {
-        let (mut ids, mut wrong) = ([EMPTY; N], 0_u32);
-        let mut hashes = [0; N];
-        for at in 0..N {
-            hashes[at] = hash_children(all[at]);
-            self.nodes.index.prefetch(hashes[at]);
-        }
-        for at in 0..N {
-            ids[at] = self.nodes.index.guess(hashes[at]);
-        }
-        for at in 0..N {
-            wrong |= u32::from(self.children(ids[at]) != all[at]) << at;
-        }
-        while wrong != 0 {
-            let at = wrong.trailing_zeros() as usize;
-            ids[at] = self.join(all[at])?;
-            wrong &= wrong - 1;
-        }
-        Ok(ids)
-    }
-
-    #[inline(always)]
-    pub fn leaf(&mut self, planes: &[Plane]) -> Result<Id, Full> {
-        if planes.iter().all(|plane| *plane == leaf::BLANK) {
-            return Ok(EMPTY);
-        }
-        let hash = Plane::hash(planes);
-        let found = self.leaves.index.find(hash, |id| self.leaves.entry(id).iter().zip(planes).all(|(a, b)| a == b));
-        match found {
-            Some(id) => Ok(id | LEAF),
-            None => Ok(self.leaves.add(planes, hash, self.limit.saturating_sub(self.nodes.bytes()))? | LEAF),
-        }
-    }
-
-    /// The square at the middle of four that lie side by side, and of their size.
-    #[inline(always)]
-    pub fn middle(&mut self, quadrants: [Id; 4]) -> Result<Id, Full> {
-        if quadrants.iter().all(|id| id & LEAF == 0) {
-            return self.join(std::array::from_fn(|quadrant| self.children(quadrants[quadrant])[3 - quadrant]));
-        }
-        let (mut planes, count) = ([leaf::BLANK; 8], self.plane_count());
-        for (bit, plane) in planes[..count].iter_mut().enumerate() {
-            *plane = leaf::middle(&leaf::spread(quadrants.map(|id| &self.planes(id)[bit])));
-        }
-        self.leaf(&planes[..count])
-    }
-
-    /// The number of cells that are not in state 0. Exact below 2^24.
-    pub fn rough_population(&mut self, id: Id) -> f32 {
-        if id == EMPTY || id & LEAF != 0 {
-            return leaf::population(self.planes(id)) as f32;
-        }
-        if self.node(id).population == 0.0 {
-            self.node_mut(id).population = self.children(id).map(|child| self.rough_population(child)).iter().sum();
-        }
-        self.node(id).population
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.leaves.len == 1
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.nodes.bytes() + self.leaves.bytes()
-    }
-
-    /// The bytes that hold something.
-    pub fn bytes_in_use(&self) -> u64 {
-        self.nodes.len as u64 * self.nodes.entry_bytes() + self.leaves.len as u64 * self.leaves.entry_bytes()
-    }
-
-    /// Drops what `roots` do not lead to, closes the gaps, and gives `roots` their new ids.
-    pub fn collect(&mut self, roots: &mut [Id], keep: Keep) {
-        self.collections += 1;
-        let mut kept = [LiveSet::new(self.nodes.len), LiveSet::new(self.leaves.len)];
-        for &root in roots.iter() {
-            self.mark(root, keep, &mut kept);
-        }
-        kept.iter_mut().for_each(LiveSet::count);
-        let renamed = |id: Id| kept[(id >> 31) as usize].rank(id & !LEAF).map_or(UNKNOWN, |rank| rank | id & LEAF);
-        roots.iter_mut().for_each(|root| *root = renamed(*root));
-        self.leaves.compact(&kept[1], keep, |_| ());
-        self.nodes.compact(&kept[0], keep, |entry| {
-            let node = &mut entry[0];
-            node.children = node.children.map(renamed);
-            (node.result, node.partial_result) = (renamed(node.result), renamed(node.partial_result));
-        });
-    }
-
-    pub fn forget_partial_results(&mut self) {
-        self.nodes.items.iter_mut().for_each(|node| node.partial_result = UNKNOWN);
-    }
-
-    fn mark(&self, id: Id, keep: Keep, kept: &mut [LiveSet; 2]) {
-        if id == UNKNOWN || !kept[(id >> 31) as usize].insert(id & !LEAF) || id & LEAF != 0 {
-            return;
-        }
-        let node = self.node(id);
-        node.children.into_iter().for_each(|child| self.mark(child, keep, kept));
-        if keep == Keep::Results {
-            self.mark(node.result, keep, kept);
-        }
-    }
+/// Mixes two words by folding their 128-bit product.
+#[inline(always)]
+fn mix(a: u64, b: u64) -> u64 {
+    let product = u128::from(a ^ 0x9e37_79b9_7f4a_7c15) * u128::from(b ^ 0xd1b5_4a32_d192_ed03);
+    product as u64 ^ (product >> 64) as u64
 }
 
 #[inline(always)]
@@ -228,150 +153,226 @@ fn hash_children(children: [Id; 4]) -> u64 {
     mix(north, south)
 }
 
-/// What an [`Arena`] holds.
-trait Item: Copy {
-    fn hash(entry: &[Self]) -> u64;
+#[inline(always)]
+fn hash_planes(planes: impl Iterator<Item = Plane>) -> u64 {
+    planes.fold(0, |hash, plane| {
+        let [a, b, c, d]: [u64; 4] = bytemuck::cast(plane);
+        mix(mix(a, b) ^ hash, mix(c, d))
+    })
 }
 
-impl Item for Node {
-    #[inline(always)]
-    fn hash(entry: &[Self]) -> u64 {
-        hash_children(entry[0].children)
-    }
-}
+/// A leaf's planes, copied out.
+pub struct Planes([Plane; 8], usize);
 
-impl Item for Plane {
-    #[inline(always)]
-    fn hash(planes: &[Self]) -> u64 {
-        planes.iter().fold(0, |hash, &plane| {
-            let [a, b, c, d]: [u64; 4] = bytemuck::cast(plane);
-            mix(mix(a, b) ^ hash, mix(c, d))
-        })
+impl std::ops::Deref for Planes {
+    type Target = [Plane];
+
+    fn deref(&self) -> &[Plane] {
+        &self.0[..self.1]
     }
 }
 
-/// Entries of `width` items each, in the order they came. Entry 0 is the empty square, and is not in the index.
-struct Arena<T> {
-    items: Vec<T>,
-    width: usize,
-    len: usize,
-    capacity: usize,
-    index: Index,
+pub struct Store {
+    /// By [`Full`].
+    pub tables: [Table; 2],
+    /// The most bytes that the tables may take.
+    pub limit: u64,
+    /// Ids hold while this stays the same.
+    pub collections: u64,
+    /// For whoever has the store to itself.
+    pub cursors: Cursors,
 }
 
-impl<T: Item> Arena<T> {
-    fn new(empty: T, width: usize) -> Self {
-        Self { items: vec![empty; width], width, len: 1, capacity: 1, index: Index::new() }
-    }
-
-    fn entry_bytes(&self) -> u64 {
-        (self.width * size_of::<T>() + Index::BYTES_PER_ENTRY) as u64
-    }
-
-    fn bytes(&self) -> u64 {
-        self.capacity as u64 * self.entry_bytes()
+impl Store {
+    pub fn new(planes: usize, limit: u64) -> Self {
+        let table = |width| Table::new(width, FIRST_CAPACITY).expect("a few kilobytes can be had");
+        Self { tables: [table(1), table(planes)], limit, collections: 0, cursors: Cursors::default() }
     }
 
     #[inline(always)]
-    fn entry(&self, id: Id) -> &[T] {
-        &self.items[id as usize * self.width..][..self.width]
+    pub fn node(&self, id: Id) -> Node<'_> {
+        Node(&self.tables[0].quad(id).0)
     }
 
     #[inline(always)]
-    fn add(&mut self, entry: &[T], hash: u64, limit: u64) -> Result<Id, Full> {
-        if self.len == self.capacity {
-            self.grow(limit).ok_or(Full)?;
+    pub fn children(&self, id: Id) -> [Id; 4] {
+        self.node(id).children()
+    }
+
+    #[inline(always)]
+    pub fn prefetch_node(&self, id: Id) {
+        prefetch(self.tables[0].quad(id));
+    }
+
+    #[inline(always)]
+    pub fn prefetch_leaf(&self, leaf: Id) {
+        self.tables[1].entry(leaf & !LEAF).iter().step_by(2).for_each(|quad| prefetch(quad));
+    }
+
+    #[inline(always)]
+    pub fn plane(&self, leaf: Id, plane: usize) -> Plane {
+        plane_in(&self.tables[1].entry(leaf & !LEAF)[plane])
+    }
+
+    pub fn planes(&self, leaf: Id) -> Planes {
+        let mut planes = Planes([leaf::BLANK; 8], self.plane_count());
+        planes.0.iter_mut().zip(self.tables[1].entry(leaf & !LEAF)).for_each(|(plane, quad)| *plane = plane_in(quad));
+        planes
+    }
+
+    #[inline(always)]
+    pub fn plane_count(&self) -> usize {
+        self.tables[1].width
+    }
+
+    /// That of an entry, by its place in its table.
+    #[inline(always)]
+    pub fn hash_of(&self, table: Full, place: u32) -> u64 {
+        match table {
+            Full::Nodes => hash_children(self.children(place)),
+            Full::Leaves => hash_planes(self.tables[1].entry(place).iter().map(plane_in)),
         }
-        let id = self.len as Id;
-        self.len += 1;
-        self.items.extend_from_slice(entry);
-        self.index.insert(hash, id);
-        Ok(id)
     }
 
-    /// Takes at most half of the room that is left, so that the other table can grow too.
-    #[cold]
-    fn grow(&mut self, limit: u64) -> Option<()> {
-        let affordable = limit.saturating_sub(self.bytes()) / 2 / self.entry_bytes();
-        let extra = affordable.min(self.capacity.max(64).min(MOST_ENTRIES - self.capacity) as u64) as usize;
-        if extra <= self.capacity / 16 {
-            return None;
-        }
-        self.items.try_reserve_exact(extra * self.width).ok()?;
-        memory::ask_for_huge_pages(&self.items);
-        self.index.enlarge(self.capacity + extra)?;
-        self.fill_index();
-        self.capacity += extra;
-        Some(())
-    }
-
-    fn fill_index(&mut self) {
-        // Each bucket is asked for this many entries before it is needed.
-        const AHEAD: usize = 32;
-        let mut hashes = [0; AHEAD];
-        for id in 1..self.len + AHEAD {
-            if id > AHEAD {
-                self.index.insert(hashes[id % AHEAD], (id - AHEAD) as Id);
+    /// Adds the id of the node for each four children. Nearly all of the engine's time would go on waiting for memory,
+    /// so many buckets are asked for at once, and then the nodes that they point to.
+    #[inline(always)]
+    pub fn join_all(&self, cursors: &mut Cursors, children: &[Id], ids: &mut Vec<Id>) -> Result<(), Full> {
+        let nodes = &self.tables[0];
+        let (all, start) = (children.as_chunks::<4>().0, ids.len());
+        all.iter().take(AT_ONCE).for_each(|&children| nodes.prefetch(hash_children(children)));
+        ids.extend(all.iter().enumerate().map(|(at, &children)| {
+            all.get(at + AT_ONCE).into_iter().for_each(|&later| nodes.prefetch(hash_children(later)));
+            let guess = nodes.guess(hash_children(children));
+            let guess = std::hint::select_unpredictable(children == [EMPTY; 4], EMPTY, guess);
+            self.prefetch_node(guess);
+            guess
+        }));
+        for (ids, all) in ids[start..].chunks_mut(64).zip(all.chunks(64)) {
+            let is_wrong = |at: usize| u64::from(self.children(ids[at]) != all[at]) << at;
+            let mut wrong = (0..ids.len().min(all.len())).fold(0, |wrong, at| wrong | is_wrong(at));
+            while wrong != 0 {
+                let at = wrong.trailing_zeros() as usize;
+                ids[at] = nodes.intern(&all[at], hash_children(all[at]), &mut cursors[0]).ok_or(Full::Nodes)?;
+                wrong &= wrong - 1;
             }
-            if id < self.len {
-                hashes[id % AHEAD] = T::hash(self.entry(id as Id));
-                self.index.prefetch(hashes[id % AHEAD]);
+        }
+        Ok(())
+    }
+
+    /// Likewise for leaves, whose planes follow each other.
+    #[inline(always)]
+    pub fn leaves(&self, cursors: &mut Cursors, planes: &[Plane], ids: &mut Vec<Id>) -> Result<(), Full> {
+        let (table, all) = (&self.tables[1], planes.chunks_exact(self.plane_count()));
+        let hash = |planes: &[Plane]| hash_planes(planes.iter().copied());
+        if all.len() > 1 {
+            all.clone().for_each(|planes| table.prefetch(hash(planes)));
+            all.clone().for_each(|planes| self.prefetch_leaf(table.guess(hash(planes))));
+        }
+        for planes in all {
+            let is_empty = planes.iter().all(|plane| *plane == leaf::BLANK);
+            ids.push(if is_empty {
+                EMPTY
+            } else {
+                LEAF | table.intern(planes, hash(planes), &mut cursors[1]).ok_or(Full::Leaves)?
+            });
+        }
+        Ok(())
+    }
+
+    /// Adds the planes of the leaf at the middle of four.
+    #[inline(always)]
+    pub fn middle_planes(&self, [nw, ne, sw, se]: [Id; 4], planes: &mut Vec<Plane>) {
+        planes.extend((0..self.plane_count()).map(|bit| {
+            leaf::middle(&leaf::spread([
+                &self.plane(nw, bit),
+                &self.plane(ne, bit),
+                &self.plane(sw, bit),
+                &self.plane(se, bit),
+            ]))
+        }));
+    }
+
+    /// The children of the node at the middle of four.
+    #[inline(always)]
+    pub fn middle_children(&self, [nw, ne, sw, se]: [Id; 4]) -> [Id; 4] {
+        [self.children(nw)[3], self.children(ne)[2], self.children(sw)[1], self.children(se)[0]]
+    }
+
+    /// This and `leaf` make the tables grow as needed, up to the limit.
+    pub fn join(&mut self, children: [Id; 4]) -> Result<Id, Full> {
+        if children == [EMPTY; 4] { Ok(EMPTY) } else { self.intern(Full::Nodes, &children, hash_children(children)) }
+    }
+
+    pub fn leaf(&mut self, planes: &[Plane]) -> Result<Id, Full> {
+        if planes.iter().all(|plane| *plane == leaf::BLANK) {
+            return Ok(EMPTY);
+        }
+        Ok(LEAF | self.intern(Full::Leaves, planes, hash_planes(planes.iter().copied()))?)
+    }
+
+    fn intern(&mut self, table: Full, key: &(impl Key + ?Sized), hash: u64) -> Result<u32, Full> {
+        loop {
+            match self.tables[table as usize].intern(key, hash, &mut self.cursors[table as usize]) {
+                Some(place) => return Ok(place),
+                None if self.grow(table) => self.fill_index(table, 0..self.tables[table as usize].end()),
+                None => return Err(table),
             }
         }
     }
 
-    /// `moved` may change the entry.
-    fn compact(&mut self, kept: &LiveSet, keep: Keep, mut moved: impl FnMut(&mut [T])) {
-        self.capacity = if keep == Keep::Results { self.len } else { kept.total };
-        self.len = kept.total;
-        self.index.clear(self.capacity);
-        for (new, old) in kept.iter().enumerate().skip(1) {
-            self.items.copy_within(old * self.width..(old + 1) * self.width, new * self.width);
-            moved(&mut self.items[new * self.width..][..self.width]);
+    /// Whether it could. The table's index must then be filled again.
+    pub fn grow(&mut self, table: Full) -> bool {
+        let (room, table) = (self.limit.saturating_sub(self.bytes()), &mut self.tables[table as usize]);
+        // At most half of the room that is left, so that the other table can grow too.
+        let (capacity, affordable) = (table.capacity(), room / 2 / table.entry_bytes());
+        let wanted = (if capacity < 1 << 18 { 3 * capacity } else { capacity }).min(MOST_ENTRIES - capacity);
+        let extra = affordable.min(wanted as u64) as usize;
+        extra > capacity / 8 && table.grow(capacity + extra).is_some()
+    }
+
+    /// Any number of threads may each do a range.
+    pub fn fill_index(&self, which: Full, places: std::ops::Range<usize>) {
+        let table = &self.tables[which as usize];
+        let mut waiting = [(0, 0); 32];
+        for (turn, place) in places.map(|place| place as u32).filter(|&place| !table.is_free(place)).enumerate() {
+            let hash = self.hash_of(which, place);
+            table.prefetch(hash);
+            let (earlier, hash) = std::mem::replace(&mut waiting[turn % 32], (place, hash));
+            (earlier != 0).then(|| table.index(earlier, hash));
         }
-        self.items.truncate(self.len * self.width);
-        self.items.shrink_to(self.capacity * self.width);
-        self.fill_index();
-    }
-}
-
-/// A set of a table's entries, which always has entry 0.
-struct LiveSet {
-    /// Each word of bits, with the number of bits set in the words before it.
-    words: Vec<(u32, u32)>,
-    total: usize,
-}
-
-impl LiveSet {
-    fn new(entries: usize) -> Self {
-        let mut set = Self { words: vec![(0, 0); entries.div_ceil(32)], total: 0 };
-        set.insert(EMPTY);
-        set
+        waiting.into_iter().filter(|&(place, _)| place != 0).for_each(|(place, hash)| table.index(place, hash));
     }
 
-    /// Whether the entry is new to the set.
-    fn insert(&mut self, entry: u32) -> bool {
-        let (word, bit) = (&mut self.words[entry as usize / 32].0, 1 << (entry % 32));
-        std::mem::replace(word, *word | bit) & bit == 0
-    }
-
-    fn count(&mut self) {
-        for (word, before) in &mut self.words {
-            *before = self.total as u32;
-            self.total += word.count_ones() as usize;
+    /// The number of cells that are not in state 0. Exact below 2^24.
+    pub fn rough_population(&mut self, id: Id) -> f32 {
+        if id == EMPTY || id & LEAF != 0 {
+            return leaf::population(&self.planes(id)) as f32;
         }
+        let word = self.node(id).0[2].load(Relaxed);
+        if let bits @ 1.. = (word & !USED) >> 32 {
+            return f32::from_bits(bits as u32);
+        }
+        let population: f32 = self.children(id).map(|child| self.rough_population(child)).iter().sum();
+        self.node(id).0[2].store(word | u64::from(population.to_bits()) << 32, Relaxed);
+        population
     }
 
-    /// How many entries of the set come before this one, if it is in the set.
-    fn rank(&self, entry: u32) -> Option<u32> {
-        let (&(word, before), bit) = (self.words.get(entry as usize / 32)?, 1 << (entry % 32));
-        (word & bit != 0).then(|| before + (word & (bit - 1)).count_ones())
+    pub fn is_empty(&self) -> bool {
+        self.tables[1].end() == 1
     }
 
-    fn iter(&self) -> impl Iterator<Item = usize> {
-        let occupied = self.words.iter().enumerate().filter(|(_, (word, _))| *word != 0);
-        occupied.flat_map(|(index, &(word, _))| {
-            (0..32).filter(move |bit| word >> bit & 1 == 1).map(move |bit| index * 32 + bit)
-        })
+    pub fn bytes(&self) -> u64 {
+        self.tables.iter().map(|table| table.capacity() as u64 * table.entry_bytes()).sum()
+    }
+
+    /// Up to the last entry of each table.
+    pub fn bytes_in_use(&self) -> u64 {
+        self.tables.iter().map(|table| table.end() as u64 * table.entry_bytes()).sum()
+    }
+
+    pub fn forget_partial_results(&mut self) {
+        let places = (1..self.tables[0].end() as Id).filter(|&id| !self.tables[0].is_free(id));
+        places.for_each(|id| self.node(id).change_results(|result, is_full| if is_full { result } else { UNKNOWN }));
     }
 }

@@ -188,3 +188,27 @@ fn bounded_grids_are_refused() {
         assert!(matches!(HashLife::supports(&rule.parse().unwrap()), Err(EngineError::Unsupported(_))), "{rule}");
     }
 }
+
+#[test]
+fn any_number_of_threads_gives_the_same_cells_in_any_memory() {
+    let rules = ["B3/S23", "345/2/4", "B0123478/S01234678", "LifeHistory", "WireWorld", "B3/S23Super"];
+    for (seed, rule) in (0..).zip(rules) {
+        let (rng, rule) = (&mut Rng::with_seed(seed), rule.parse::<Rule>().unwrap());
+        let cells: Cells = random_grid(rng, &rule, Rect::centred(400, 300)).into_iter().collect();
+        let after = |threads: usize, memory: u64, slice: Duration| {
+            let mut engine = hashlife(&cells, &rule, 0, memory).unwrap();
+            engine.set_threads(threads);
+            let mut widest = 0;
+            while engine.generation() < 75 {
+                engine.work(75 - engine.generation(), slice).unwrap();
+                widest = widest.max(engine.useful_threads());
+            }
+            assert!(threads == 1 || widest > 1, "{rule} was never shared");
+            everything(&engine)
+        };
+        let alone = after(1, ROOMY, Duration::MAX);
+        for (threads, memory, slice) in [(2, ROOMY, 100), (16, ROOMY, 1), (16, 8 << 20, 2), (64, 16 << 20, 100)] {
+            assert!(after(threads, memory, Duration::from_millis(slice)) == alone, "{rule}, {threads} threads");
+        }
+    }
+}

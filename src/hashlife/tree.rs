@@ -40,7 +40,11 @@ impl Tree {
 
     pub fn trimmed(mut self, store: &mut Store) -> Result<Self, Full> {
         while self.level > LOWEST_LEVEL && self.has_empty_border(store) {
-            self = Self { root: store.middle(store.children(self.root))?, level: self.level - 1, ..self };
+            self = Self {
+                root: store.join(store.middle_children(store.children(self.root)))?,
+                level: self.level - 1,
+                ..self
+            };
         }
         Ok(self)
     }

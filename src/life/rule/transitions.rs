@@ -117,7 +117,7 @@ mod tests {
     #[test]
     fn a_random_rule_keeps_the_family_and_the_grid() {
         let (rng, rule) = (&mut fastrand::Rng::with_seed(1), "345/2/4:T50,40".parse::<Rule>().unwrap());
-        let others: std::collections::HashSet<_> = (0..20).map(|_| rule.random_relative(rng)).collect();
-        assert!(others.len() > 15 && others.iter().all(|other| other.to_string().ends_with("/4:T50,40")));
+        let others: std::collections::HashSet<_> = (0..20).map(|_| rule.random_relative(rng).to_string()).collect();
+        assert!(others.len() > 15 && others.iter().all(|other| other.ends_with("/4:T50,40")));
     }
 }

@@ -10,8 +10,7 @@ mod tests;
 mod turn;
 
 use std::mem;
-use std::num::NonZero;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -19,6 +18,7 @@ use self::selector::{Adapter, CATCH_UP_SECONDS, Order, Presence, Selector, Situa
 use self::turn::{Course, SLICE, Turn, timed_work};
 use super::engines;
 use super::options::Options;
+use crate::cores;
 use crate::engine::{Engine, EngineKind};
 use crate::gpu::Gpu;
 use crate::life::{EngineError, Pattern, Rect, Rule, Start};
@@ -36,8 +36,6 @@ const SPARE_BYTES: u64 = 16 << 20;
 /// Chaos that fills the tiles would fill HashLife soon after, but at a crawl, so it is better to say so.
 const PROBATION_SECONDS: f64 = 2.0;
 const PROBATION_SPEED: f64 = 0.25;
-
-static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
 
 pub struct Race {
     pub leader: Box<dyn Engine>,
@@ -129,7 +127,7 @@ impl Race {
         self.rivals.iter_mut().for_each(Rival::retire);
         (self.selector, self.decided_at, self.probation) = (Selector::new(self.leader.kind()), 0.0, None);
         self.stuck.1.clear();
-        self.leader.set_threads(*CORES);
+        self.leader.set_threads(cores::count());
         self.share_budget();
     }
 
@@ -229,12 +227,12 @@ impl Race {
             return Err(error);
         }
         let running = self.rivals.iter().filter(|rival| rival.turn.is_some()).count();
-        let course = Course { goal: stop, step: u64::MAX, threads: CORES.saturating_sub(running).max(1) };
+        let course = Course { goal: stop, step: u64::MAX, threads: cores::count().saturating_sub(running).max(1) };
         // Early on, and while racing, a decision is due often.
         let patience =
             if running > 0 { SLICE } else { Duration::from_secs_f64(self.selector.seconds() / 8.0).max(SLICE / 3) };
         match timed_work(&mut *self.leader, course, slice.min(patience)) {
-            Ok(timing) => self.selector.record(self.leader.kind(), timing, *CORES),
+            Ok(timing) => self.selector.record(self.leader.kind(), timing, cores::count()),
             Err(error) => return self.hand_over(error),
         }
         if self.selector.seconds() >= self.decided_at + DECISION_SECONDS {
@@ -264,7 +262,7 @@ impl Race {
         let rival = &mut self.rivals[index];
         let (kind, has_ended) = (rival.kind, rival.turn.as_ref().is_some_and(Turn::has_ended));
         for timing in rival.turn.iter().flat_map(Turn::take_timings).filter(|_| rival.is_current) {
-            self.selector.record(kind, timing, *CORES);
+            self.selector.record(kind, timing, cores::count());
         }
         if let Some(turn) = rival.turn.take_if(|_| has_ended) {
             rival.engine = turn.join();
@@ -278,7 +276,7 @@ impl Race {
         }
         let copying = self.leader.snapshot_bytes().map(|bytes| bytes as f64 / SNAPSHOT_BYTES_A_SECOND);
         let transfer_seconds = copying.unwrap_or(self.transfer_seconds);
-        let situation = Situation { goal: self.goal, cores: *CORES, adapter: self.adapter(), transfer_seconds };
+        let situation = Situation { goal: self.goal, cores: cores::count(), adapter: self.adapter(), transfer_seconds };
         match self.selector.order(kind, presence, &situation) {
             None => {}
             Some(Order::Start(most_bytes)) => {
@@ -307,7 +305,7 @@ impl Race {
         // Half of what nobody holds, so that the leader can grow too.
         let own = engine.as_ref().map_or(0, |engine| engine.bytes());
         let bytes = (budget.saturating_sub(held - rival.bytes) / 2).max(own);
-        let threads = CORES.saturating_sub(self.leader.useful_threads()).max(1);
+        let threads = cores::count().saturating_sub(self.leader.useful_threads()).max(1);
         let prepare = move || {
             let mut engine = engine.map_or_else(|| engines::build(kind, &rule, &mut options), Ok)?;
             if let Some((start, most_bytes)) = fresh {
@@ -328,9 +326,9 @@ impl Race {
         let Some(mut engine) = rival.engine.take() else { return };
         if engine.generation() < goal {
             let (course, slice) =
-                (Course { goal, step: self.step, threads: *CORES }, Duration::from_secs_f64(CATCH_UP_SECONDS));
+                (Course { goal, step: self.step, threads: cores::count() }, Duration::from_secs_f64(CATCH_UP_SECONDS));
             let Ok(timing) = timed_work(&mut *engine, course, slice) else { return rival.retire() };
-            self.selector.record(rival.kind, timing, *CORES);
+            self.selector.record(rival.kind, timing, cores::count());
         }
         if (goal..=self.goal).contains(&engine.generation()) {
             self.promote(engine, true);
