@@ -68,6 +68,11 @@ impl JumpLength {
     }
 
     /// In this jump.
+    pub fn results(&self) -> u64 {
+        self.results
+    }
+
+    /// Likewise.
     pub fn collections(&self) -> u64 {
         self.collections
     }

@@ -53,6 +53,8 @@ const WORTH_SHARING: f32 = 1.3;
 const ENOUGH_TO_JUDGE: u64 = 2000;
 /// One thread goes on alone for this long before that is judged again.
 const ALONE: Duration = Duration::from_millis(10);
+/// Finding the way back into an interrupted jump takes a while, so a large one gets at least this long each time.
+const LEAST_ATTEMPT: Duration = Duration::from_millis(6);
 
 pub struct HashLife {
     store: Store,
@@ -197,6 +199,8 @@ impl HashLife {
             Err(table) => return (Err(table.into()), 0),
         };
         let (is_odd, pool) = (self.is_odd(), team::pool(if self.width >= WORTH_SHARING { self.threads } else { 1 }));
+        let least = if self.jump_length.results() >= ENOUGH_TO_JUDGE { LEAST_ATTEMPT } else { Duration::ZERO };
+        let deadline = deadline.map(|end| end.max(Instant::now() + least));
         let alone = (pool.is_none() && self.threads > 1).then(|| Instant::now() + ALONE);
         let tags = self.tags.by_level(generations, is_odd, padded.level, &mut self.store);
         let small = self.small.as_mut().filter(|small| small.store.limit > 0);
