@@ -24,6 +24,8 @@ pub const CATCH_UP_SECONDS: f64 = 0.03;
 /// proportion, down to `LEAST_HASHLIFE_SHARE`.
 const HASHLIFE_SHARE: f64 = 0.12;
 const LEAST_HASHLIFE_SHARE: f64 = 0.015;
+/// What further trials of a tile engine that has lost to HashLife may cost, as a share of the run so far.
+const RETRIAL_SHARE: f64 = 0.02;
 /// A rival that is further behind than this may start again from the leader's cells.
 const LONG_LAG_SECONDS: f64 = 0.1;
 /// HashLife or a repeat may end a run long before its goal. So a GPU is started on the strength of at most this many
@@ -269,10 +271,14 @@ impl Selector {
             };
             return !rival.pace.is_reliable() || rival.rate().is_some_and(|rate| rate * margin > leader_rate);
         }
+        let takes_from_hashlife = self.leader == EngineKind::HashLife && core != SPARE_CORE_COST;
         if kind == EngineKind::Cpu {
-            return !is_hopeless || self.leader == EngineKind::Gpu;
+            let has_lost = rival.started_at > 0.0 && known_rate.is_none_or(|rate| rate < WINNING_MARGIN * leader_rate);
+            let is_dear = takes_from_hashlife && has_lost && rival.cost > RETRIAL_SHARE * self.seconds;
+            return !(is_hopeless || is_dear) || self.leader == EngineKind::Gpu;
         }
         let ((least_seconds, most_gain), cpu) = (situation.adapter.prospects(), self.entrant(EngineKind::Cpu));
+        let least_seconds = least_seconds * if takes_from_hashlife { 1.0 + 2.0 * core } else { 1.0 };
         let ceiling = cpu.rate().or(cpu.former_rate).map_or(0.0, |rate| (rate * most_gain).min(GPU_MOST_RATE));
         let hashlife = self.entrant(EngineKind::HashLife);
         let has_chance =

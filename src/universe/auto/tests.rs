@@ -11,8 +11,9 @@ type Speed = fn(f64, f64) -> f64;
 
 struct Machine {
     cores: usize,
-    /// How many the CPU engine can keep busy.
+    /// How many the CPU engine can keep busy, and HashLife.
     cpu_threads: usize,
+    hashlife_threads: usize,
     adapter: Adapter,
     /// In the order of `engines::ALL`.
     speeds: [Speed; 3],
@@ -38,7 +39,7 @@ impl Machine {
                 if kind != leader && presence[at] != Presence::Running {
                     continue;
                 }
-                let useful_threads = if kind == Cpu { self.cpu_threads } else { 1 };
+                let useful_threads = [self.hashlife_threads, self.cpu_threads, 1][at];
                 let threads = self.cores.saturating_sub(rivals).max(1);
                 let crowding = (self.cores as f64 / (rivals + 1) as f64).min(1.0);
                 let rate = self.speeds[at](ran[at], reached[at]) * threads.min(useful_threads) as f64 * crowding;
@@ -89,9 +90,11 @@ impl Machine {
 const SLOW: Speed = |_, _| 100.0;
 
 fn machines(speeds: [Speed; 3], adapter: Adapter) -> impl Iterator<Item = Machine> {
-    [(2, 1), (2, 64), (16, 1), (16, 64)].into_iter().map(move |(cores, cpu_threads)| Machine {
+    let kinds = [(2, 1, 1), (2, 64, 1), (2, 64, 64), (16, 1, 1), (16, 64, 1), (16, 64, 64)];
+    kinds.into_iter().map(move |(cores, cpu_threads, hashlife_threads)| Machine {
         cores,
         cpu_threads,
+        hashlife_threads,
         adapter,
         speeds,
     })
@@ -120,6 +123,15 @@ fn hashlife_takes_over_a_soup_once_it_has_settled_and_beats_either_alone() {
         let (raced, alone) = (machine.run(Cpu, 1e7, true), machine.run(HashLife, 1e7, false));
         assert!(raced.leader == HashLife && raced.seconds < alone.seconds / 4.0, "{} s", raced.seconds);
     }
+}
+
+#[test]
+fn tiles_that_have_lost_seldom_take_a_core_from_hashlife_until_it_slows() {
+    let machine = |hashlife| machines([hashlife, |_, _| 5e3, SLOW], Adapter::Software).nth(2).unwrap();
+    let orders = machine(|_, _| 1e4).run(HashLife, 2e4, true).orders;
+    assert!((1..=2).contains(&orders.iter().filter(|order| matches!(order, (Cpu, Order::Start(_)))).count()));
+    let slowing = machine(|_, generation| if generation < 5e3 { 1e4 } else { 500.0 }).run(HashLife, 2e4, true);
+    assert!(slowing.leader == Cpu && slowing.seconds < 2.5, "{} s", slowing.seconds);
 }
 
 #[test]
