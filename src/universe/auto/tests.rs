@@ -142,7 +142,13 @@ fn a_card_takes_a_long_run_of_chaos() {
 #[test]
 fn the_gpu_is_not_opened_for_a_short_run_or_a_small_pattern_nor_a_software_one_started() {
     let gpu_orders = |speed: Speed, goal: f64| {
-        let machine = Machine { cores: 2, cpu_threads: 1, adapter: Adapter::Software, speeds: [SLOW, speed, SLOW] };
+        let machine = Machine {
+            cores: 2,
+            cpu_threads: 1,
+            hashlife_threads: 1,
+            adapter: Adapter::Software,
+            speeds: [SLOW, speed, SLOW],
+        };
         let orders = machine.run(Cpu, goal, true).orders.into_iter().filter(|(kind, _)| *kind == Gpu);
         orders.map(|(_, order)| order).collect::<Vec<_>>()
     };
