@@ -125,10 +125,7 @@ impl Jump<'_> {
         generations: u64,
         results: &mut Vec<Id>,
     ) -> Outcome {
-        let (span, mut highest) = (self.span(level, generations), 0);
-        results.extend(
-            ids.iter().map(|&id| self.store.node(id).result(span)).inspect(|&result| highest = result.max(highest)),
-        );
+        let highest = self.store.results(ids, self.span(level, generations), results);
         if self.attempt.notes_use && self.store_index() == 0 {
             ids.iter().for_each(|&id| self.store.node(id).note_use());
         }

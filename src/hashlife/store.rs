@@ -23,6 +23,8 @@ const USED: u64 = 1 << 63;
 const FIRST_CAPACITY: usize = 64;
 /// Joins that wait for memory together.
 const AT_ONCE: usize = 64;
+/// The processor looks this many joins ahead by itself.
+const UNAIDED: usize = 8;
 
 /// The store has no room in this table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -236,18 +238,21 @@ impl Store {
 
     /// Adds the id of the node for each four children. Nearly all of the engine's time would go on waiting for memory,
     /// so many buckets are asked for at once, and then the nodes that they point to.
-    #[inline(always)]
+    // As a function of its own, it keeps the table's fields in registers.
+    #[inline(never)]
     pub fn join_all(&self, cursors: &mut Cursors, children: &[Id], ids: &mut Vec<Id>) -> Result<(), Full> {
         let nodes = &self.tables[0];
         let (all, start) = (children.as_chunks::<4>().0, ids.len());
-        all.iter().take(AT_ONCE).for_each(|&children| nodes.prefetch(hash_children(children)));
-        ids.extend(all.iter().enumerate().map(|(at, &children)| {
+        if all.len() > UNAIDED {
+            all.iter().take(AT_ONCE).for_each(|&children| nodes.prefetch(hash_children(children)));
+        }
+        ids.resize(start + all.len(), EMPTY);
+        for (at, (id, &children)) in ids[start..].iter_mut().zip(all).enumerate() {
             all.get(at + AT_ONCE).into_iter().for_each(|&later| nodes.prefetch(hash_children(later)));
             let guess = nodes.guess(hash_children(children));
-            let guess = std::hint::select_unpredictable(children == [EMPTY; 4], EMPTY, guess);
-            self.prefetch_node(guess);
-            guess
-        }));
+            *id = std::hint::select_unpredictable(children == [EMPTY; 4], EMPTY, guess);
+            self.prefetch_node(*id);
+        }
         for (ids, all) in ids[start..].chunks_mut(64).zip(all.chunks(64)) {
             let is_wrong = |at: usize| u64::from(self.children(ids[at]) != all[at]) << at;
             let mut wrong = (0..ids.len().min(all.len())).fold(0, |wrong, at| wrong | is_wrong(at));
@@ -260,7 +265,19 @@ impl Store {
         Ok(())
     }
 
-    /// Likewise for leaves, whose planes follow each other.
+    /// Adds the stored result of each node, and returns the highest.
+    #[inline(never)]
+    pub fn results(&self, ids: &[Id], span: Span, results: &mut Vec<Id>) -> Id {
+        let (start, mut highest) = (results.len(), 0);
+        results.resize(start + ids.len(), EMPTY);
+        for (result, &id) in results[start..].iter_mut().zip(ids) {
+            *result = self.node(id).result(span);
+            highest = highest.max(*result);
+        }
+        highest
+    }
+
+    /// Adds the id of each leaf, whose planes follow each other.
     #[inline(always)]
     pub fn leaves(&self, cursors: &mut Cursors, planes: &[Plane], ids: &mut Vec<Id>) -> Result<(), Full> {
         let (table, all) = (&self.tables[1], planes.chunks_exact(self.plane_count()));
