@@ -220,3 +220,9 @@ pub struct Pictures {
     pub minimap: Option<Inset>,
     pub magnifier: Option<Inset>,
 }
+
+impl Pictures {
+    pub fn are_adapting(&self) -> bool {
+        self.main.is_adapting() || self.minimap.iter().chain(&self.magnifier).any(|inset| inset.picture.is_adapting())
+    }
+}

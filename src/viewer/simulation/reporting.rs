@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use super::pacer::Speedometer;
 use super::painter::Painter;
 use super::player::Player;
-use super::protocol::{Event, PaintRequest, Report};
+use super::protocol::{Event, PaintRequest, Pictures, Report};
 use super::schedule::{Need, Schedule};
 use super::status::{RunState, Status};
 use crate::engine::Summary;
@@ -172,7 +172,7 @@ impl Reporter {
             redo: player.history.label(Direction::Redo, player.place()),
             edited: timeline.is_unsaved(),
         };
-        let is_adapting = pictures.as_ref().is_some_and(|pictures| pictures.main.is_adapting());
+        let is_adapting = pictures.as_ref().is_some_and(Pictures::are_adapting);
         self.outbox.send(Event::Report(Box::new(Report { status, done: (!pause_first).then_some(done), pictures })));
         (self.unseen, self.was_moving) = (true, moving);
         if pause_first {

@@ -161,3 +161,19 @@ fn activity_is_right_in_the_first_picture_after_a_jump_or_a_change_of_mode() {
         assert_eq!(viewer.status().generation, 3000);
     }
 }
+
+#[test]
+fn the_minimap_finishes_adapting_while_paused_although_the_view_has_no_need_to() {
+    let mut viewer = Viewer::for_tests();
+    let recipe = SoupRecipe {
+        symmetry: Default::default(),
+        size: [1024; 2],
+        density: 0.5,
+        seed: Some(1),
+        rule: Rule::default(),
+    };
+    viewer.act([Action::NewSoup(recipe), Action::GoToGeneration(0), Action::SetZoom(4.0), Action::GoToGeneration(500)]);
+    viewer.wait_until(|viewer| {
+        viewer.minimap().is_some_and(|inset| inset.picture.generation() == 500 && !inset.picture.is_adapting())
+    });
+}
