@@ -43,7 +43,7 @@ use self::intent::{Intent, Layout};
 use self::panels::Panels;
 use self::viewport::Viewport;
 use crate::theme::Theme;
-use crate::viewer::{Action, Item, Setting, Viewer};
+use crate::viewer::{Action, Answer, Item, Setting, Viewer};
 
 /// The population graph's name among the settings' open panels.
 const GRAPH: &str = "graph";
@@ -183,6 +183,7 @@ impl Interface {
                         | Action::NewSoup(_)
                         | Action::NewEmpty
                         | Action::NewTab
+                        | Action::Answer(Answer::Recover)
                         | Action::Press(..)
                 );
                 vec![Output::Act(action)]

@@ -14,13 +14,21 @@ const GLANCE: u64 = 24;
 
 /// It takes no GPU, and no time to start.
 pub fn universe(pattern: &Pattern) -> Result<Universe, EngineError> {
-    Universe::new(pattern, &Options::default().with_engine(EngineKind::Cpu).with_memory(MEMORY))
+    Universe::new(pattern, &Options::default().with_engine(EngineKind::Cpu).with_memory(MEMORY)).map_err(explained)
+}
+
+/// `--memory` does not raise this budget, so the usual advice would be wrong.
+fn explained(error: EngineError) -> EngineError {
+    match error {
+        EngineError::MemoryBudget { .. } => EngineError::TooLarge("that is too many cells; select fewer".into()),
+        other => other,
+    }
 }
 
 /// What the cells become when they are alone on the plane.
 pub fn advanced(pattern: &Pattern, generations: u64) -> Result<Pattern, EngineError> {
     let mut universe = universe(&Pattern { rule: pattern.rule.with_topology(Topology::UNBOUNDED), ..pattern.clone() })?;
-    universe.advance(generations)?;
+    universe.advance(generations).map_err(explained)?;
     universe.snapshot()
 }
 
@@ -38,7 +46,7 @@ pub fn period_within(pattern: &Pattern, area: Rect, progress: &Progress) -> Resu
         let glance = Rect::spanning(corner, corner).grown(GLANCE / 2).intersection(&area).unwrap_or(area);
         let glimpse = start.clipped(glance);
         for period in 1..=stretch {
-            universe.advance_watched(1, &Progress::default())?;
+            universe.advance_watched(1, &Progress::default()).map_err(explained)?;
             progress.report(stretch + period, 2 * LONGEST_PERIOD);
             if progress.is_cancelled() {
                 return Err(EngineError::Cancelled);

@@ -36,6 +36,8 @@ pub fn create_window(event_loop: &ActiveEventLoop, wanted: [u32; 2]) -> Result<A
     // This is X11's class and Wayland's app id, which tie the window to its .desktop file.
     #[cfg(target_os = "linux")]
     let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "lifescope", "lifescope");
+    #[cfg(windows)]
+    let attributes = winit::platform::windows::WindowAttributesExtWindows::with_taskbar_icon(attributes, icon());
     Ok(Arc::new(event_loop.create_window(attributes)?))
 }
 

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::life::About;
-use crate::viewer::{Figure, Setting, Speed};
+use crate::viewer::{Figure, Setting, SoupRecipe, Speed};
 
 const GUN: Item = Item::BuiltIn("Gosper glider gun");
 
