@@ -40,7 +40,9 @@ pub struct Upkeep {
 
 impl Upkeep {
     pub fn after_growth(store: &Store, table: Full) -> Self {
-        let passes = vec![(Pass::FillIndex, table, 0..store.tables[table as usize].end())];
+        let grown = &store.tables[table as usize];
+        // It is clear already, but a fresh page that is read before it is written faults twice, and stops every core.
+        let passes = vec![(Pass::FillIndex, table, 0..grown.end()), (Pass::ClearIndex, table, 0..grown.capacity())];
         Self { candidates: [0..0, 0..0], counts: [0; 2], waiting: Vec::new(), live: Default::default(), passes }
     }
 
