@@ -195,20 +195,23 @@ fn any_number_of_threads_gives_the_same_cells_in_any_memory() {
     for (seed, rule) in (0..).zip(rules) {
         let (rng, rule) = (&mut Rng::with_seed(seed), rule.parse::<Rule>().unwrap());
         let cells: Cells = random_grid(rng, &rule, Rect::centred(400, 300)).into_iter().collect();
-        let after = |threads: usize, memory: u64, slice: Duration| {
+        // One thread with no deadline never reads the clock, so what it finds is the same on any machine.
+        let (mut alone, mut widest) = (hashlife(&cells, &rule, 0, ROOMY).unwrap(), 0);
+        alone.set_threads(1);
+        for generations in [8, 16, 32, 19] {
+            advance(&mut alone, generations, Duration::MAX).unwrap();
+            widest = widest.max(alone.useful_threads());
+        }
+        assert!(widest > 1, "{rule} has no work to share");
+        for (threads, memory, slice) in [(2, ROOMY, 100), (16, ROOMY, 1), (16, 8 << 20, 2), (64, 16 << 20, 100)] {
             let mut engine = hashlife(&cells, &rule, 0, memory).unwrap();
             engine.set_threads(threads);
-            let mut widest = 0;
             while engine.generation() < 75 {
-                engine.work(75 - engine.generation(), slice).unwrap();
-                widest = widest.max(engine.useful_threads());
+                // Otherwise the clock would decide whether the other threads are woken.
+                engine.width = WORTH_SHARING;
+                engine.work(75 - engine.generation(), Duration::from_millis(slice)).unwrap();
             }
-            assert!(threads == 1 || widest > 1, "{rule} was never shared");
-            everything(&engine)
-        };
-        let alone = after(1, ROOMY, Duration::MAX);
-        for (threads, memory, slice) in [(2, ROOMY, 100), (16, ROOMY, 1), (16, 8 << 20, 2), (64, 16 << 20, 100)] {
-            assert!(after(threads, memory, Duration::from_millis(slice)) == alone, "{rule}, {threads} threads");
+            assert!(everything(&engine) == everything(&alone), "{rule}, {threads} threads");
         }
     }
 }
