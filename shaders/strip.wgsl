@@ -33,9 +33,9 @@ fn strip_number(group: u32, lane: u32) -> u32 {
 }
 
 // Says whether there is a strip with this number. A wide one has both halves.
-fn find_strip(number: u32, is_wide: bool) -> bool {
+fn find_strip(number: u32, spans_tile: bool) -> bool {
     if slice.unlisted != 0u {
-        return find_unlisted_strip(number, is_wide);
+        return find_unlisted_strip(number, spans_tile);
     }
     let dispatch = dispatches[slice.dispatch];
     if number >= dispatch.strips {
@@ -44,15 +44,15 @@ fn find_strip(number: u32, is_wide: bool) -> bool {
     // See `pack_strip` in schedule.wgsl.
     let strip = strips[select(arrayLength(&strips) - dispatch.strips + number, number, number < dispatch.tall_strips)];
     slot = strip >> 13u;
-    half = select(i32(strip >> 12u) & 1, 0, is_wide);
+    half = select(i32(strip >> 12u) & 1, 0, spans_tile);
     first_row = i32((strip >> 6u) & 63u) * 4;
     row_count = ((strip & 63u) + 1u) * 4u;
     return true;
 }
 
 // Every row of every tile is stepped, so this does the little else that schedule.wgsl would have done.
-fn find_unlisted_strip(number: u32, is_wide: bool) -> bool {
-    let half_bits = select(1u, 0u, is_wide);
+fn find_unlisted_strip(number: u32, spans_tile: bool) -> bool {
+    let half_bits = select(1u, 0u, spans_tile);
     let top = (number >> half_bits) * slice.strip_rows;
     let tile = top / u32(TILE);
     if tile >= slice.end_slot {
@@ -73,10 +73,10 @@ fn find_unlisted_strip(number: u32, is_wide: bool) -> bool {
 }
 
 // The bands with changes anywhere in the strip, near its west end, and near its east end.
-fn report_changes(bands: vec3u, is_wide: bool) {
+fn report_changes(bands: vec3u, spans_tile: bool) {
     if bands.x != 0u {
         atomicOr(&changes[slot].anywhere, bands.x);
         atomicOr(&changes[slot].near_west, select(0u, bands.y, half == 0));
-        atomicOr(&changes[slot].near_east, select(0u, bands.z, is_wide || half == 1));
+        atomicOr(&changes[slot].near_east, select(0u, bands.z, spans_tile || half == 1));
     }
 }

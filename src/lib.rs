@@ -1,6 +1,6 @@
 //! Conway's Game of Life and its relatives, on the GPU: the library behind the `lifescope` program.
 //!
-//! Load a [`Pattern`], run it in a [`Universe`], and take a snapshot to inspect or save.
+//! Load or build a [`Pattern`], run and edit it in a [`Universe`], and take a snapshot to inspect or save.
 //!
 //! ```
 //! use lifescope::{Options, Pattern, Universe};
@@ -12,82 +12,52 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The items here keep working in every later release. Everything else is private.
+//! The items here keep working in every later release. Everything else is private. With `default-features = false`,
+//! the window and the command line are left out.
 
 #![warn(missing_docs)]
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports, reason = "only the app draws and tunes"))]
 
-// The module map. Each module uses only those above it; the blank lines keep them in this order.
+// The module map. All of these use `lifescope_core`, and each uses only those above it.
 
-/// Saving that never leaves half a file.
-mod atomic_file;
-/// The number of threads.
-mod cores;
-/// Where the user's files are kept, and Golly's.
-mod folders;
-/// Watching and cancelling long work.
-mod progress;
-/// Making text from files safe to show.
-mod text;
-
-/// Rules, topologies, coordinates, cells, and the naive reference step.
-mod life;
-
-/// Reading and writing pattern files.
-mod formats;
-
-/// What every engine does.
-mod engine;
-/// Which tiles of a grid exist, and which touch.
-mod tiles;
-
-/// The native engine, on tiles.
-mod cpu;
-/// The engine for long jumps.
-mod hashlife;
-/// The built-in patterns.
-mod library;
-
-/// The objects in a universe, and the copies of a pattern.
-mod census;
-
-/// Still life, oscillator or spaceship.
-mod identify;
-
-/// The mapping between cells and pixels.
-mod camera;
 /// Colours.
 mod theme;
 
 /// The GPU engine, and drawing.
 mod gpu;
 
-/// One face over the engines, and the choice between them.
-mod universe;
+/// The library's `Universe`.
+mod api;
 
 /// PNG and GIF.
+#[cfg(feature = "app")]
 mod export;
 
-/// All that the window does, with no window: actions, the simulation thread, history and storage.
+/// All that the window does, with no window: actions, tabs, their simulation threads, and storage.
+#[cfg(feature = "app")]
 mod viewer;
 
 /// The egui controls and the command table.
+#[cfg(feature = "app")]
 mod ui;
 
 /// winit, the surface, drops, dialogs and the clipboard.
+#[cfg(feature = "app")]
 mod window;
 
 /// The standard workloads.
+#[cfg(feature = "app")]
 mod bench;
 
 /// The subcommands.
+#[cfg(feature = "app")]
 mod cli;
 
-pub use census::{Census, ObjectCount, census};
+pub use api::{Options, Universe};
+#[cfg(feature = "app")]
 #[doc(hidden)]
 pub use cli::main as command_line;
-pub use engine::EngineKind as Engine;
-pub use formats::{ReadError, WriteError};
-pub use life::{EngineError, Pattern, Point, Rect, Rule, RuleError};
-/// Populations can pass 64 bits.
-pub use num_bigint::BigUint;
-pub use universe::{Options, Universe};
+pub use lifescope_core::{
+    BigUint, Census, Engine, EngineError, ObjectCount, Pattern, Point, ReadError, Rect, Rule, RuleError, WriteError,
+    census,
+};

@@ -2,9 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
+use lifescope_core::life::{Automaton, Icons, Ink, StateColours};
 use serde::{Deserialize, Serialize};
-
-use crate::life::{Automaton, Icons, Ink, StateColours};
 
 const BUILT_IN: [&str; 6] = [
     include_str!("../assets/themes/abyss.toml"),
@@ -159,7 +158,8 @@ impl Theme {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "app", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum ColourMode {
     /// Live cells in one colour; zoomed out, by density
@@ -181,7 +181,7 @@ pub struct Style {
     pub true_colours: bool,
     /// Show a rule's icons when cells are large.
     pub icons: bool,
-    /// Of the view from afar, from -100 to 100.
+    /// The brightness of the view from afar, from -100 to 100.
     pub brightness: i8,
 }
 

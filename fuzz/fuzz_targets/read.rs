@@ -1,21 +1,7 @@
 //! Any bytes are either refused with a clean message, or give a pattern or a rule that survives being written.
 #![no_main]
-#![allow(unused, reason = "whole modules of the main crate are included, and only their readers and writers are used")]
 
-#[path = "../../src/atomic_file.rs"]
-mod atomic_file;
-#[path = "../../src/folders.rs"]
-mod folders;
-#[path = "../../src/formats/mod.rs"]
-mod formats;
-#[path = "../../src/life/mod.rs"]
-mod life;
-#[path = "../../src/progress.rs"]
-mod progress;
-#[path = "../../src/text.rs"]
-mod text;
-
-use life::{Pattern, Rule};
+use lifescope_core::{Pattern, Rule, formats};
 
 /// Writing more than this only slows the search.
 const MOST_CELLS_WRITTEN: u32 = 2000;

@@ -2,10 +2,11 @@
 
 use std::ffi::OsString;
 
+use lifescope_core::life::Start;
+use lifescope_core::universe::{Options, Universe};
+
 use super::stepping::{STANDARD, SoupRun};
 use super::{Bench, BenchError, Row, child};
-use crate::life::Start;
-use crate::universe::{Options, Universe};
 
 const ASH_GENERATION: u64 = 20_000;
 

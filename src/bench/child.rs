@@ -17,13 +17,13 @@ pub fn run(command: &mut Command) -> Result<(f64, Finished), BenchError> {
     let began = Instant::now();
     let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     let (status_file, (running, ended)) = (format!("/proc/{}/status", child.id()), mpsc::channel::<()>());
-    let watcher = std::thread::spawn(move || {
+    let watcher = lifescope_core::threads::spawn("memory watcher", move || {
         let mut peak = None;
         while ended.recv_timeout(Duration::from_millis(10)) == Err(mpsc::RecvTimeoutError::Timeout) {
             peak = peak.max(peak_bytes(&status_file));
         }
         peak
-    });
+    })?;
     let (result, seconds) = (child.wait_with_output()?, began.elapsed().as_secs_f64());
     drop(running);
     let [output, errors] = [&result.stdout, &result.stderr].map(|bytes| String::from_utf8_lossy(bytes).into_owned());

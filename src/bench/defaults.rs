@@ -2,9 +2,10 @@
 
 use std::ffi::OsString;
 
+use lifescope_core::life::Pattern;
+
 use super::stepping::{STANDARD, SoupRun};
 use super::{Bench, BenchError, Row};
-use crate::life::Pattern;
 
 /// Files of Golly's collection that are small, thin or bounded, with the algorithm that is Golly's best for each.
 const SMALL: [(&str, u64, &str); 4] = [

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use lifescope_core::life::{Pattern, Topology};
+
 use super::child::{self, Finished};
 use super::{Bench, BenchError};
-use crate::life::{Pattern, Topology};
 
 #[derive(Clone)]
 pub struct Golly {

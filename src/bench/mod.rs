@@ -14,13 +14,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use lifescope_core::formats::{self, ReadError, WriteError};
+use lifescope_core::life::{EngineError, Pattern};
+use lifescope_core::progress::Progress;
+
 use self::golly::Golly;
 pub use self::row::Row;
 pub use self::window::{WindowRun, measure_window};
-use crate::formats::{self, ReadError, WriteError};
 use crate::gpu::{AdapterChoice, Gpu};
-use crate::life::{EngineError, Pattern};
-use crate::progress::Progress;
 
 /// A quick workload is noisy, so it is tried again and again for this long a repeat.
 const PATIENCE: Duration = Duration::from_millis(1500);

@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use lifescope_core::engine::Engine;
+use lifescope_core::life::{Cells, CellsBuilder, Edit, EngineError, Pattern, Point, Rule, Soup, Start};
+
 use super::{Bench, BenchError, Row};
-use crate::engine::Engine;
 use crate::gpu::GpuEngine;
-use crate::life::{Cells, CellsBuilder, Edit, EngineError, Pattern, Point, Rule, Soup, Start};
 
 const QUICKLIFE: &str = "bgolly QuickLife on the plane";
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];

@@ -1,11 +1,11 @@
 //! Frame times in the real window. Each run has a process of its own, so that its first frame is a true start.
 
+use lifescope_core::life::Start;
 use serde::{Deserialize, Serialize};
 
 use super::stepping::{STANDARD, SoupRun};
 use super::{Bench, BenchError, Row, child};
-use crate::life::Start;
-use crate::universe::Options;
+use crate::gpu::AdapterChoice;
 use crate::viewer::Source;
 use crate::window::{self, Launch, Script};
 
@@ -31,14 +31,14 @@ const STILL: SoupRun = SoupRun { size: [16_384; 2], ..STANDARD };
 const ROAM: SoupRun = SoupRun { size: [32_768; 2], ..STANDARD };
 
 /// What the process of one run does.
-pub fn measure_window(run: WindowRun, options: Options) -> Result<WindowFigures, BenchError> {
+pub fn measure_window(run: WindowRun, adapter: AdapterChoice) -> Result<WindowFigures, BenchError> {
     let torus = |run: SoupRun| run.on("T").map(|rule| Source::Start(Start::Soup { soup: run.soup(), rule }));
     let (source, script, seconds) = match run {
         WindowRun::Start => (Source::DefaultSoup, Script::Still, 1.0),
         WindowRun::Still => (torus(STILL)?, Script::Still, STILL_SECONDS),
         WindowRun::Roam => (torus(ROAM)?, Script::Roam, ROAM_SECONDS),
     };
-    let launch = Launch { source, rule_folders: Vec::new(), paused: false, options, native_wayland: false };
+    let launch = Launch { source, adapter, ..Launch::default() };
     let window::Measurement { first_frame_seconds, frame_seconds, generations_per_second, pause_seconds } =
         window::measure(launch, script, seconds).map_err(|error| BenchError::Failed(error.to_string()))?;
     Ok(WindowFigures { first_frame_seconds, frame_seconds, generations_per_second, pause_seconds })

@@ -7,7 +7,6 @@ use super::engine::AdapterArguments;
 use super::{Outcome, console};
 use crate::bench::{self, Bench, Group, Row, WindowRun};
 use crate::gpu::{Gpu, adapter};
-use crate::universe::Options;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -30,10 +29,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Outcome {
     let choice = arguments.adapter.choice();
     if let Some(run) = arguments.window_run {
-        return console::print_json(&json!(bench::measure_window(
-            run,
-            Options { adapter: choice, ..Options::default() }
-        )?));
+        return console::print_json(&json!(bench::measure_window(run, choice)?));
     }
     let gpu = Gpu::headless(&choice)?;
     gpu.take_warnings().iter().for_each(console::warn);

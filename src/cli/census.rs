@@ -1,14 +1,15 @@
 //! `lifescope census`: the objects in a universe.
 
 use clap::Args;
+use lifescope_core::census::{Census, ObjectCount, Places};
+use lifescope_core::life::{Pattern, Point, Start};
+use lifescope_core::session::requests::{Settle, Snapshot, Step};
+use lifescope_core::text::grouped;
 use serde_json::{Value, json};
 
 use super::engine::{self, EngineArguments};
 use super::source::SourceArguments;
 use super::{Outcome, console, values};
-use crate::census::{Census, ObjectCount, Places};
-use crate::life::{Pattern, Point, Start};
-use crate::text::grouped;
 
 #[derive(Args)]
 #[command(group = SourceArguments::required())]
@@ -52,18 +53,14 @@ pub fn execute(arguments: &Arguments) -> Outcome {
 }
 
 fn settle(start: &Start, arguments: &Arguments) -> Outcome<(Pattern, bool)> {
-    let mut universe = engine::start(start, &arguments.engine.options())?;
-    let ran = console::with_progress("Settling", |progress| {
-        universe.advance_watched(arguments.generations, progress)?;
-        universe.settle(arguments.settle_limit, progress)
-    });
-    let has_settled = ran == Ok(true);
-    engine::explain(&mut universe, ran.map(drop))?;
+    let mut session = engine::start(start, &arguments.engine.options())?;
+    engine::run(&mut session, "Running", Step(arguments.generations.into()))?;
+    let has_settled = engine::run(&mut session, "Settling", Settle::within(arguments.settle_limit))?;
     if !has_settled {
         let limit = grouped(&arguments.settle_limit);
         console::warn(format!("it has not settled in {limit} generations; --settle-limit allows more"));
     }
-    Ok((universe.snapshot()?, has_settled))
+    Ok((session.request(Snapshot)?, has_settled))
 }
 
 pub fn objects_json(census: &Census) -> Vec<Value> {

@@ -6,12 +6,12 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use lifescope_core::life::Rect;
+use lifescope_core::progress::Progress;
+use lifescope_core::text::{grouped, printable};
 use serde_json::{Number, Value, json};
 
 use super::Outcome;
-use crate::life::Rect;
-use crate::progress::Progress;
-use crate::text::{grouped, printable};
 
 /// Work that ends sooner than this shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(400);
@@ -67,23 +67,26 @@ pub fn with_progress<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) 
     if !io::stderr().is_terminal() {
         return work(&progress);
     }
-    std::thread::scope(|scope| {
-        let (_working, finished) = mpsc::channel::<()>();
-        let progress = &progress;
-        scope.spawn(move || {
-            let still_working = |wait| finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
-            if still_working(BAR_DELAY) {
-                let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%  {elapsed}, {eta} left");
-                let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
-                let bar = ProgressBar::new(BAR_STEPS).with_style(style).with_message(label);
-                while still_working(BAR_REFRESH) {
-                    bar.set_position((progress.fraction() * BAR_STEPS as f32) as u64);
-                }
-                bar.finish_and_clear();
-            }
-        });
-        work(progress)
-    })
+    let ((working, finished), watched) = (mpsc::channel(), progress.clone());
+    let bar = lifescope_core::threads::spawn("progress bar", move || show_bar(label, &watched, &finished));
+    let result = work(&progress);
+    drop(working);
+    // The bar must be off the screen before anything else is printed.
+    _ = bar.map(std::thread::JoinHandle::join);
+    result
+}
+
+fn show_bar(label: &'static str, progress: &Progress, finished: &mpsc::Receiver<()>) {
+    let still_working = |wait| finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
+    if still_working(BAR_DELAY) {
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%  {elapsed}, {eta} left");
+        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::new(BAR_STEPS).with_style(style).with_message(label);
+        while still_working(BAR_REFRESH) {
+            bar.set_position((progress.fraction() * BAR_STEPS as f32) as u64);
+        }
+        bar.finish_and_clear();
+    }
 }
 
 /// An integer of any size, as a JSON number.

@@ -2,13 +2,13 @@
 
 use bytesize::ByteSize;
 use clap::Args;
+use lifescope_core::engine::Engine;
+use lifescope_core::life::{Rect, Rule, Soup, Topology, reference};
+use lifescope_core::text::{grouped, printable};
 
 use super::engine::AdapterArguments;
 use super::{Outcome, console};
-use crate::engine::Engine;
 use crate::gpu::{AdapterChoice, Gpu, GpuEngine, adapter};
-use crate::life::{Rect, Rule, Soup, Topology, reference};
-use crate::text::{grouped, printable};
 
 /// Between them these use every kind of kernel, edge and plane.
 const SELF_TESTS: [&str; 8] = [

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
+use lifescope_core::census::find;
+use lifescope_core::text::grouped;
 use serde_json::json;
 
 use super::engine::{self, EngineArguments};
 use super::source::SourceArguments;
 use super::{Outcome, console, values};
-use crate::census::find;
-use crate::text::grouped;
 
 const MOST_PLACES: usize = 10_000;
 

@@ -1,12 +1,12 @@
 //! `lifescope identify`: still life, oscillator or spaceship.
 
 use clap::Args;
+use lifescope_core::identify::{constituents, identify};
 use serde_json::json;
 
 use super::engine::EngineArguments;
 use super::source::{self, SourceArguments};
 use super::{Outcome, console};
-use crate::identify::{constituents, identify};
 
 #[derive(Args)]
 #[command(group = SourceArguments::required())]

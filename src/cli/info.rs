@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
+use lifescope_core::formats::Loaded;
+use lifescope_core::text::grouped;
 use serde_json::json;
 
 use super::source::ReadArguments;
 use super::{Outcome, console};
-use crate::formats::Loaded;
-use crate::text::grouped;
 
 #[derive(Args)]
 pub struct Arguments {

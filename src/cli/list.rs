@@ -1,10 +1,10 @@
 //! `lifescope list`: the names that SOURCE and `--rule` accept.
 
 use clap::{Args, ValueEnum};
+use lifescope_core::text::printable;
+use lifescope_core::{library, life};
 
 use super::{Outcome, console};
-use crate::text::printable;
-use crate::{library, life};
 
 #[derive(Args)]
 pub struct Arguments {

@@ -33,6 +33,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
         rule_folders,
         paused: arguments.paused,
         options,
+        adapter: arguments.engine.adapter.choice(),
         native_wayland: arguments.wayland,
     })?)
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use crate::atomic_file;
+use lifescope_core::atomic_file;
 
 /// Must be called while there is one thread.
 pub fn prepare() {

@@ -4,17 +4,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::{Args, ValueHint};
+use lifescope_core::atomic_file;
+use lifescope_core::camera::{Camera, Position};
+use lifescope_core::life::{Point, Rect, Start};
+use lifescope_core::session::requests::{Snapshot, Step, Summarise};
+use lifescope_core::session::{Error, Session};
+use lifescope_core::universe::Options;
 
 use super::engine::{self, EngineArguments};
 use super::source::SourceArguments;
 use super::{Outcome, console, values};
-use crate::atomic_file;
-use crate::camera::{Camera, Position};
 use crate::export::{self, Film, Shot};
-use crate::gpu::Canvas;
-use crate::life::{EngineError, Point, Rect};
+use crate::gpu::{Canvas, Gpu};
 use crate::theme::{ColourMode, Style, Theme};
-use crate::universe::{Options, Universe};
 
 /// Pixels a cell that a fitted pattern gets at most.
 const CLOSEST_FIT: f64 = 32.0;
@@ -81,21 +83,18 @@ pub fn execute(arguments: &Arguments) -> Outcome {
         true_colours: arguments.true_colours,
     };
     let (start, mut options) = (arguments.source.start()?, arguments.engine.options());
-    let mut canvas = Canvas::new(&options.open_gpu()?);
-    let mut universe = engine::start(&start, &options)?;
+    let mut canvas = Canvas::new(&Gpu::of(&mut options)?);
+    let mut session = engine::start(&start, &options)?;
 
     let warm_up = export::warm_up(&style).min(arguments.generations);
-    let ran = console::with_progress("Running", |progress| {
-        universe.advance_watched(arguments.generations - warm_up, progress)
-    });
-    engine::explain(&mut universe, ran)?;
+    engine::run(&mut session, "Running", Step((arguments.generations - warm_up).into()))?;
     let filmed = film.map_or(0, |film| film.every.saturating_mul(u64::from(film.frames) - 1));
-    let shot = Shot { camera: camera(arguments, size, &mut universe, &options, [warm_up, filmed])?, style };
+    let shot = Shot { camera: camera(arguments, size, &mut session, &options, [warm_up, filmed])?, style };
     console::with_progress("Drawing", |progress| {
-        export::approach(&mut universe, &mut canvas, &shot, warm_up)?;
+        export::approach(&mut session, &mut canvas, &shot, warm_up)?;
         match &film {
-            Some(film) => export::gif(&mut universe, &mut canvas, &shot, film, path, progress),
-            None => export::png(&mut universe, &mut canvas, &shot, path, progress),
+            Some(film) => export::gif(&mut session, &mut canvas, &shot, film, path, progress),
+            None => export::png(&mut session, &mut canvas, &shot, path, progress),
         }
     })?;
     Ok(())
@@ -133,15 +132,15 @@ fn theme(name: &str) -> Outcome<Arc<Theme>> {
 fn camera(
     arguments: &Arguments,
     size: [u32; 2],
-    universe: &mut Universe,
+    session: &mut Session,
     options: &Options,
     ahead: [u64; 2],
-) -> Result<Camera, EngineError> {
-    let mut camera = Camera { hexagonal: universe.rule().automaton().is_hexagonal(), ..Camera::new(size) };
+) -> Result<Camera, Error> {
+    let mut camera = Camera::new(size).on_lattice_of(session.universe().rule());
     let centre = arguments.center.map(|cell| Position { cell, fraction: [0.5; 2] });
     if centre.is_none() || arguments.zoom.is_none() {
-        let bounds = if ahead == [0, 0] { universe.summary()?.bounds } else { scout(universe, options, ahead)? };
-        let area = bounds.or(universe.rule().topology().finite_area()).unwrap_or(Rect::centred(1, 1));
+        let bounds = if ahead == [0, 0] { session.request(Summarise)?.bounds } else { scout(session, options, ahead)? };
+        let area = bounds.or(session.universe().rule().topology().finite_area()).unwrap_or(Rect::centred(1, 1));
         // Around a given centre, the pattern and its mirror image must both fit.
         let mirrored = |cell: Point| {
             let opposite = |about: i64, side: i64| about.saturating_add(about.saturating_sub(side));
@@ -154,11 +153,11 @@ fn camera(
     Ok(Camera { centre: centre.unwrap_or(camera.centre), zoom, ..camera })
 }
 
-fn scout(universe: &mut Universe, options: &Options, ahead: [u64; 2]) -> Result<Option<Rect>, EngineError> {
-    let (mut copy, mut seen) = (Universe::new(&universe.snapshot()?, options)?, Vec::new());
+fn scout(session: &mut Session, options: &Options, ahead: [u64; 2]) -> Result<Option<Rect>, Error> {
+    let (mut copy, mut seen) = (Session::of(Start::Pattern(session.request(Snapshot)?), options, 0)?, Vec::new());
     for generations in ahead {
-        copy.advance(generations)?;
-        seen.extend(copy.summary()?.bounds);
+        copy.request(Step(generations.into()))?;
+        seen.extend(copy.request(Summarise)?.bounds);
     }
     Ok(seen.into_iter().reduce(|all, more| all.union(&more)))
 }

@@ -5,18 +5,19 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::{Args, ValueHint};
+use lifescope_core::engine::EngineKind;
+use lifescope_core::life::{EngineError, GENERATION_LIMIT, Pattern, Rect, Start};
+use lifescope_core::progress::Progress;
+use lifescope_core::session::requests::{Snapshot, Step, Summarise};
+use lifescope_core::session::{self, Session};
+use lifescope_core::text::{grouped, printable};
+use lifescope_core::{atomic_file, formats};
 use num_bigint::BigUint;
 use serde_json::json;
 
 use super::engine::{self, EngineArguments};
 use super::source::{self, SourceArguments};
 use super::{Outcome, console, values};
-use crate::engine::EngineKind;
-use crate::life::{EngineError, GENERATION_LIMIT, Pattern, Rect, Start};
-use crate::progress::Progress;
-use crate::text::{grouped, printable};
-use crate::universe::Universe;
-use crate::{atomic_file, formats};
 
 #[derive(Args)]
 #[command(group = SourceArguments::required())]
@@ -76,14 +77,14 @@ fn convert(start: &Start, arguments: &Arguments) -> Outcome<Report> {
     Ok(Report { generation, population, bounds, engine: EngineKind::HashLife, adapter: None, step_seconds: 0.0 })
 }
 
-fn advance(universe: Universe, start: &Start, arguments: &Arguments) -> Outcome<Report> {
-    if arguments.generations > GENERATION_LIMIT - universe.generation() {
+fn advance(session: Session, start: &Start, arguments: &Arguments) -> Outcome<Report> {
+    if arguments.generations > GENERATION_LIMIT - session.generation() {
         return Err(EngineError::GenerationLimit.into());
     }
-    let Some(path) = &arguments.population_csv else { return run_and_save(universe, start, arguments, None) };
+    let Some(path) = &arguments.population_csv else { return run_and_save(session, start, arguments, None) };
     // The table replaces its file last, so that a run or a save that fails leaves both files as they were.
     let report = atomic_file::write(path, |csv| {
-        run_and_save(universe, start, arguments, Some((csv, path))).map_err(Failure::Other)
+        run_and_save(session, start, arguments, Some((csv, path))).map_err(Failure::Other)
     });
     report.map_err(|failure| match failure {
         Failure::File(error) => cannot_write(path, &error).into(),
@@ -92,42 +93,42 @@ fn advance(universe: Universe, start: &Start, arguments: &Arguments) -> Outcome<
 }
 
 fn run_and_save(
-    mut universe: Universe,
+    mut session: Session,
     start: &Start,
     arguments: &Arguments,
     csv: Option<(&mut dyn Write, &Path)>,
 ) -> Outcome<Report> {
     let began = Instant::now();
     let ran = console::with_progress("Running", |progress| match csv {
-        None => Ok(universe.advance_watched(arguments.generations, progress)),
-        Some((csv, path)) => match record(&mut universe, arguments, csv, progress) {
+        None => Ok(session.request_watched(Step(arguments.generations.into()), progress).map(drop)),
+        Some((csv, path)) => match record(&mut session, arguments, csv, progress) {
             Err(Failure::File(error)) => Err(cannot_write(path, &error)),
             Err(Failure::Other(error)) => Ok(Err(error)),
             Ok(()) => Ok(Ok(())),
         },
     })?;
     let step_seconds = began.elapsed().as_secs_f64();
-    engine::explain(&mut universe, ran)?;
+    engine::explain(&mut session, ran)?;
 
-    let summary = universe.summary()?;
+    let summary = session.request(Summarise)?;
     let report = Report {
         generation: summary.generation,
         population: summary.population,
         bounds: summary.bounds,
-        engine: universe.engine(),
-        adapter: universe.adapter(),
+        engine: session.universe().engine(),
+        adapter: session.universe().adapter(),
         step_seconds,
     };
     if let Some(path) = &arguments.output {
-        let pattern = Pattern { about: source::about(start), ..universe.snapshot()? };
+        let pattern = Pattern { about: source::about(start), ..session.request(Snapshot)? };
         // The writer gets the engine's memory.
-        drop(universe);
+        drop(session);
         save(&pattern, path)?;
     }
     Ok(report)
 }
 
-/// Of the table's file, or of something else.
+/// An error in writing the table, or any other.
 enum Failure<E> {
     File(io::Error),
     Other(E),
@@ -140,21 +141,21 @@ impl<E> From<io::Error> for Failure<E> {
 }
 
 fn record(
-    universe: &mut Universe,
+    session: &mut Session,
     arguments: &Arguments,
     csv: &mut dyn Write,
     progress: &Progress,
-) -> Result<(), Failure<EngineError>> {
+) -> Result<(), Failure<session::Error>> {
     writeln!(csv, "generation,population")?;
     let mut left = arguments.generations;
     loop {
-        let summary = universe.summary().map_err(Failure::Other)?;
+        let summary = session.request(Summarise).map_err(Failure::Other)?;
         writeln!(csv, "{},{}", summary.generation, summary.population)?;
         if left == 0 {
             return Ok(csv.flush()?);
         }
         let step = left.min(arguments.every);
-        universe.advance(step).map_err(Failure::Other)?;
+        session.request(Step(step.into())).map_err(Failure::Other)?;
         left -= step;
         progress.report(arguments.generations - left, arguments.generations);
     }

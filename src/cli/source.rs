@@ -4,12 +4,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
+use lifescope_core::formats::{self, Loaded, ReadError, ReadOptions, apgcode};
+use lifescope_core::library;
+use lifescope_core::life::{About, EngineError, Finder, Pattern, Rule, RuleError, Soup, SoupSymmetry, Start, Topology};
+use lifescope_core::text::printable;
 
 use super::{Outcome, console, values};
-use crate::formats::{self, Loaded, ReadError, ReadOptions, apgcode};
-use crate::library;
-use crate::life::{About, EngineError, Finder, Pattern, Rule, RuleError, Soup, SoupSymmetry, Start, Topology};
-use crate::text::printable;
 
 /// A subcommand that needs a source says so with `#[command(group = SourceArguments::required())]`.
 #[derive(Args)]
@@ -57,7 +57,7 @@ impl RuleFolders {
         Finder { folders: self.folders.clone(), ..Finder::default() }
     }
 
-    /// On the unbounded plane, unless the text names a grid.
+    /// Reads a rule, which runs on the unbounded plane unless the text names a grid.
     pub fn parse(&self, text: &str) -> Result<Rule, RuleError> {
         Rule::parse_on(text, Topology::UNBOUNDED, &self.finder())
     }
@@ -108,7 +108,7 @@ impl ReadArguments {
         ReadOptions { rule: self.rule.clone(), entry: self.entry.clone(), finder: self.rules.finder() }
     }
 
-    /// For a second pattern, to which only the rule folders apply.
+    /// The arguments for a second pattern, to which only the rule folders apply.
     pub fn for_another(&self) -> Self {
         Self { rule: None, rules: RuleFolders { folders: self.rules.folders.clone() }, entry: None }
     }
@@ -161,9 +161,7 @@ fn with_advice(error: &ReadError, source: &Path) -> String {
 pub fn about(start: &Start) -> About {
     match start {
         Start::Pattern(pattern) => pattern.about.clone(),
-        Start::Soup { soup, .. } => {
-            About { comments: vec![soup.command_line(SoupSymmetry::default())], ..About::default() }
-        }
+        Start::Soup { soup, .. } => About { comments: vec![soup.command_line()], ..About::default() },
     }
 }
 

@@ -1,9 +1,8 @@
 //! Parsers for the values of options.
 
 use bytesize::ByteSize;
-
-use crate::life::{GENERATION_LIMIT, Point, Rect, Topology};
-use crate::text::whole_number;
+use lifescope_core::life::{GENERATION_LIMIT, Point, Rect, Topology};
+use lifescope_core::text::whole_number;
 
 /// A number of generations: `1000000`, `1,000,000`, `1e6` or `10^6`.
 pub fn generations(text: &str) -> Result<u64, String> {

@@ -7,14 +7,16 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::atomic_file;
-use crate::camera::{Camera, Pixel};
+use lifescope_core::atomic_file;
+use lifescope_core::camera::{Camera, Pixel};
+use lifescope_core::life::EngineError;
+use lifescope_core::progress::Progress;
+use lifescope_core::session::requests::Step;
+use lifescope_core::session::{self, Session};
+use lifescope_core::text::printable;
+
 use crate::gpu::{Canvas, Gpu, Presenter};
-use crate::life::EngineError;
-use crate::progress::Progress;
-use crate::text::printable;
 use crate::theme::{ColourMode, Style};
-use crate::universe::Universe;
 
 /// A picture is drawn in pieces of at most this side, so that it may be larger than any texture.
 const PIECE: u32 = 4096;
@@ -41,7 +43,7 @@ pub struct Film {
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
     #[error(transparent)]
-    Engine(#[from] EngineError),
+    Session(#[from] session::Error),
     #[error("a {format} must be from 1x1 to {most}x{most} pixels")]
     Size { format: &'static str, most: u32 },
     #[error("cannot write {path}: {cause}")]
@@ -66,8 +68,8 @@ pub fn check_size(size: [u32; 2], is_gif: bool) -> Result<(), ExportError> {
     if size.iter().all(|side| (1..=most).contains(side)) { Ok(()) } else { Err(ExportError::Size { format, most }) }
 }
 
-fn check_cancelled(progress: &Progress) -> Result<(), EngineError> {
-    if progress.is_cancelled() { Err(EngineError::Cancelled) } else { Ok(()) }
+fn check_cancelled(progress: &Progress) -> Result<(), session::Error> {
+    if progress.is_cancelled() { Err(EngineError::Cancelled.into()) } else { Ok(()) }
 }
 
 /// Generations that must be painted before the first picture, for heat and trails to build up.
@@ -77,26 +79,26 @@ pub fn warm_up(style: &Style) -> u64 {
 
 /// Advances, painting each generation unseen, so that the canvas has heat and trails to show.
 pub fn approach(
-    universe: &mut Universe,
+    session: &mut Session,
     canvas: &mut Canvas,
     shot: &Shot,
     generations: u64,
-) -> Result<(), EngineError> {
+) -> Result<(), session::Error> {
     for _ in 0..generations {
-        universe.paint(canvas, &shot.camera, &shot.style)?;
-        universe.advance(1)?;
+        canvas.paint(session, &shot.camera, &shot.style)?;
+        session.request(Step(1))?;
     }
     Ok(())
 }
 
 /// Rows of RGBA pixels.
 fn pixels(
-    universe: &mut Universe,
+    session: &mut Session,
     canvas: &mut Canvas,
     presenter: &Presenter,
     shot: &Shot,
-) -> Result<Vec<u8>, EngineError> {
-    presenter.capture(&shot.camera, &shot.style, &universe.paint(canvas, &shot.camera, &shot.style)?)
+) -> Result<Vec<u8>, session::Error> {
+    Ok(presenter.capture(&shot.camera, &shot.style, &canvas.paint(session, &shot.camera, &shot.style)?)?)
 }
 
 fn presenter(gpu: &Arc<Gpu>) -> Presenter {
@@ -105,7 +107,7 @@ fn presenter(gpu: &Arc<Gpu>) -> Presenter {
 
 /// Writes the present generation, with whatever heat and trails `canvas` holds.
 pub fn png(
-    universe: &mut Universe,
+    session: &mut Session,
     canvas: &mut Canvas,
     shot: &Shot,
     path: &Path,
@@ -117,11 +119,7 @@ pub fn png(
     let piece_rows = (PIECE * PIECE / width).min(PIECE);
     // All the pieces get the exposure of one in the middle.
     let mut meter = canvas.borrowing_memory();
-    universe.paint(
-        &mut meter,
-        &Camera { size: shot.camera.size.map(|side| side.min(PIECE)), ..shot.camera },
-        &shot.style,
-    )?;
+    meter.paint(session, &Camera { size: shot.camera.size.map(|side| side.min(PIECE)), ..shot.camera }, &shot.style)?;
     write(path, |file| {
         let mut encoder = png::Encoder::new(file, width, height);
         encoder.set_color(png::ColorType::Rgb);
@@ -136,7 +134,7 @@ pub fn png(
                 let camera = Camera { centre: shot.camera.position_at(Pixel(middle)), size, ..shot.camera };
                 // Each piece starts from the same memory, and leaves the view's own as it was.
                 let piece =
-                    pixels(universe, &mut canvas.for_piece(&meter), &presenter, &Shot { camera, ..shot.clone() })?;
+                    pixels(session, &mut canvas.for_piece(&meter), &presenter, &Shot { camera, ..shot.clone() })?;
                 for (row, part) in rows.iter_mut().zip(piece.chunks(size[0] as usize * 4)) {
                     row.extend(part.chunks(4).flat_map(|pixel| &pixel[..3]));
                 }
@@ -151,7 +149,7 @@ pub fn png(
 
 /// Writes an endless animation that starts at the present generation, and leaves the universe at the last frame's.
 pub fn gif(
-    universe: &mut Universe,
+    session: &mut Session,
     canvas: &mut Canvas,
     shot: &Shot,
     film: &Film,
@@ -166,14 +164,10 @@ pub fn gif(
         let mut encoder = gif::Encoder::new(file, width, height, &[]).map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
         for index in 0..film.frames {
-            let mut remaining = if index == 0 { 0 } else { film.every };
-            check_cancelled(progress)?;
-            while remaining > 0 {
-                remaining -= universe.work(remaining, std::time::Duration::from_millis(50))?;
-                check_cancelled(progress)?;
-            }
+            let generations = if index == 0 { 0 } else { film.every };
+            session.request_watched(Step(generations.into()), &progress.part())?;
             let mut frame =
-                gif::Frame::from_rgba_speed(width, height, &mut pixels(universe, canvas, &presenter, shot)?, 10);
+                gif::Frame::from_rgba_speed(width, height, &mut pixels(session, canvas, &presenter, shot)?, 10);
             frame.delay = delay;
             encoder.write_frame(&frame).map_err(io::Error::other)?;
             progress.report(u64::from(index) + 1, film.frames.into());

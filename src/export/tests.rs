@@ -1,14 +1,15 @@
 //! Image tests: what the render passes draw, near and far, in each colour mode.
 
 use image::{AnimationDecoder, RgbImage};
+use lifescope_core::camera::Position;
+use lifescope_core::engine::EngineKind;
+use lifescope_core::life::{Cells, Edit, Pattern, Point, Rect, Soup, Start};
+use lifescope_core::session::requests::Summarise;
+use lifescope_core::universe::Options;
 
 use super::*;
-use crate::camera::Position;
-use crate::engine::EngineKind;
 use crate::gpu::AdapterChoice;
-use crate::life::{Cells, Edit, Pattern, Point, Rect, Soup, Start};
 use crate::theme::Colour;
-use crate::universe::Options;
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 const BLOCK: [(i64, i64); 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
@@ -19,7 +20,7 @@ fn placed(shape: &[(i64, i64)], x: i64, y: i64) -> Cells {
 }
 
 struct Stage {
-    universe: Universe,
+    session: Session,
     canvas: Canvas,
     shot: Shot,
 }
@@ -30,7 +31,7 @@ impl Stage {
         let style = Style { grid_lines: false, ..Style::default() };
         Self {
             canvas: Canvas::new(&gpu),
-            universe: Universe::start(&start, &Options { engine, gpu: Some(gpu), ..Options::default() }).unwrap(),
+            session: Session::of(start, &Options { engine, gpu: Some(gpu), ..Options::default() }, 0).unwrap(),
             shot: Shot { camera: Camera { zoom, ..Camera::new(SIZE) }, style },
         }
     }
@@ -41,14 +42,14 @@ impl Stage {
 
     fn run(&mut self, mode: ColourMode, generations: u64) -> RgbImage {
         self.shot.style.mode = mode;
-        approach(&mut self.universe, &mut self.canvas, &self.shot, generations).unwrap();
+        approach(&mut self.session, &mut self.canvas, &self.shot, generations).unwrap();
         self.picture()
     }
 
     fn picture(&mut self) -> RgbImage {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("view.png");
-        png(&mut self.universe, &mut self.canvas, &self.shot, &path, &Progress::default()).unwrap();
+        png(&mut self.session, &mut self.canvas, &self.shot, &path, &Progress::default()).unwrap();
         image::open(path).unwrap().to_rgb8()
     }
 
@@ -177,8 +178,8 @@ fn close_up_a_glider_glows_while_a_block_and_a_blinker_do_not() {
 
     // A window that drops frames takes uneven steps.
     for step in [2, 1, 3, 2, 2, 1, 1] {
-        stage.universe.paint(&mut stage.canvas, &stage.shot.camera, &stage.shot.style).unwrap();
-        stage.universe.advance(step).unwrap();
+        stage.canvas.paint(&mut stage.session, &stage.shot.camera, &stage.shot.style).unwrap();
+        stage.session.request(Step(step.into())).unwrap();
     }
     let image = stage.picture();
     assert_eq!(stage.colour_of(&image, -9, 8), theme().settled);
@@ -216,7 +217,7 @@ fn each_state_of_a_multi_state_rule_has_its_own_colour() {
             Stage::new((1..states).map(|state| (Point::new(i64::from(state) - 20, 0), state)).collect(), rule, 4.0);
         let image = stage.picture();
         for state in 0..states {
-            let expected = theme().colour(stage.universe.rule().automaton().colour(state));
+            let expected = theme().colour(stage.session.universe().rule().automaton().colour(state));
             assert_eq!(stage.colour_of(&image, i64::from(state) - 20, 0), expected, "{rule}, state {state}");
         }
     }
@@ -259,7 +260,7 @@ fn a_gif_shows_every_frame_and_a_cancelled_one_leaves_no_file() {
     let folder = tempfile::tempdir().unwrap();
     let (path, progress) = (folder.path().join("film.gif"), Progress::default());
     let film = Film { frames: 3, every: 4, frames_per_second: 10.0 };
-    gif(&mut stage.universe, &mut stage.canvas, &stage.shot, &film, &path, &progress).unwrap();
+    gif(&mut stage.session, &mut stage.canvas, &stage.shot, &film, &path, &progress).unwrap();
     let file = io::Cursor::new(std::fs::read(&path).unwrap());
     let frames = image::codecs::gif::GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
     assert_eq!(frames.len(), 3);
@@ -269,7 +270,7 @@ fn a_gif_shows_every_frame_and_a_cancelled_one_leaves_no_file() {
     }
     std::fs::remove_file(&path).unwrap();
     progress.cancel();
-    assert!(gif(&mut stage.universe, &mut stage.canvas, &stage.shot, &film, &path, &progress).is_err());
+    assert!(gif(&mut stage.session, &mut stage.canvas, &stage.shot, &film, &path, &progress).is_err());
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 
@@ -280,7 +281,7 @@ fn zooming_in_leaves_no_blocks_of_heat_or_trail_on_empty_cells() {
         stage.run(mode, 20);
         stage.shot.camera.zoom = 1.0;
         let lit = stage.picture().pixels().filter(|pixel| pixel.0 != theme().background.0).count();
-        assert_eq!(stage.universe.summary().unwrap().population, lit.into());
+        assert_eq!(stage.session.request(Summarise).unwrap().population, lit.into());
     }
 }
 

@@ -4,9 +4,13 @@ mod device;
 mod draw;
 mod engine;
 mod opening;
+mod plug_in;
+mod raster;
 #[cfg(test)]
 mod shader_tests;
+#[cfg(test)]
+mod tests;
 
 pub use device::{AdapterChoice, Class, Dialect, Gpu, Shape, Tuning, adapter};
-pub use draw::{Canvas, Picture, Presenter, Subject};
+pub use draw::{Canvas, Picture, Presenter};
 pub use engine::{GpuEngine, KernelSpec, Plan, tune_afresh, tune_once};

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use lifescope_core::life::EngineError;
+
 use super::device::{AdapterChoice, Class, Gpu, adapter};
 use super::engine::build_a_kernel;
-use crate::life::EngineError;
 
 impl Gpu {
     pub fn headless(choice: &AdapterChoice) -> Result<Arc<Self>, EngineError> {

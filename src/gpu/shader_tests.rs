@@ -2,12 +2,12 @@
 
 use std::mem::offset_of;
 
+use lifescope_core::life::{Rule, Topology};
 use wgpu::naga;
 
 use super::draw::layouts::*;
 use super::engine::layouts::*;
 use super::{Class, Dialect, KernelSpec, Plan, Shape, Tuning};
-use crate::life::{Rule, Topology};
 
 fn validated(source: &str) -> naga::Module {
     let module =

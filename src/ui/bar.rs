@@ -1,10 +1,11 @@
 //! The bar along the top, and its menu.
 
 use egui::containers::menu::SubMenuButton;
-use egui::{Atom, Button, Panel, Popup, Response, Ui, Vec2};
+use egui::{Button, Panel, Popup, Response, Ui};
 
 use super::commands::{self, Command};
 use super::gui::Gui;
+use super::menus::{menu_spacing, tick};
 use super::widgets::{self, Flat};
 use super::{icons, look, speed};
 
@@ -29,7 +30,7 @@ pub fn show(ui: &mut Ui, gui: &mut Gui, step: &mut String) {
             widgets::divider(ui);
             speed::show(ui, gui, step);
             widgets::divider(ui);
-            let rule = &gui.viewer.status().rule;
+            let rule = &gui.tab.status().rule;
             let rule = rule.name().map_or_else(|| rule.automaton().to_string(), str::to_owned);
             let rule = if rule.len() <= 9 || width >= ROOM_FOR_LONG_RULES { &rule } else { "Rule" };
             gui.flat(ui, &commands::RULE, (width >= ROOM_FOR_EVERYTHING).then_some(rule));
@@ -56,7 +57,7 @@ pub fn show(ui: &mut Ui, gui: &mut Gui, step: &mut String) {
 fn transport(ui: &mut Ui, gui: &mut Gui) {
     gui.icon(ui, &commands::RESET);
     gui.icon(ui, &commands::STEP_BACK);
-    let icon = if gui.viewer.is_running() { icons::PAUSE } else { icons::PLAY };
+    let icon = if gui.tab.is_running() { icons::PAUSE } else { icons::PLAY };
     gui.bind(ui.add(Flat::new(icon, commands::RUN.label).prominent().min_width(44.0)), &commands::RUN);
     gui.icon(ui, &commands::STEP);
 }
@@ -67,20 +68,6 @@ pub fn menu(button: &Response, contents: impl FnOnce(&mut Ui)) {
         menu_spacing(ui);
         contents(ui);
     });
-}
-
-pub fn menu_spacing(ui: &mut Ui) {
-    let spacing = ui.spacing_mut();
-    (spacing.item_spacing.y, spacing.interact_size.y, spacing.button_padding.x) = (0.0, 26.0, 8.0);
-}
-
-/// The column of a menu that marks what is on.
-pub fn tick(on: bool) -> Atom<'static> {
-    Atom::paint(Vec2::splat(14.0), move |ui, place| {
-        if on {
-            icons::paint(ui.painter(), icons::TICK, place.rect.center(), 14.0, look::accent(ui.visuals()));
-        }
-    })
 }
 
 fn main_menu(button: &Response, gui: &mut Gui) {

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::formats::check_suffix;
-use crate::text::printable;
-use crate::viewer::{Action, Answer, Viewer};
+use lifescope_core::formats::check_suffix;
+use lifescope_core::text::printable;
+
+use crate::viewer::{Action, Answer, TabAction, TabId, Viewer, suggested_file_name};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
@@ -31,18 +32,20 @@ pub enum FileKind {
     /// Files of any name, since formats are told by content.
     Existing,
     Folder,
-    /// In one of these formats, of which the first is the default.
+    /// A file to write, in one of these formats. The first is the default.
     New(&'static [Format]),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct FileRequest {
     purpose: Purpose,
+    /// The tab that asked. Another may be active by the time that the answer comes.
+    tab: TabId,
     pub title: &'static str,
     pub kind: FileKind,
     /// Where to start.
     pub folder: PathBuf,
-    /// For a new file.
+    /// The name that is suggested for a new file.
     pub name: String,
 }
 
@@ -63,14 +66,15 @@ impl FileRequest {
         let last =
             viewer.settings().recent.first().and_then(|path| path.parent()).filter(|folder| folder.is_absolute());
         let folder = last.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
-        let own = viewer.status().document.own_file().filter(|_| purpose == Purpose::Save);
+        let document = viewer.unsaved_document().unwrap_or(&viewer.active().status().document);
+        let own = document.own_file().filter(|_| purpose == Purpose::Save);
         let folder = own.and_then(Path::parent).filter(|folder| folder.is_absolute()).map_or(folder, Path::to_owned);
         let name = match kind {
             _ if own.is_some() => own.map(name_of).unwrap_or_default(),
-            FileKind::New([(_, suffix), ..]) => viewer.suggested_file_name(suffix),
+            FileKind::New([(_, suffix), ..]) => suggested_file_name(document, suffix),
             _ => String::new(),
         };
-        Self { purpose, title, kind, folder, name }
+        Self { purpose, tab: viewer.active().id(), title, kind, folder, name }
     }
 
     /// `path`, with the default suffix if it is a new file that lacks one of the right ones.
@@ -82,21 +86,30 @@ impl FileRequest {
         if has_suffix { path.into() } else { path.with_added_extension(default) }
     }
 
+    /// A dialog asks about replacing the name as it was typed, but not the name with its suffix added. If that file
+    /// exists, this is a request that offers it by name.
+    pub fn to_confirm(&self, typed: &Path) -> Option<Self> {
+        let completed = self.completed(typed);
+        let folder = completed.parent().filter(|_| completed != typed && completed.exists())?;
+        Some(Self { folder: folder.into(), name: completed.file_name()?.to_string_lossy().into(), ..self.clone() })
+    }
+
     /// What to do with the chosen paths; nothing if there are none.
     pub fn action(&self, paths: Vec<PathBuf>) -> Option<Action> {
         let path = self.completed(paths.first()?);
+        let on_tab = |action| Action::Tab(self.tab, action);
         Some(match self.purpose {
-            Purpose::Open | Purpose::OpenFolder => Action::OpenPaths(paths),
+            Purpose::Open | Purpose::OpenFolder => on_tab(TabAction::OpenPaths(paths)),
             Purpose::LibraryFolder => Action::AddLibraryFolder(path),
-            Purpose::Save => Action::Save(path),
-            Purpose::SaveSelection => Action::SaveSelection(path),
+            Purpose::Save => on_tab(TabAction::Save(path)),
+            Purpose::SaveSelection => on_tab(TabAction::SaveSelection(path)),
             Purpose::SaveAndClose => Action::Answer(Answer::Save(path)),
             Purpose::SaveAllAndClose => Action::Answer(Answer::SaveAll(Some(path))),
-            Purpose::Population => Action::ExportPopulation(path),
-            Purpose::Census => Action::ExportCensus(path),
-            Purpose::Png { size } => Action::ExportPng { path, size },
+            Purpose::Population => on_tab(TabAction::ExportPopulation(path)),
+            Purpose::Census => on_tab(TabAction::ExportCensus(path)),
+            Purpose::Png { size } => on_tab(TabAction::ExportPng { path, size }),
             Purpose::Gif { size, frames, every, frames_per_second } => {
-                Action::ExportGif { path, size, frames, every, frames_per_second }
+                on_tab(TabAction::ExportGif { path, size, frames, every, frames_per_second })
             }
         })
     }

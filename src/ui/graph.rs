@@ -2,11 +2,11 @@
 
 use egui::{Panel, RichText, Ui, vec2};
 use egui_plot::{GridInput, GridMark, HoverPosition, Line, Plot};
+use lifescope_core::text::grouped;
 
 use super::gui::Gui;
 use super::widgets::{self, Flat};
 use super::{commands, icons, look};
-use crate::text::grouped;
 use crate::viewer::{GraphScale, Setting};
 
 const SCALES: [(GraphScale, &str); 3] =
@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
                 }
             });
         });
-        plot(ui, gui.viewer.population_graph(), gui.viewer.settings().graph_scale);
+        plot(ui, gui.tab.population_graph(), gui.viewer.settings().graph_scale);
     });
 }
 
@@ -53,8 +53,8 @@ impl Axis {
 
     /// Round numbers. The plot's own marks lose their labels whenever they come close together.
     fn marks(self, (low, high): (f64, f64)) -> Vec<GridMark> {
-        let is_wide = self.is_log && high - low >= 2.0;
-        let (from, to) = if self.is_log && !is_wide { (self.value(low), self.value(high)) } else { (low, high) };
+        let spans_decades = self.is_log && high - low >= 2.0;
+        let (from, to) = if self.is_log && !spans_decades { (self.value(low), self.value(high)) } else { (low, high) };
         let rough = ((to - from) / f64::from(self.labels.max(2.0))).max(1.0);
         let power = 10_f64.powf(rough.log10().floor());
         let step =
@@ -63,7 +63,10 @@ impl Axis {
             .map(|index| ((from.max(0.0) / step).ceil() + f64::from(index)) * step)
             .take_while(|&value| value <= to);
         values
-            .map(|value| GridMark { value: if is_wide { value } else { self.place(value) }, step_size: high - low })
+            .map(|value| GridMark {
+                value: if spans_decades { value } else { self.place(value) },
+                step_size: high - low,
+            })
             .collect()
     }
 }

@@ -1,21 +1,24 @@
 //! What every part of the interface is handed in a frame: the state to read, and a list of intents to add to.
 
 use egui::{Response, Ui};
+use lifescope_core::life::{Rule, RuleError};
 
 use super::commands::Command;
 use super::intent::{Intent, Layout};
 use super::widgets::Flat;
-use crate::viewer::{Action, Setting, Viewer};
+use crate::viewer::{Action, Setting, Tab, TabAction, Viewer};
 
 pub struct Gui<'a> {
     pub viewer: &'a Viewer,
+    /// The active tab.
+    pub tab: &'a Tab,
     pub layout: Layout,
     intents: Vec<Intent>,
 }
 
 impl<'a> Gui<'a> {
     pub fn new(viewer: &'a Viewer, layout: Layout) -> Self {
-        Self { viewer, layout, intents: Vec::new() }
+        Self { viewer, tab: viewer.active(), layout, intents: Vec::new() }
     }
 
     pub fn into_intents(self) -> Vec<Intent> {
@@ -26,12 +29,20 @@ impl<'a> Gui<'a> {
         self.intents.push(intent);
     }
 
-    pub fn act(&mut self, action: Action) {
-        self.ask(Intent::Act(action));
+    pub fn act(&mut self, action: impl Into<Intent>) {
+        self.ask(action.into());
     }
 
     pub fn set(&mut self, setting: Setting) {
         self.act(Action::Set(setting));
+    }
+
+    /// Switches to a rule that a control has made, or says why there is no such rule.
+    pub fn set_rule(&mut self, rule: Result<Rule, RuleError>) {
+        match rule {
+            Ok(rule) => self.act(TabAction::SetRule(rule)),
+            Err(error) => self.act(Action::ShowError(error.to_string())),
+        }
     }
 
     pub fn run(&mut self, command: &Command) {

@@ -123,7 +123,6 @@ pub const TICK: Icon = &[Line(&[6, 17, 13, 24, 27, 8])];
 pub const PREVIOUS: Icon = &[Line(&[20, 6, 10, 16, 20, 26])];
 pub const NEXT: Icon = &[Line(&[12, 6, 22, 16, 12, 26])];
 pub const DOWN: Icon = &[Line(&[6, 12, 16, 22, 26, 12])];
-pub const UP: Icon = &[Line(&[16, 28, 16, 5]), Line(&[7, 14, 16, 5, 25, 14])];
 
 pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, side: f32, colour: Color32) {
     let (unit, pixels) = (side / 32.0, painter.pixels_per_point());

@@ -2,14 +2,14 @@
 
 use egui::os::OperatingSystem;
 use egui::{Context, Event, Key, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2};
+use lifescope_core::camera::Pixel;
 
 use super::commands;
 use super::gui::Gui;
 use super::intent::{ClipboardUse, Intent};
 use super::keys::{Binding, ctrl};
 use super::viewport::Viewport;
-use crate::camera::Pixel;
-use crate::viewer::{Action, Button};
+use crate::viewer::{Action, Button, TabAction};
 
 /// Doublings of the zoom for a notch of the wheel.
 const ZOOM_A_NOTCH: f64 = 0.5;
@@ -70,7 +70,7 @@ impl Input {
                 Event::Key { key: Key::Escape, pressed: true, .. } if self.owner == Owner::View => gui.ask(escape(gui)),
                 // A Mac's delete key is Backspace.
                 Event::Key { key: Key::Backspace, physical_key, pressed, repeat, modifiers }
-                    if context.os() == OperatingSystem::Mac && gui.viewer.editor().selection().is_some() =>
+                    if context.os() == OperatingSystem::Mac && gui.tab.editor().selection().is_some() =>
                 {
                     self.key(&Event::Key { key: Key::Delete, physical_key, pressed, repeat, modifiers }, gui);
                 }
@@ -85,20 +85,20 @@ impl Input {
                 Event::MouseWheel { unit, delta, .. } if self.pointer.is_some() => {
                     gui.act(wheel(unit, f64::from(delta.y)))
                 }
-                Event::Zoom(factor) if self.pointer.is_some() => gui.act(Action::Pinch(f64::from(factor))),
+                Event::Zoom(factor) if self.pointer.is_some() => gui.act(TabAction::Pinch(f64::from(factor))),
                 _ => {}
             }
         }
         // A panel or a dialog may have come or gone under a pointer that is still.
         self.moved(context, view, context.input(|input| input.pointer.hover_pos()), gui);
         if let Some(touch) = context.multi_touch().filter(|_| self.pointer.is_some()) {
-            gui.act(Action::Pinch(f64::from(touch.zoom_delta)));
+            gui.act(TabAction::Pinch(f64::from(touch.zoom_delta)));
         }
         // Several files come with no mark after the last, but all between two frames.
         let dropped: Vec<_> =
             context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
         if !dropped.is_empty() {
-            gui.act(Action::Drop(dropped));
+            gui.act(TabAction::Drop(dropped));
         }
         self.focus_last_frame = focus(context);
     }
@@ -127,7 +127,7 @@ impl Input {
         let pixel = over.map(|point| view.pixel(point));
         if pixel != self.pointer && (pixel.is_some() || self.dragging.is_none()) {
             self.pointer = pixel;
-            gui.act(pixel.map_or(Action::PointerLeft, Action::PointerMoved));
+            gui.act(pixel.map_or(TabAction::PointerLeft, TabAction::PointerMoved));
         }
     }
 
@@ -142,34 +142,34 @@ impl Input {
             self.dragging = Some(which);
             self.owner = Owner::View;
             context.memory_mut(|memory| memory.stop_text_input());
-            gui.act(Action::Press(pixel, button));
+            gui.act(TabAction::Press(pixel, button));
         } else if !pressed && self.dragging == Some(which) {
             self.dragging = None;
-            gui.act(Action::Release(pixel));
+            gui.act(TabAction::Release(pixel));
         }
     }
 }
 
 /// Escape takes back the first of these that there is. A dialog, a menu or a focused control comes before them all.
 fn escape(Gui { viewer, layout, .. }: &Gui) -> Intent {
-    let (editor, act) = (viewer.editor(), |action| Some(Intent::Act(action)));
+    let (tab, editor) = (viewer.active(), viewer.active().editor());
     let choices = [
-        act(Action::LetGo).filter(|_| editor.is_dragging() || editor.has_stamp()),
-        viewer.tasks().last().and_then(|task| act(Action::CancelTask(task.id))),
-        editor.selection().and(act(Action::Deselect)),
-        viewer.marks().and(act(Action::Unmark)),
-        act(Action::StopTracking).filter(|_| viewer.camera_control().is_following()),
+        (editor.is_dragging() || editor.has_stamp()).then_some(TabAction::LetGo.into()),
+        viewer.tasks().last().map(|task| Action::CancelTask(task.id).into()),
+        editor.selection().map(|_| TabAction::Deselect.into()),
+        tab.marks().map(|_| TabAction::Unmark.into()),
+        tab.camera_control().is_following().then_some(TabAction::StopTracking.into()),
         layout.full_screen.then_some(Intent::FullScreen),
         layout.side.map(Intent::Panel),
-        viewer.notices().last().and_then(|notice| act(Action::DismissNotice(notice.id))),
+        viewer.notices().last().map(|notice| Action::DismissNotice(notice.id).into()),
     ];
-    choices.into_iter().flatten().next().unwrap_or(Intent::Act(Action::StopTracking))
+    choices.into_iter().flatten().next().unwrap_or(Intent::OnTab(TabAction::StopTracking))
 }
 
-fn wheel(unit: MouseWheelUnit, distance: f64) -> Action {
+fn wheel(unit: MouseWheelUnit, distance: f64) -> TabAction {
     match unit {
-        MouseWheelUnit::Point => Action::Pinch((distance / POINTS_A_NOTCH * ZOOM_A_NOTCH).exp2()),
-        MouseWheelUnit::Line | MouseWheelUnit::Page => Action::ZoomBy((distance * ZOOM_A_NOTCH).exp2()),
+        MouseWheelUnit::Point => TabAction::Pinch((distance / POINTS_A_NOTCH * ZOOM_A_NOTCH).exp2()),
+        MouseWheelUnit::Line | MouseWheelUnit::Page => TabAction::ZoomBy((distance * ZOOM_A_NOTCH).exp2()),
     }
 }
 

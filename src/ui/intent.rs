@@ -1,7 +1,7 @@
 //! What controls and keys ask for, and which parts of the interface show.
 
 use super::files::{FileRequest, Purpose};
-use crate::viewer::Action;
+use crate::viewer::{Action, TabAction};
 
 /// What the interface asks of the window.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,7 +17,7 @@ pub enum Output {
 pub enum ClipboardUse {
     Open,
     Stamp,
-    /// For the focused text field.
+    /// It is typed into the focused text field.
     Type,
 }
 
@@ -25,12 +25,26 @@ pub enum ClipboardUse {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Intent {
     Act(Action),
+    /// An action for the active tab.
+    OnTab(TabAction),
     Choose(Purpose),
     ReadClipboard(ClipboardUse),
     Panel(Side),
     Graph,
     Help,
     FullScreen,
+}
+
+impl From<Action> for Intent {
+    fn from(action: Action) -> Self {
+        Self::Act(action)
+    }
+}
+
+impl From<TabAction> for Intent {
+    fn from(action: TabAction) -> Self {
+        Self::OnTab(action)
+    }
 }
 
 /// Which parts of the interface are showing.
@@ -69,7 +83,7 @@ impl Side {
         Self::Census,
     ];
 
-    /// As stored in the settings.
+    /// The name that is stored in the settings.
     pub fn name(self) -> &'static str {
         self.names().0
     }

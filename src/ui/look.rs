@@ -41,15 +41,22 @@ pub fn dock(visuals: &Visuals, across: i8, down: i8) -> Frame {
 
 /// Prepares a new context. Must come before its first frame.
 pub fn install(context: &Context) {
-    let mut fonts = FontDefinitions::empty();
+    let mut fonts = FontDefinitions::default();
     let regular: &[u8] = include_bytes!("../../assets/fonts/Inter-Regular.otf");
     let strong: &[u8] = include_bytes!("../../assets/fonts/Inter-SemiBold.otf");
+    // The fonts that come with egui have the symbols that ours lack, which the file chooser uses.
+    let symbols = fonts.families.remove(&FontFamily::Proportional).unwrap_or_default();
+    let families = [
+        (FontFamily::Proportional, "regular"),
+        (FontFamily::Monospace, "regular"),
+        (FontFamily::Name(STRONG.into()), STRONG),
+    ];
+    for (family, name) in families {
+        fonts.families.insert(family, [vec![name.into()], symbols.clone()].concat());
+    }
     for (name, data) in [("regular", regular), (STRONG, strong)] {
         fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(data)));
     }
-    fonts.families.insert(FontFamily::Proportional, vec!["regular".into()]);
-    fonts.families.insert(FontFamily::Monospace, vec!["regular".into()]);
-    fonts.families.insert(FontFamily::Name(STRONG.into()), vec![STRONG.into()]);
     context.set_fonts(fonts);
     context.all_styles_mut(shape);
 }

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use egui::{Align2, Area, Context, Id, Label, LayerId, Margin, Order, ProgressBar, Rect, Stroke, StrokeKind, Ui, vec2};
+use lifescope_core::text::grouped;
 
 use super::gui::Gui;
 use super::intent::Side;
 use super::look::{self, GUTTER};
 use super::widgets::{self, Flat};
 use super::{commands, files, icons, status};
-use crate::text::grouped;
-use crate::viewer::{Action, Marks, Notice, Offer, Playlist, Severity, Task};
+use crate::viewer::{Action, Marks, Notice, Offer, Playlist, Severity, TabAction, Task};
 
 /// Progress is reported without a wake-up, so its bar is redrawn at this interval.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(150);
@@ -34,10 +34,10 @@ pub fn show(context: &Context, room: Rect, gui: &mut Gui) {
         });
         corner.y -= shown.response.rect.height() + 6.0;
     };
-    if let Some(list) = viewer.playlist().filter(|_| !gui.layout.full_screen) {
+    if let Some(list) = viewer.active().playlist().filter(|_| !gui.layout.full_screen) {
         card(Id::unique("playlist"), &mut |ui| playlist(ui, list, gui));
     }
-    if let Some(marked) = viewer.marks().filter(|_| !gui.layout.full_screen) {
+    if let Some(marked) = viewer.active().marks().filter(|_| !gui.layout.full_screen) {
         card(Id::unique("marks"), &mut |ui| marks(ui, marked, gui));
     }
     for running in viewer.tasks() {
@@ -87,7 +87,7 @@ fn marks(ui: &mut Ui, marks: &Marks, gui: &mut Gui) {
         gui.flat(ui, &commands::SHOW_BIRTH, Some(commands::SHOW_BIRTH.label));
     }
     if ui.add(Flat::new(icons::CLOSE, "Remove the rings")).on_hover_text("Remove the rings (Esc)").clicked() {
-        gui.act(Action::Unmark);
+        gui.act(TabAction::Unmark);
     }
 }
 
@@ -120,18 +120,20 @@ fn notice(ui: &mut Ui, notice: &Notice, gui: &mut Gui) {
             Offer::StampIntoPrevious => (
                 "Stamp it instead",
                 "Go back to the previous universe, holding this pattern",
-                Action::StampIntoPrevious,
+                TabAction::StampIntoPrevious,
             ),
             Offer::UseRule => {
-                ("Use its rule", "Switch the whole universe to the pattern's rule", Action::UseOfferedRule)
+                ("Use its rule", "Switch the whole universe to the pattern's rule", TabAction::UseOfferedRule)
             }
-            Offer::Census => ("Take a census", "Count its objects, and find the rare ones", Action::TakeCensus),
+            Offer::Census => ("Take a census", "Count its objects, and find the rare ones", TabAction::TakeCensus),
         };
         if ui.button(label).on_hover_text(help).clicked() {
             gui.act(action);
             if offer == Offer::Census {
                 gui.act(Action::DismissNotice(notice.id));
-                (gui.layout.side != Some(Side::Census)).then(|| gui.run(&commands::CENSUS));
+                if gui.layout.side != Some(Side::Census) {
+                    gui.run(&commands::CENSUS);
+                }
             }
         }
     }

@@ -14,6 +14,7 @@ mod input;
 mod intent;
 mod keys;
 mod look;
+mod menus;
 mod messages;
 mod palette;
 mod panels;
@@ -43,7 +44,7 @@ use self::intent::{Intent, Layout};
 use self::panels::Panels;
 use self::viewport::Viewport;
 use crate::theme::Theme;
-use crate::viewer::{Action, Answer, Item, Setting, Viewer};
+use crate::viewer::{Action, Answer, Item, Setting, TabAction, Viewer};
 
 /// The population graph's name among the settings' open panels.
 const GRAPH: &str = "graph";
@@ -56,11 +57,11 @@ pub struct Interface {
     viewport: Viewport,
     chooser: Option<Chooser>,
     hint: bool,
-    /// As typed in the speed menu.
+    /// The step, as it is typed in the speed menu.
     step: String,
     /// The theme that the controls are coloured for.
     theme: Option<Arc<Theme>>,
-    /// From outside a frame, for the next one.
+    /// Clipboard text that came between frames, and waits for the next.
     pasted: Option<(ClipboardUse, String)>,
 }
 
@@ -113,8 +114,8 @@ impl Interface {
         self.follow_theme(ui, viewer);
         let mut gui = Gui::new(viewer, self.layout);
         match self.pasted.take() {
-            Some((ClipboardUse::Open, text)) => gui.act(Action::Open(Item::Text(text))),
-            Some((ClipboardUse::Stamp, text)) => gui.act(Action::Stamp(Item::Text(text))),
+            Some((ClipboardUse::Open, text)) => gui.act(TabAction::Open(Item::Text(text))),
+            Some((ClipboardUse::Stamp, text)) => gui.act(TabAction::Stamp(Item::Text(text))),
             Some((ClipboardUse::Type, text)) => ui.input_mut(|input| input.events.push(Event::Paste(text))),
             None => {}
         }
@@ -175,18 +176,16 @@ impl Interface {
         let remember = |name: &str, open| Output::Act(Action::Set(Setting::Panel(name.into(), open)));
         match intent {
             Intent::Act(action) => {
-                self.hint &= !matches!(
-                    action,
-                    Action::Open(_)
-                        | Action::OpenPaths(_)
-                        | Action::Drop(_)
-                        | Action::NewSoup(_)
-                        | Action::NewEmpty
-                        | Action::NewTab
-                        | Action::Answer(Answer::Recover)
-                        | Action::Press(..)
-                );
+                self.hint &= !matches!(action, Action::NewTab | Action::Answer(Answer::Recover | Answer::RecoverAll));
+                if let Action::Tab(_, action) = &action {
+                    use TabAction::*;
+                    self.hint &=
+                        !matches!(action, Open(_) | OpenPaths(_) | Drop(_) | NewSoup(_) | NewEmpty | Press(..));
+                }
                 vec![Output::Act(action)]
+            }
+            Intent::OnTab(action) => {
+                self.carry_out(Intent::Act(Action::Tab(viewer.active().id(), action)), viewer, by_keyboard)
             }
             Intent::Choose(purpose) => vec![Output::ChooseFile(FileRequest::new(purpose, viewer))],
             Intent::ReadClipboard(purpose) => vec![Output::ReadClipboard(purpose)],

@@ -1,13 +1,13 @@
 //! The states to draw with.
 
 use egui::{Align2, FontId, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+use lifescope_core::life::Rule;
 
 use super::gui::Gui;
 use super::widgets::{self, Flat};
 use super::{bar, icons, look};
-use crate::life::Rule;
 use crate::theme::Theme;
-use crate::viewer::{Action, Tool};
+use crate::viewer::{TabAction, Tool};
 
 /// With more states than this, they are in a menu.
 const MOST_IN_A_ROW: u8 = 9;
@@ -18,12 +18,12 @@ pub fn name(rule: &Rule, state: u8) -> String {
 }
 
 pub fn show(ui: &mut Ui, gui: &mut Gui) {
-    let rule = &gui.viewer.status().rule;
+    let rule = &gui.tab.status().rule;
     let states: Vec<_> = (1..=(rule.states() - 1) as u8).collect();
     if states.len() <= MOST_IN_A_ROW.into() {
         return states.into_iter().for_each(|state| choice(ui, gui, state, false));
     }
-    let chosen = gui.viewer.editor().draw_state(rule);
+    let chosen = gui.tab.editor().draw_state(rule);
     let current = swatch(ui, gui, chosen, false);
     let button = ui.add(Flat::new(icons::DOWN, "All states")).on_hover_text("All states");
     bar::menu(&(button | current), |ui| {
@@ -38,16 +38,16 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
 
 fn choice(ui: &mut Ui, gui: &mut Gui, state: u8, is_numbered: bool) {
     if swatch(ui, gui, state, is_numbered).clicked() {
-        gui.act(Action::SetDrawState(state));
-        if !matches!(gui.viewer.editor().tool(), Tool::Figure(_) | Tool::Fill) {
-            gui.act(Action::SetTool(Tool::Draw));
+        gui.act(TabAction::SetDrawState(state));
+        if !matches!(gui.tab.editor().tool(), Tool::Figure(_) | Tool::Fill) {
+            gui.act(TabAction::SetTool(Tool::Draw));
         }
     }
 }
 
 fn swatch(ui: &mut Ui, gui: &Gui, state: u8, is_numbered: bool) -> Response {
-    let (rule, theme) = (&gui.viewer.status().rule, gui.viewer.style().theme);
-    let (name, is_chosen) = (name(rule, state), state == gui.viewer.editor().draw_state(rule));
+    let (rule, theme) = (&gui.tab.status().rule, gui.viewer.style().theme);
+    let (name, is_chosen) = (name(rule, state), state == gui.tab.editor().draw_state(rule));
     let (rect, response) =
         ui.allocate_exact_size(if is_numbered { vec2(32.0, 42.0) } else { vec2(28.0, 28.0) }, Sense::click());
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::RadioButton, true, is_chosen, &name));

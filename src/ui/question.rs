@@ -3,13 +3,13 @@
 use std::time::SystemTime;
 
 use egui::{Context, RichText, Ui};
+use lifescope_core::text::grouped;
 
 use super::files::Purpose;
 use super::gui::Gui;
 use super::intent::Intent;
 use super::row::Row;
 use super::widgets;
-use crate::text::grouped;
 use crate::viewer::{Action, Answer, Question};
 
 fn answer(answer: Answer) -> Intent {
@@ -19,14 +19,21 @@ fn answer(answer: Answer) -> Intent {
 pub fn show(context: &Context, question: &Question, gui: &mut Gui) {
     let dialog = widgets::dialog(context, "question", 420.0, |ui| match question {
         Question::ChooseEntry { archive, entries } => choose_entry(ui, archive, entries),
-        Question::Recover { name, generation, saved } => {
+        Question::Recover { name, generation, saved, others } => {
             let text = format!(
                 "Edits to “{name}” were never saved. They are from {}, at generation {}.",
                 ago(*saved),
                 grouped(generation)
             );
-            explain(ui, "Recover unsaved work?", &text);
-            buttons(ui, ("Recover", answer(Answer::Recover)), "Not now", "Delete")
+            widgets::explain(ui, "Recover unsaved work?", &text);
+            let all = (*others > 0).then(|| format!("Recover all {}", others + 1));
+            buttons(
+                ui,
+                ("Recover", answer(Answer::Recover)),
+                all.map(|label| (label, Answer::RecoverAll)),
+                "Not now",
+                "Delete",
+            )
         }
         Question::Unsaved { names, all_have_files } if names.len() > 1 => {
             ui.heading(RichText::new("Save before closing?").strong());
@@ -41,28 +48,22 @@ pub fn show(context: &Context, question: &Question, gui: &mut Gui) {
                 ("Save all…", Intent::Choose(Purpose::SaveAllAndClose))
             };
             ui.add_space(12.0);
-            buttons(ui, save, "Cancel", "Discard all")
+            buttons(ui, save, None, "Cancel", "Discard all")
         }
         Question::Unsaved { names, .. } => {
             let name = names.concat();
-            explain(ui, "Save before closing?", &format!("“{name}” has edits that are not saved."));
-            let save = match gui.viewer.status().document.own_file() {
+            widgets::explain(ui, "Save before closing?", &format!("“{name}” has edits that are not saved."));
+            let save = match gui.viewer.unsaved_document().and_then(|document| document.own_file()) {
                 Some(path) => ("Save", answer(Answer::Save(path.into()))),
                 None => ("Save…", Intent::Choose(Purpose::SaveAndClose)),
             };
-            buttons(ui, save, "Cancel", "Discard")
+            buttons(ui, save, None, "Cancel", "Discard")
         }
     });
     let cancelled = dialog.should_close().then(|| answer(Answer::Cancel));
     if let Some(intent) = dialog.inner.or(cancelled) {
         gui.ask(intent);
     }
-}
-
-fn explain(ui: &mut Ui, title: &str, text: &str) {
-    ui.heading(RichText::new(title).strong());
-    ui.label(text);
-    ui.add_space(12.0);
 }
 
 /// Gives a dialog's first control the keyboard, so that Enter takes it.
@@ -74,15 +75,22 @@ fn focus_by_default(control: &egui::Response) {
     }
 }
 
-fn buttons(ui: &mut Ui, (accept, intent): (&str, Intent), cancel: &str, discard: &str) -> Option<Intent> {
+fn buttons(
+    ui: &mut Ui,
+    (accept, intent): (&str, Intent),
+    other: Option<(String, Answer)>,
+    cancel: &str,
+    discard: &str,
+) -> Option<Intent> {
     ui.spacing_mut().interact_size.y = 30.0;
     let row = ui.horizontal(|ui| {
         let discarded = ui.button(discard).clicked().then(|| answer(Answer::Discard));
         discarded.or(widgets::trailing(ui, |ui| {
             let accept = ui.add(widgets::primary(accept).min_width(90.0));
             focus_by_default(&accept);
+            let other = other.filter(|(label, _)| ui.button(label).clicked()).map(|(_, other)| answer(other));
             let cancelled = ui.button(cancel).clicked().then(|| answer(Answer::Cancel));
-            cancelled.or(accept.clicked().then_some(intent))
+            cancelled.or(other).or(accept.clicked().then_some(intent))
         }))
     });
     row.inner

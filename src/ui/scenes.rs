@@ -1,18 +1,18 @@
 //! The card that greets a launch with nothing to open, and its scenes.
 
 use egui::{Align2, Area, Context, Id, Margin, Rect, Ui, vec2};
+use lifescope_core::text::excerpt;
 
 use super::gui::Gui;
 use super::look::{self, GUTTER};
 use super::widgets::{self, Flat};
 use super::{commands, files, icons};
-use crate::text::excerpt;
-use crate::viewer::{Action, Item};
+use crate::viewer::{Item, TabAction};
 
 pub fn buttons(ui: &mut Ui, gui: &mut Gui) {
     for scene in gui.viewer.scenes() {
         if ui.button(scene.title()).on_hover_text(scene.description()).clicked() {
-            gui.act(Action::OpenScene(scene));
+            gui.act(TabAction::OpenScene(scene));
         }
     }
 }
@@ -29,7 +29,7 @@ pub fn welcome(context: &Context, view: Rect, gui: &mut Gui) -> bool {
             if let Some(path) = gui.viewer.settings().recent.first().filter(|_| view.width() > 820.0) {
                 let last = ui.button(format!("Reopen {}", excerpt(&files::name_of(path), 20)));
                 if last.on_hover_text(files::shown(path)).clicked() {
-                    gui.act(Action::Open(Item::File(path.clone())));
+                    gui.act(TabAction::Open(Item::File(path.clone())));
                 }
             }
             ui.add(Flat::new(icons::CLOSE, "Hide the hint")).clicked()

@@ -1,16 +1,16 @@
 //! The speed control, and its menu.
 
 use egui::{Button, Popup, PopupCloseBehavior, Ui};
+use lifescope_core::text::whole_number;
 
 use super::gui::Gui;
 use super::widgets::{self, Flat};
-use super::{bar, commands};
-use crate::text::whole_number;
-use crate::viewer::{Action, Speed};
+use super::{commands, menus};
+use crate::viewer::{Speed, TabAction};
 
 /// `step` is the text of the field for a step of one's own.
 pub fn show(ui: &mut Ui, gui: &mut Gui, step: &mut String) {
-    let current = gui.viewer.speed();
+    let current = gui.tab.speed();
     gui.icon(ui, &commands::SLOWER);
     let button = ui.add(Flat::new(&[], "Speed").caption(Some(&current.to_string())).min_width(104.0));
     if button.clicked() {
@@ -20,15 +20,15 @@ pub fn show(ui: &mut Ui, gui: &mut Gui, step: &mut String) {
         let height = ui.ctx().content_rect().height() - 80.0;
         ui.set_max_height(height);
         own_step(ui, gui, step);
-        bar::menu_spacing(ui);
+        menus::menu_spacing(ui);
         ui.add(egui::Separator::default().spacing(9.0));
         // Past flat out there is a notch for every power of two; a few of them are enough here.
         let flat_out = Speed::FLAT_OUT.notch();
         let notches = (0..flat_out).chain((flat_out..=Speed::FASTEST.notch()).step_by(8));
         widgets::scrolling(ui, "speeds", height - 80.0, |ui| {
             for speed in notches.map(Speed::from_notch) {
-                if ui.add(Button::new((bar::tick(speed == current), speed.to_string()))).clicked() {
-                    gui.act(Action::SetSpeed(speed));
+                if ui.add(Button::new((menus::tick(speed == current), speed.to_string()))).clicked() {
+                    gui.act(TabAction::SetSpeed(speed));
                     ui.close();
                 }
             }
@@ -46,11 +46,11 @@ fn own_step(ui: &mut Ui, gui: &mut Gui, text: &mut String) {
     if step.is_none() && !text.trim().is_empty() {
         widgets::problem(ui, "A step is a whole number, from 1 up.");
     } else if widgets::entered(&field) {
-        gui.act(Action::SetSpeed(gui.viewer.speed().with_step(step)));
+        gui.act(TabAction::SetSpeed(gui.tab.speed().with_step(step)));
         ui.close();
     }
     let period = &commands::STEP_BY_PERIOD;
-    let button = ui.add(Button::new((bar::tick(false), period.label)).shortcut_text(period.shortcut()));
+    let button = ui.add(Button::new((menus::tick(false), period.label)).shortcut_text(period.shortcut()));
     if button.clicked() {
         ui.close();
     }

@@ -4,13 +4,13 @@ use std::fmt::Display;
 
 use egui::text::LayoutJob;
 use egui::{Button, FontId, Label, Panel, Response, Sense, TextFormat, Ui};
+use lifescope_core::engine::EngineKind;
+use lifescope_core::life::Point;
+use lifescope_core::text::grouped;
 
 use super::gui::Gui;
 use super::{bar, commands, look, palette, timeline, widgets};
-use crate::engine::EngineKind;
-use crate::life::Point;
-use crate::text::grouped;
-use crate::viewer::{Action, Status};
+use crate::viewer::{Status, TabAction};
 
 const ENGINES: [(EngineKind, &str); 4] = [
     (EngineKind::Auto, "Automatic"),
@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
         ui.spacing_mut().interact_size.y = 22.0;
         timeline::show(ui, gui);
         ui.horizontal(|ui| {
-            let status = gui.viewer.status();
+            let status = gui.tab.status();
             if let Some(generation) = reading(ui, "Generation", &count(&status.generation), Sense::click()) {
                 gui.bind(generation, &commands::GO_TO);
             }
@@ -37,13 +37,13 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
             }
             widgets::trailing(ui, |ui| {
                 engine(ui, gui);
-                if let Some(zoom) = reading(ui, "Zoom", &zoom(gui.viewer.camera().zoom), Sense::click()) {
+                if let Some(zoom) = reading(ui, "Zoom", &zoom(gui.tab.camera().zoom), Sense::click()) {
                     gui.bind(zoom, &commands::FIT);
                 }
-                if let Some(cell) = gui.viewer.pointer_cell() {
+                if let Some(cell) = gui.tab.pointer_cell() {
                     reading(ui, "", &place(cell), Sense::hover());
                 }
-                if let Some(state) = gui.viewer.pointer_state() {
+                if let Some(state) = gui.tab.pointer_state() {
                     let name = palette::name(&status.rule, state);
                     reading(ui, "", &name, Sense::hover())
                         .or_else(|| reading(ui, "State", &state.to_string(), Sense::hover()));
@@ -68,20 +68,20 @@ fn reading(ui: &mut Ui, name: &str, value: &str, sense: Sense) -> Option<Respons
 
 /// What is worth knowing about the run, and why if there is room.
 fn remarks(ui: &mut Ui, gui: &Gui) {
-    if gui.viewer.camera_control().is_following() || gui.viewer.camera_control().is_keeping_fit() {
+    if gui.tab.camera_control().is_following() || gui.tab.camera_control().is_keeping_fit() {
         reading(
             ui,
             "",
-            if gui.viewer.camera_control().is_following() { "Following" } else { "Keeping fitted" },
+            if gui.tab.camera_control().is_following() { "Following" } else { "Keeping fitted" },
             Sense::hover(),
         );
     }
-    if gui.viewer.status().edited {
+    if gui.tab.status().edited {
         reading(ui, "", "Unsaved edits", Sense::hover());
     }
-    let step = gui.viewer.speed().exact_step().filter(|_| gui.viewer.status().is_moving());
+    let step = gui.tab.speed().exact_step().filter(|_| gui.tab.status().is_moving());
     let exact = step.map(|step| (format!("Steps of {}", count(&step)), "only whole steps are shown"));
-    if let Some((remark, reason)) = exact.or_else(|| remark(gui.viewer.status())) {
+    if let Some((remark, reason)) = exact.or_else(|| remark(gui.tab.status())) {
         let full = format!("{remark}: {reason}");
         let weak = |text: &str| egui::RichText::new(text).size(12.5).weak();
         let fits = |text: &&String| {
@@ -113,15 +113,15 @@ fn remark(status: &Status) -> Option<(String, &'static str)> {
 }
 
 fn engine(ui: &mut Ui, gui: &mut Gui) {
-    let status = gui.viewer.status();
+    let status = gui.tab.status();
     let Some((_, running)) = ENGINES.iter().find(|(engine, _)| Some(*engine) == status.engine) else { return };
     let name = if status.pinned == EngineKind::Auto { "Engine" } else { "Pinned to" };
     let Some(button) = reading(ui, name, running, Sense::click()) else { return };
     let held = bytesize::ByteSize(status.bytes);
     bar::menu(&button.on_hover_text(format!("The engine at work, holding {held}. Click to pin one.")), |ui| {
         for (engine, name) in ENGINES {
-            if ui.add(Button::new((bar::tick(engine == status.pinned), name))).clicked() {
-                gui.act(Action::PinEngine(engine));
+            if ui.add(Button::new((super::menus::tick(engine == status.pinned), name))).clicked() {
+                gui.act(TabAction::PinEngine(engine));
             }
         }
     });

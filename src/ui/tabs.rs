@@ -4,13 +4,13 @@ use egui::{Panel, PointerButton, Rect, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
 
 use super::gui::Gui;
 use super::{commands, icons, look, widgets};
-use crate::viewer::{Action, Status};
+use crate::viewer::{Action, Status, TabId};
 
 const WIDEST: f32 = 200.0;
 const HEIGHT: f32 = 26.0;
 
 pub fn show(ui: &mut Ui, gui: &mut Gui) {
-    let (viewer, count) = (gui.viewer, gui.viewer.tabs().count());
+    let (viewer, count) = (gui.viewer, gui.viewer.tabs().len());
     if count < 2 {
         return;
     }
@@ -19,16 +19,16 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
         ui.spacing_mut().interact_size.y = 30.0;
         ui.horizontal(|ui| {
             let width = ((ui.available_width() - 34.0) / count as f32 - 2.0).min(WIDEST).floor();
-            for (place, status) in viewer.tabs().enumerate() {
-                tab(ui, gui, place, status, width);
+            for own in viewer.tabs() {
+                tab(ui, gui, own.id(), own.status(), width);
             }
             gui.icon(ui, &commands::NEW_TAB);
         });
     });
 }
 
-fn tab(ui: &mut Ui, gui: &mut Gui, place: usize, status: &Status, width: f32) {
-    let (name, is_current) = (&status.document.name, place == gui.viewer.current_tab());
+fn tab(ui: &mut Ui, gui: &mut Gui, id: TabId, status: &Status, width: f32) {
+    let (name, is_current) = (&status.document.name, id == gui.tab.id());
     let (rect, response) = ui.allocate_exact_size(vec2(width, HEIGHT), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_current, name));
     let ink = widgets::face(ui, &response, is_current);
@@ -51,8 +51,8 @@ fn tab(ui: &mut Ui, gui: &mut Gui, place: usize, status: &Status, width: f32) {
         }
     }
     if response.clicked_by(PointerButton::Middle) || close.is_some_and(|close| close.clicked()) {
-        gui.act(Action::CloseTab(place));
+        gui.act(Action::CloseTab(id));
     } else if response.on_hover_text(name).clicked() {
-        gui.act(Action::GoToTab(place));
+        gui.act(Action::GoToTab(id));
     }
 }

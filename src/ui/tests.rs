@@ -3,9 +3,9 @@
 use egui::{Event, Key, Modifiers, Role, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
+use lifescope_core::life::{Point, Rule};
 
 use super::*;
-use crate::life::{Point, Rule};
 use crate::theme::ColourMode;
 use crate::viewer::{Speed, Tool};
 
@@ -59,13 +59,13 @@ impl User {
         &self.0.state().viewer
     }
 
-    fn act(&mut self, action: Action) {
-        self.0.state_mut().viewer.apply(action);
+    fn act(&mut self, action: TabAction) {
+        self.0.state_mut().viewer.send(action);
         self.wait();
     }
 
     fn open(&mut self, name: &'static str) {
-        self.act(Action::Open(Item::BuiltIn(name)));
+        self.act(TabAction::Open(Item::BuiltIn(name)));
     }
 
     #[track_caller]
@@ -99,11 +99,11 @@ impl User {
     }
 
     fn rule(&self) -> String {
-        self.viewer().status().rule.to_string()
+        self.viewer().active().status().rule.to_string()
     }
 
     fn population(&self) -> String {
-        self.viewer().status().population.to_string()
+        self.viewer().active().status().population.to_string()
     }
 }
 
@@ -116,10 +116,10 @@ fn the_bar_steps_rewinds_and_sets_the_speed() {
     }
     assert!(user.sees("Generation  2") && user.sees("Population  7"));
     user.click("Back to the start");
-    assert_eq!(user.viewer().status().generation, 0);
+    assert_eq!(user.viewer().active().status().generation, 0);
     user.click("Speed");
     user.click(&Speed::FLAT_OUT.to_string());
-    assert_eq!(user.viewer().speed(), Speed::FLAT_OUT);
+    assert_eq!(user.viewer().active().speed(), Speed::FLAT_OUT);
 }
 
 #[test]
@@ -127,17 +127,17 @@ fn space_steps_after_a_click_but_presses_a_button_reached_by_tab() {
     let mut user = User::new();
     user.click("Draw");
     user.press(Key::Space);
-    assert_eq!(user.viewer().status().generation, 1);
+    assert_eq!(user.viewer().active().status().generation, 1);
     let reached = (0..40).any(|_| {
         user.press(Key::Tab);
         user.0.get_by_label("Erase").is_focused()
     });
     assert!(reached);
     user.press(Key::Space);
-    assert_eq!((user.viewer().editor().tool(), user.viewer().status().generation), (Tool::Erase, 1));
+    assert_eq!((user.viewer().active().editor().tool(), user.viewer().active().status().generation), (Tool::Erase, 1));
     user.press(Key::Escape);
     user.press(Key::Space);
-    assert_eq!(user.viewer().status().generation, 2);
+    assert_eq!(user.viewer().active().status().generation, 2);
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn the_menu_works_from_the_keyboard() {
     }
     assert!(user.0.get_by_label_contains("New empty universe").is_focused());
     user.press(Key::Enter);
-    assert_eq!((user.population().as_str(), user.viewer().is_running()), ("0", false));
+    assert_eq!((user.population().as_str(), user.viewer().active().is_running()), ("0", false));
 }
 
 #[test]
@@ -157,12 +157,12 @@ fn a_press_on_the_minimap_moves_the_view_there_and_draws_nothing() {
     let mut user = User::new();
     user.open("glider");
     user.press(Key::F2);
-    let before = user.viewer().camera().centre;
+    let before = user.viewer().active().camera().centre;
     let corner = user.0.state().interface.viewport.rect().max - vec2(20.0, 20.0);
     user.0.drag_at(corner);
     user.0.drop_at(corner);
     user.wait();
-    let [right, down] = user.viewer().camera().centre.offset_from(before);
+    let [right, down] = user.viewer().active().camera().centre.offset_from(before);
     assert!(right > 1.0 && down > 1.0, "moved by {right}, {down}");
     assert_eq!(user.population(), "5");
 }
@@ -170,7 +170,7 @@ fn a_press_on_the_minimap_moves_the_view_there_and_draws_nothing() {
 #[test]
 fn a_typed_rule_is_checked_at_once_and_keeps_the_edges() {
     let mut user = User::new();
-    user.act(Action::SetRule("B3/S23:T40,30".parse().unwrap()));
+    user.act(TabAction::SetRule("B3/S23:T40,30".parse().unwrap()));
     user.press(Key::R);
     user.enter("HighLfe");
     let error = Rule::parse_on("HighLfe", Default::default(), user.viewer().finder()).unwrap_err();
@@ -180,7 +180,7 @@ fn a_typed_rule_is_checked_at_once_and_keeps_the_edges() {
     user.enter("highlife");
     assert_eq!(user.rule(), "B36/S23:T40,30");
     assert!(
-        !user.viewer().is_running() && user.viewer().editor().selection().is_none(),
+        !user.viewer().active().is_running() && user.viewer().active().editor().selection().is_none(),
         "keys leaked out of the field"
     );
 }
@@ -215,7 +215,8 @@ fn the_soup_panel_makes_the_soup_that_its_seed_names() {
     assert!(user.sees("A seed is a whole number"));
     user.press(Key::Backspace);
     user.click("Create soup");
-    let expected = crate::life::Soup::new(256, 256, user.viewer().soup_recipe().density, 7).cells().unwrap();
+    let expected =
+        lifescope_core::life::Soup::new(256, 256, user.viewer().active().soup_recipe().density, 7).cells().unwrap();
     assert_eq!(user.population(), expected.population().to_string());
 }
 
@@ -226,13 +227,13 @@ fn the_library_is_searched_opened_and_stamped_from() {
     user.enter("pulsar");
     assert_eq!(user.population(), "48");
     assert!(!user.sees("Glider"));
-    let name = user.viewer().status().document.name.clone();
+    let name = user.viewer().active().status().document.name.clone();
     user.click(&format!("Stamp into this universe: {name}"));
     user.click("Xor");
-    assert!(user.viewer().editor().has_stamp());
-    assert_eq!(user.viewer().settings().stamp_mode, crate::viewer::StampMode::Xor);
+    assert!(user.viewer().active().editor().has_stamp());
+    assert_eq!(user.viewer().settings().stamp_mode, lifescope_core::session::StampMode::Xor);
     user.click("Drop the stamp");
-    assert!(!user.viewer().editor().has_stamp());
+    assert!(!user.viewer().active().editor().has_stamp());
 }
 
 #[test]
@@ -241,19 +242,19 @@ fn go_to_jumps_and_the_timeline_scrubs_back() {
     user.open("r-pentomino");
     user.chord(Modifiers::COMMAND, Key::G);
     user.enter("1,000");
-    assert_eq!(user.viewer().status().generation, 1000);
+    assert_eq!(user.viewer().active().status().generation, 1000);
     user.click("Timeline");
-    assert!(user.viewer().status().generation.abs_diff(500) <= 1);
+    assert!(user.viewer().active().status().generation.abs_diff(500) <= 1);
     user.0.get_by_label("Timeline").focus();
     user.wait();
     user.press(Key::Home);
     user.press(Key::ArrowRight);
-    assert_eq!(user.viewer().status().generation, 20);
+    assert_eq!(user.viewer().active().status().generation, 20);
 
     user.0.get_by_role_and_label(Role::TextInput, "Column x").focus();
     user.wait();
     user.enter("-2^40");
-    assert_eq!(user.viewer().camera().centre.cell, Point::new(-1 << 40, 0));
+    assert_eq!(user.viewer().active().camera().centre.cell, Point::new(-1 << 40, 0));
 }
 
 #[test]
@@ -299,11 +300,11 @@ fn the_chooser_asks_before_replacing_a_file() {
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "precious");
     user.click("Replace");
     assert!(std::fs::read_to_string(&path).unwrap().contains("x = 3, y = 3"));
-    user.act(Action::Step);
+    user.act(TabAction::Step);
     user.chord(Modifiers::COMMAND, Key::S);
     assert!(std::fs::read_to_string(&path).unwrap().contains("Gen=1") && !user.sees("already exists"));
 
-    user.act(Action::NewEmpty);
+    user.act(TabAction::NewEmpty);
     user.chord(Modifiers::COMMAND, Key::O);
     user.enter(path.to_str().unwrap());
     assert_eq!(user.population(), "5");
@@ -319,7 +320,7 @@ fn the_export_panel_writes_a_picture_of_the_chosen_size() {
     }
     user.enter(folder.path().join("shot").to_str().unwrap());
     let (width, height) = image::image_dimensions(folder.path().join("shot.png")).unwrap();
-    assert_eq!([width, height], user.viewer().camera().size.map(|side| side / 2));
+    assert_eq!([width, height], user.viewer().active().camera().size.map(|side| side / 2));
 }
 
 #[test]
@@ -333,7 +334,7 @@ fn an_archive_of_several_patterns_offers_a_choice() {
     }
     archive.finish().unwrap();
     let mut user = User::new();
-    user.act(Action::OpenPaths(vec![path]));
+    user.act(TabAction::OpenPaths(vec![path]));
     user.click("block.rle");
     assert_eq!(user.population(), "4");
 }
@@ -341,7 +342,7 @@ fn an_archive_of_several_patterns_offers_a_choice() {
 #[test]
 fn the_pattern_panel_shows_the_author_and_comments() {
     let mut user = User::new();
-    user.act(Action::Open(Item::Text("#N Dot\n#O Somebody\n#C Soon gone\nx = 1, y = 1\no!".into())));
+    user.act(TabAction::Open(Item::Text("#N Dot\n#O Somebody\n#C Soon gone\nx = 1, y = 1\no!".into())));
     user.press(Key::I);
     assert!(user.sees("Somebody") && user.sees("Soon gone"));
     user.press(Key::Space);
@@ -364,7 +365,7 @@ fn help_lists_every_command_with_a_key_and_holds_other_keys_back() {
         assert!(!rows.is_empty() && rows.iter().all(|row| row.rect().bottom() < 680.0 - 30.0), "{text}");
     }
     user.press(Key::Space);
-    assert_eq!(user.viewer().status().generation, 0);
+    assert_eq!(user.viewer().active().status().generation, 0);
     user.press(Key::F1);
     assert!(!user.sees("Keys and gestures"));
 }
@@ -393,8 +394,8 @@ fn no_control_is_cut_off_or_covered_from_800_by_600_to_4k() {
     for size in [[800.0, 600.0], [3840.0, 2160.0]] {
         let mut user = User::with_window(size);
         user.open("glider");
-        user.act(Action::SetRule("B3-cnqy5cek/S2-ci3-ay4ceinrtz5-aiqy6-ak7c8".parse().unwrap()));
-        user.act(Action::SelectAll);
+        user.act(TabAction::SetRule("B3-cnqy5cek/S2-ci3-ay4ceinrtz5-aiqy6-ak7c8".parse().unwrap()));
+        user.act(TabAction::SelectAll);
         user.press(Key::G);
         let window = egui::Rect::from_min_size(egui::Pos2::ZERO, vec2(size[0], size[1]));
         for side in intent::Side::ALL {
@@ -429,7 +430,7 @@ fn a_key_in_the_first_frame_after_a_dialog_reaches_the_universe() {
         user.0.input_mut().events.extend(events);
         user.0.step();
     }
-    assert_eq!(user.viewer().status().generation, 1);
+    assert_eq!(user.viewer().active().status().generation, 1);
 }
 
 #[test]
@@ -439,16 +440,16 @@ fn a_mac_s_delete_key_clears_a_selection_and_momentum_does_not_zoom() {
     user.open("glider");
     (0..2).for_each(|_| user.press(Key::Space));
     user.press(Key::Backspace);
-    user.act(Action::SelectAll);
+    user.act(TabAction::SelectAll);
     user.press(Key::Backspace);
-    assert_eq!((user.viewer().status().generation, user.viewer().status().bounds), (1, None));
+    assert_eq!((user.viewer().active().status().generation, user.viewer().active().status().bounds), (1, None));
 
     user.0.hover_at(egui::pos2(640.0, 500.0));
     let mut zoom_after = |source| {
         let (unit, phase, modifiers) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move, Modifiers::NONE);
         user.0.event(Event::MouseWheel { unit, delta: vec2(0.0, -60.0), phase, source, modifiers });
         user.wait();
-        user.viewer().camera_control().camera().zoom
+        user.viewer().active().camera_control().camera().zoom
     };
     use egui::MouseWheelSource::{Momentum, Trackpad};
     let zooms = [Trackpad, Momentum, Trackpad].map(&mut zoom_after);

@@ -1,11 +1,11 @@
 //! The slider that scrubs through the run.
 
 use egui::{EventFilter, Key, Rangef, Rect, Sense, Ui, WidgetInfo, pos2, vec2};
+use lifescope_core::text::grouped;
 
 use super::gui::Gui;
 use super::look;
-use crate::text::grouped;
-use crate::viewer::Action;
+use crate::viewer::TabAction;
 
 const KNOB: f32 = 5.0;
 /// How many presses of an arrow key cross the run.
@@ -34,7 +34,7 @@ fn elapsed_at(share: f64, length: u64) -> u64 {
 }
 
 pub fn show(ui: &mut Ui, gui: &mut Gui) {
-    let status = gui.viewer.status();
+    let status = gui.tab.status();
     let [first, last] = status.timeline;
     let length = last.saturating_sub(first);
     let sense = if length == 0 { Sense::hover() } else { Sense::click_and_drag() };
@@ -47,7 +47,7 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
     let held = response.interact_pointer_pos().map(|pointer| generation_at(pointer.x));
     let stirred = ui.input(|input| input.pointer.any_pressed() || input.pointer.delta() != egui::Vec2::ZERO);
     if let Some(generation) = held.filter(|_| stirred) {
-        gui.act(Action::Scrub(generation));
+        gui.act(TabAction::Scrub(generation));
     }
     if response.has_focus() {
         let arrows = EventFilter { horizontal_arrows: true, ..EventFilter::default() };
@@ -60,7 +60,7 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
             (Key::End, last),
         ];
         if let Some((_, generation)) = keys.into_iter().find(|(key, _)| ui.input(|input| input.key_pressed(*key))) {
-            gui.act(Action::Scrub(generation));
+            gui.act(TabAction::Scrub(generation));
         }
     }
 

@@ -1,14 +1,15 @@
 //! The rail of tools on the left, and the options of the tool, selection or stamp in use.
 
 use egui::{Align2, Area, Context, DragValue, Id, Label, Panel, Rect, Ui, vec2};
+use lifescope_core::session::{MAX_BRUSH, StampMode};
+use lifescope_core::text::grouped;
 
 use super::commands::*;
 use super::gui::Gui;
 use super::look::{self, GUTTER};
 use super::widgets::{self, Flat};
 use super::{icons, palette, status};
-use crate::text::grouped;
-use crate::viewer::{Action, LONGEST_PREVIEW, MAX_BRUSH, Setting, StampMode, Tool};
+use crate::viewer::{Action, LONGEST_PREVIEW, Setting, TabAction, Tool};
 
 pub fn rail(ui: &mut Ui, gui: &mut Gui) {
     Panel::left("tools").resizable(false).exact_size(44.0).frame(look::dock(ui.visuals(), 7, 7)).show(ui, |ui| {
@@ -30,13 +31,13 @@ fn buttons(ui: &mut Ui, gui: &mut Gui, commands: &[Command]) {
 /// Returns whether there were any options to show.
 pub fn options(context: &Context, view: Rect, gui: &mut Gui) -> bool {
     let viewer = gui.viewer;
-    let (name, contents): (_, fn(&mut Ui, &mut Gui, bool)) = if viewer.editor().has_stamp() {
+    let (name, contents): (_, fn(&mut Ui, &mut Gui, bool)) = if viewer.active().editor().has_stamp() {
         ("stamp", stamp)
-    } else if viewer.editor().tool().paints() {
+    } else if viewer.active().editor().tool().paints() {
         ("brush", brush)
-    } else if viewer.editor().is_floating() {
+    } else if viewer.active().editor().is_floating() {
         ("floating", floating)
-    } else if viewer.editor().selection().is_some() {
+    } else if viewer.active().editor().selection().is_some() {
         ("selection", selection)
     } else {
         return false;
@@ -74,7 +75,7 @@ fn stamp(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
     }
     widgets::divider(ui);
     if ui.add(Flat::new(icons::CLOSE, "Drop the stamp")).on_hover_text("Drop the stamp (Esc)").clicked() {
-        gui.act(Action::LetGo);
+        gui.act(TabAction::LetGo);
     }
 }
 
@@ -89,7 +90,7 @@ fn adjustments(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
     buttons(ui, gui, &TURNS[if roomy { 0..4 } else { 1..3 }]);
     widgets::divider(ui);
     gui.icon(ui, &RETREAT);
-    ui.add_sized([34.0, look::CONTROL], Label::new(format!("+{}", gui.viewer.editor().phase())));
+    ui.add_sized([34.0, look::CONTROL], Label::new(format!("+{}", gui.tab.editor().phase())));
     gui.icon(ui, &ADVANCE);
     widgets::divider(ui);
     if roomy {
@@ -112,8 +113,8 @@ fn adjustments(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
 }
 
 fn selection(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
-    if let Some(area) = gui.viewer.editor().selection() {
-        let cells = gui.viewer.selected_population().map(|cells| format!(" · {} alive", status::count(cells)));
+    if let Some(area) = gui.tab.editor().selection() {
+        let cells = gui.tab.selected_population().map(|cells| format!(" · {} alive", status::count(cells)));
         caption(ui, &format!("{} × {}{}", grouped(&area.width()), grouped(&area.height()), cells.unwrap_or_default()));
         gui.icon(ui, &SHRINK);
         widgets::divider(ui);
@@ -134,7 +135,7 @@ fn brush(ui: &mut Ui, gui: &mut Gui, _roomy: bool) {
     buttons(ui, gui, &[DRAW, LINE, RECTANGLE, FLOOD_FILL]);
     widgets::divider(ui);
     caption(ui, "Brush");
-    let mut side = viewer.editor().brush();
+    let mut side = viewer.active().editor().brush();
     let picked = widgets::segments(ui, 120.0, side, &[(1, "1"), (3, "3"), (8, "8"), (32, "32")]);
     ui.add_space(5.0);
     let value = DragValue::new(&mut side).range(1..=MAX_BRUSH).speed(0.2);
@@ -143,9 +144,9 @@ fn brush(ui: &mut Ui, gui: &mut Gui, _roomy: bool) {
         .accessible_name("Brush size")
         .on_hover_text("The brush's side, in cells");
     if typed.changed() || picked.is_some() {
-        gui.act(Action::SetBrush(picked.unwrap_or(side)));
+        gui.act(TabAction::SetBrush(picked.unwrap_or(side)));
     }
-    if viewer.editor().tool() != Tool::Erase && viewer.status().rule.states() > 2 {
+    if viewer.active().editor().tool() != Tool::Erase && viewer.active().status().rule.states() > 2 {
         widgets::divider(ui);
         palette::show(ui, gui);
         gui.icon(ui, &PICK);

@@ -2,13 +2,13 @@
 
 use egui::epaint::{Mesh, PaintCallbackInfo};
 use egui::{Color32, CursorIcon, Id, Painter, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
+use lifescope_core::camera::{Camera, Pixel};
 
 use super::gui::Gui;
 use super::look::{self, GUTTER};
-use crate::camera::{Camera, Pixel};
 use crate::gpu::{Picture, Presenter};
 use crate::theme::Style;
-use crate::viewer::{Action, Ghost, Inset, Ring, Tool, Viewer};
+use crate::viewer::{Ghost, Inset, Ring, TabAction, Tool, Viewer};
 
 /// The most of the view's width or height that the minimap takes.
 const MINIMAP_SHARE: f32 = 0.27;
@@ -74,11 +74,11 @@ impl Viewport {
         self.rect = Rect::from_min_size(corner / self.scale, pixels / self.scale);
         let size = [pixels.x as u32, pixels.y as u32];
         if self.reported.replace((size, self.scale)) != Some((size, self.scale)) {
-            gui.act(Action::Resize { size, scale: f64::from(self.scale) });
+            gui.act(TabAction::Resize { size, scale: f64::from(self.scale) });
         }
 
         let id = Id::unique("minimap");
-        let inset = gui.viewer.minimap().filter(|_| !gui.layout.full_screen);
+        let inset = gui.tab.minimap(gui.viewer.settings()).filter(|_| !gui.layout.full_screen);
         self.minimap = inset.and_then(|inset| {
             let full = self.size_of(inset);
             let shrink = (MINIMAP_SHARE * self.rect.size() / full).min_elem().min(1.0);
@@ -92,7 +92,7 @@ impl Viewport {
             if let Some(pointer) =
                 response.on_hover_cursor(CursorIcon::PointingHand).interact_pointer_pos().filter(|_| stirred)
             {
-                gui.act(Action::LookAt(self.minimap_camera(rect, inset).position_at(pixel_in(
+                gui.act(TabAction::LookAt(self.minimap_camera(rect, inset).position_at(pixel_in(
                     rect,
                     self.scale,
                     rect.clamp(pointer),
@@ -103,8 +103,8 @@ impl Viewport {
 
     /// A minimap that would cover part of a pattern that is all in view only hides what it shows.
     fn is_in_the_way(&self, minimap: Rect, viewer: &Viewer) -> bool {
-        let outline = |all| Rect::from_points(&viewer.camera().outline(all).map(|corner| self.point(corner)));
-        all_in_view(viewer) && viewer.status().bounds.is_some_and(|all| outline(all).intersects(minimap))
+        let outline = |all| Rect::from_points(&viewer.active().camera().outline(all).map(|corner| self.point(corner)));
+        all_in_view(viewer) && viewer.active().status().bounds.is_some_and(|all| outline(all).intersects(minimap))
     }
 
     /// The inset's camera, for the size that the minimap is shown at.
@@ -125,39 +125,39 @@ impl Viewport {
     pub fn paint(&self, ui: &Ui, viewer: &Viewer) {
         let painter = ui.painter().with_clip_rect(self.rect);
         let (style, accent) = (&viewer.style(), look::colour(viewer.style().theme.accent));
-        match viewer.picture() {
+        match viewer.active().picture() {
             Some(picture) => cells(
                 &painter,
                 self.rect,
-                viewer.camera(),
+                viewer.active().camera(),
                 style,
                 picture,
-                viewer.minimap().map(|inset| &inset.picture),
+                viewer.active().minimap(viewer.settings()).map(|inset| &inset.picture),
             ),
             None => _ = painter.rect_filled(self.rect, 0, look::colour(style.theme.background)),
         }
-        self.rings(&painter, self.rect, &viewer.camera(), viewer, 9.0);
-        if let Some(selection) = viewer.editor().selection() {
-            self.marquee(&painter, viewer.camera().outline(selection), accent.gamma_multiply(0.12), accent);
+        self.rings(&painter, self.rect, &viewer.active().camera(), viewer, 9.0);
+        if let Some(selection) = viewer.active().editor().selection() {
+            self.marquee(&painter, viewer.active().camera().outline(selection), accent.gamma_multiply(0.12), accent);
         }
-        if let Some(ghost) = viewer.ghost() {
+        if let Some(ghost) = viewer.active().ghost() {
             self.ghost(&painter, &ghost, accent, look::colour(style.theme.background));
-        } else if let Some(brush) = viewer.brush_area() {
-            self.marquee(&painter, viewer.camera().outline(brush), Color32::TRANSPARENT, accent);
+        } else if let Some(brush) = viewer.active().brush_area() {
+            self.marquee(&painter, viewer.active().camera().outline(brush), Color32::TRANSPARENT, accent);
         }
-        if let Some(preview) = viewer.preview() {
+        if let Some(preview) = viewer.active().preview() {
             self.preview(&painter, &preview, ui.visuals().warn_fg_color, ui.visuals().extreme_bg_color);
         }
-        if let Some([Pixel([left, top]), Pixel([right, bottom])]) = viewer.editor().zoom_box() {
+        if let Some([Pixel([left, top]), Pixel([right, bottom])]) = viewer.active().editor().zoom_box() {
             let corners = [[left, top], [right, top], [right, bottom], [left, bottom]].map(Pixel);
             self.marquee(&painter, corners, accent.gamma_multiply(0.08), accent);
         }
-        if let (Some(rect), Some(inset)) = (self.minimap, viewer.minimap()) {
+        if let (Some(rect), Some(inset)) = (self.minimap, viewer.active().minimap(viewer.settings())) {
             self.paint_minimap(ui, &painter, rect, inset, viewer);
         }
-        if let Some(pointer) = ui.ctx().pointer_latest_pos().filter(|_| viewer.pointer_cell().is_some()) {
+        if let Some(pointer) = ui.ctx().pointer_latest_pos().filter(|_| viewer.active().pointer_cell().is_some()) {
             ui.ctx().set_cursor_icon(cursor(viewer, ui.input(|input| input.pointer.any_down())));
-            if let Some(inset) = viewer.magnifier() {
+            if let Some(inset) = viewer.active().magnifier(viewer.settings()) {
                 self.paint_magnifier(&painter, pointer, &inset, style);
             }
         }
@@ -183,8 +183,8 @@ impl Viewport {
 
     /// `least` is the smallest radius, in points.
     fn rings(&self, painter: &Painter, rect: Rect, camera: &Camera, viewer: &Viewer, least: f32) {
-        let Some(marks) = viewer.marks() else { return };
-        let generation = viewer.picture().map_or(viewer.status().generation, Picture::generation);
+        let Some(marks) = viewer.active().marks() else { return };
+        let generation = viewer.active().picture().map_or(viewer.active().status().generation, Picture::generation);
         let (painter, visuals) = (painter.with_clip_rect(rect), &painter.ctx().global_style().visuals);
         let rings = marks.rings(camera, generation, f64::from(2.0 * least * self.scale));
         for &Ring { middle, radius, is_current } in rings.iter().rev() {
@@ -228,7 +228,7 @@ impl Viewport {
         self.rings(painter, rect, &map, viewer, 3.0);
         painter.rect_stroke(rect, 0, Stroke::new(3.0, ui.visuals().window_fill), StrokeKind::Outside);
         painter.rect_stroke(rect.expand(3.0), 4, ui.visuals().window_stroke, StrokeKind::Middle);
-        let camera = viewer.camera();
+        let camera = viewer.active().camera();
         let [near, far] = [[0.0; 2], camera.size.map(f64::from)]
             .map(|corner| point_in(rect, self.scale, map.pixel_of(camera.position_at(Pixel(corner)))));
         // Kept on the map, and large enough to find, however small or far off the view is.
@@ -262,8 +262,8 @@ impl Viewport {
 }
 
 fn all_in_view(viewer: &Viewer) -> bool {
-    let fits = |all| viewer.camera().visible().intersection(&all) == Some(all);
-    viewer.camera_control().is_keeping_fit() || viewer.status().bounds.is_none_or(fits)
+    let fits = |all| viewer.active().camera().visible().intersection(&all) == Some(all);
+    viewer.active().camera_control().is_keeping_fit() || viewer.active().status().bounds.is_none_or(fits)
 }
 
 fn pixel_in(rect: Rect, scale: f32, point: Pos2) -> Pixel {
@@ -276,10 +276,14 @@ fn point_in(rect: Rect, scale: f32, Pixel([x, y]): Pixel) -> Pos2 {
 }
 
 fn cursor(viewer: &Viewer, held: bool) -> CursorIcon {
-    let over_selection =
-        viewer.editor().selection().zip(viewer.pointer_cell()).is_some_and(|(area, cell)| area.contains(cell));
-    match viewer.editor().tool() {
-        _ if viewer.editor().has_stamp() => CursorIcon::Crosshair,
+    let over_selection = viewer
+        .active()
+        .editor()
+        .selection()
+        .zip(viewer.active().pointer_cell())
+        .is_some_and(|(area, cell)| area.contains(cell));
+    match viewer.active().editor().tool() {
+        _ if viewer.active().editor().has_stamp() => CursorIcon::Crosshair,
         Tool::Pan if held => CursorIcon::Grabbing,
         Tool::Pan => CursorIcon::Default,
         Tool::Select if over_selection && !held => CursorIcon::Move,

@@ -15,7 +15,7 @@ use super::look::{self, CONTROL, GUTTER, RADIUS};
 /// A button with no frame until it is pointed at: an icon, a caption, or both.
 pub struct Flat<'a> {
     icon: Icon,
-    /// For screen readers and tests.
+    /// The name that screen readers and tests know it by.
     name: &'a str,
     caption: Option<&'a str>,
     selected: bool,
@@ -315,4 +315,11 @@ pub fn dialog<T>(context: &Context, name: &str, width: f32, contents: impl FnOnc
         ui.set_max_height(context.content_rect().height());
         contents(ui)
     })
+}
+
+/// The heading of a dialog, and the text under it.
+pub fn explain(ui: &mut Ui, title: &str, text: &str) {
+    ui.heading(egui::RichText::new(title).strong());
+    ui.label(text);
+    ui.add_space(12.0);
 }

@@ -3,7 +3,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
+
+use lifescope_core::threads;
 
 /// Called from any thread, to have the viewer updated soon.
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
@@ -30,7 +32,7 @@ impl<T> Clone for Outbox<T> {
 }
 
 pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>, String> {
-    thread::Builder::new().name(name.into()).spawn(work).map_err(|error| format!("Cannot start a thread: {error}."))
+    threads::spawn(name, work).map_err(|error| format!("Cannot start a thread: {error}."))
 }
 
 /// Turns a panic into a message, so that the viewer never waits on a thread that has gone.

@@ -3,118 +3,162 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::history::Id;
-use super::questions::{Answer, Pending, Question};
-use super::simulation::Command;
-use super::source::Document;
-use super::tab::saving;
-use super::tasks::Kind;
-use super::{Action, Request, Viewer};
+use lifescope_core::session::{Document, TimelineId};
 
-#[derive(Clone)]
-pub struct Unsaved {
-    tab: Id,
-    timeline: Id,
-    pub document: Arc<Document>,
+use super::questions::{Answer, Question};
+use super::simulation::Command;
+use super::tab::{TabAction, suggested_file_name};
+use super::tab_id::TabId;
+use super::tasks::Kind;
+use super::{Request, Viewer};
+
+struct Unsaved {
+    tab: TabId,
+    timeline: TimelineId,
+    document: Arc<Document>,
 }
 
+enum Stage {
+    WaitingForSaves,
+    /// These tabs have yet to say what is unsaved.
+    Listing(Vec<TabId>),
+    Asking(Question),
+}
+
+/// Everything is being saved, in rounds of one universe a tab. Undo may hold more than one.
 #[derive(Default)]
-pub struct Closing {
-    /// None for the window.
-    tab: Option<Id>,
-    /// The tabs that have yet to say what is unsaved. None until saves have finished and they have been asked.
-    awaited: Option<Vec<Id>>,
-    pub unsaved: Vec<Unsaved>,
-    /// Everything is being saved: the folder for what has no file, and how much was left in the last round.
-    saving: Option<(Option<PathBuf>, usize)>,
-    /// The files that have been written for that.
+struct SavingAll {
+    /// The folder for what has no file.
+    folder: Option<PathBuf>,
+    /// How many were unsaved before the last round.
+    left: usize,
+    /// The files that have been written so far.
     taken: Vec<PathBuf>,
 }
 
-impl Viewer {
-    pub(super) fn begin_closing(&mut self, tab: Option<Id>) {
-        self.questions.withdraw(|question| matches!(question, Question::Unsaved { .. }));
-        self.in_every_tab(|viewer| {
-            if tab.is_none_or(|tab| tab == viewer.tab.id) {
-                viewer.shared.tasks.cancel_all(Kind::Open);
-            }
-        });
-        self.closing = Some(Closing { tab, ..Closing::default() });
+pub struct Closing {
+    /// None for the window.
+    tab: Option<TabId>,
+    stage: Stage,
+    unsaved: Vec<Unsaved>,
+    saving: Option<SavingAll>,
+}
+
+impl Closing {
+    fn new(tab: Option<TabId>, saving: Option<SavingAll>) -> Self {
+        Self { tab, stage: Stage::WaitingForSaves, unsaved: Vec::new(), saving }
     }
 
-    pub(super) fn on_unsaved(&mut self, timelines: Vec<(Id, Arc<Document>)>) {
-        let tab = self.tab.id;
-        if let Some(Closing { awaited: Some(awaited), unsaved, .. }) = &mut self.closing
-            && awaited.extract_if(.., |awaited| *awaited == tab).count() > 0
+    fn includes(&self, tab: TabId) -> bool {
+        self.tab.is_none_or(|own| own == tab)
+    }
+
+    pub fn question(&self) -> Option<&Question> {
+        if let Stage::Asking(question) = &self.stage { Some(question) } else { None }
+    }
+}
+
+impl Viewer {
+    /// The first universe that closing is asking about.
+    pub fn unsaved_document(&self) -> Option<&Document> {
+        let closing = self.closing.as_ref().filter(|closing| closing.question().is_some())?;
+        Some(&closing.unsaved.first()?.document)
+    }
+
+    pub(super) fn begin_closing(&mut self, tab: Option<TabId>) {
+        let closing = Closing::new(tab, None);
+        for tab in self.tabs.iter_mut().filter(|tab| closing.includes(tab.id())) {
+            tab.put_down();
+            tab.tasks().cancel_all(Kind::Open);
+        }
+        self.closing = Some(closing);
+    }
+
+    pub(super) fn on_unsaved(&mut self, tab: TabId, timelines: Vec<(TimelineId, Arc<Document>)>) {
+        if let Some(Closing { stage: Stage::Listing(awaited), unsaved, .. }) = &mut self.closing
+            && awaited.contains(&tab)
         {
+            awaited.retain(|other| *other != tab);
             unsaved.extend(timelines.into_iter().map(|(timeline, document)| Unsaved { tab, timeline, document }));
         }
     }
 
     pub(super) fn go_on_closing(&mut self) {
-        let Some(mut closing) = self.closing.take() else { return };
-        if closing.awaited.is_none() && !self.shared.tasks.is_writing() {
-            let tabs: Vec<_> =
-                self.all_tabs().map(|tab| tab.id).filter(|&id| closing.tab.is_none_or(|tab| tab == id)).collect();
-            tabs.iter().for_each(|&id| self.in_tab(id, |viewer| viewer.tab.simulation.command(Command::FindUnsaved)));
-            closing.awaited = Some(tabs);
+        let Some(closing) = &mut self.closing else { return };
+        let is_delivering = self.tasks.has(Kind::Write)
+            || self.tabs.iter().any(|tab| closing.includes(tab.id()) && tab.is_delivering());
+        if matches!(closing.stage, Stage::WaitingForSaves) && !is_delivering {
+            let mut awaited = Vec::new();
+            for tab in self.tabs.iter_mut().filter(|tab| closing.includes(tab.id())) {
+                tab.simulation().command(Command::ListUnsaved);
+                awaited.push(tab.id());
+            }
+            closing.stage = Stage::Listing(awaited);
         }
-        if closing.awaited.as_ref().is_none_or(|awaited| !awaited.is_empty()) {
-            return self.closing = Some(closing);
-        }
-        closing.unsaved.sort_by_key(|unsaved| self.all_tabs().position(|tab| tab.id == unsaved.tab));
-        match (closing.unsaved.first(), closing.tab, closing.saving.take()) {
-            (None, None, _) => self.requests.push(Request::Close),
-            (None, Some(tab), _) => self.remove_tab(tab),
-            (.., Some((folder, before))) if closing.unsaved.len() < before => self.save_all(closing, folder),
-            (Some(first), ..) => {
-                if closing.unsaved.iter().all(|unsaved| unsaved.tab != self.tab.id) {
-                    let place = self.all_tabs().position(|tab| tab.id == first.tab);
-                    place.into_iter().for_each(|place| self.go_to_tab(place));
-                }
-                self.ask(Pending::Unsaved(closing));
+        let has_list = |closing: &mut Closing| matches!(&closing.stage, Stage::Listing(awaited) if awaited.is_empty());
+        let Some(mut closing) = self.closing.take_if(has_list) else { return };
+        closing.unsaved.sort_by_key(|unsaved| self.place_of(unsaved.tab));
+        match (closing.unsaved.len(), closing.tab, closing.saving.take()) {
+            (0, None, _) => self.requests.push(Request::Close),
+            (0, Some(tab), _) => self.remove_tab(tab),
+            (left, _, Some(saving)) if left < saving.left => self.save_all(closing, saving),
+            _ => {
+                let documents = || closing.unsaved.iter().map(|unsaved| &unsaved.document);
+                closing.stage = Stage::Asking(Question::Unsaved {
+                    names: documents().map(|document| document.name.clone()).collect(),
+                    all_have_files: documents().all(|document| document.own_file().is_some()),
+                });
+                self.closing = Some(closing);
             }
         }
     }
 
-    pub(super) fn answer_closing(&mut self, closing: Closing, answer: Answer) {
+    pub(super) fn answer_closing(&mut self, answer: Answer) {
+        let Some(closing) = self.closing.take() else { return };
         match answer {
-            Answer::Save(path) => self.apply(Action::Save(path)),
-            Answer::SaveAll(folder) => return self.save_all(closing, folder),
-            Answer::Discard => {
-                for &Unsaved { tab, timeline, .. } in &closing.unsaved {
-                    self.in_tab(tab, |viewer| viewer.tab.simulation.command(Command::Discard(timeline)));
-                }
+            Answer::Cancel => {}
+            Answer::SaveAll(folder) => self.save_all(closing, SavingAll { folder, ..SavingAll::default() }),
+            Answer::Save(path) => {
+                self.save_unsaved(closing.unsaved[0].tab, path);
+                self.begin_closing(closing.tab);
             }
-            _ => return self.questions.ask(Pending::Unsaved(closing)),
+            Answer::Discard => {
+                for unsaved in &closing.unsaved {
+                    if let Some(tab) = self.tab_mut(unsaved.tab) {
+                        tab.simulation().command(Command::Discard(unsaved.timeline));
+                    }
+                }
+                self.begin_closing(closing.tab);
+            }
+            _ => self.closing = Some(closing),
         }
-        self.begin_closing(closing.tab);
     }
 
-    /// Saves the universe that each tab has in view. Those that only undo still holds come up in further rounds.
-    fn save_all(&mut self, closing: Closing, folder: Option<PathBuf>) {
-        let mut taken = closing.taken.clone();
+    /// Saves the first of a tab's unsaved universes, with all its edits.
+    fn save_unsaved(&mut self, tab: TabId, path: PathBuf) {
+        let Some(place) = self.place_of(tab) else { return };
+        self.tabs[place].simulation().command(Command::ShowUnsaved);
+        self.tabs[place].apply(TabAction::Save(path), &mut self.shared);
+    }
+
+    fn save_all(&mut self, closing: Closing, mut saving: SavingAll) {
         for Unsaved { tab, document, .. } in closing.unsaved.chunk_by(|a, b| a.tab == b.tab).map(|same| &same[0]) {
             // Two tabs may have come from one file, and neither may replace the other.
-            let own = document.own_file().filter(|own| !taken.contains(&own.to_path_buf()));
-            let beside = folder.as_deref().or_else(|| document.own_file()?.parent());
-            if let Some(path) = own.map(Path::to_owned).or_else(|| free_name(beside?, document, &taken)) {
-                taken.push(path.clone());
-                self.in_tab(*tab, |viewer| viewer.apply(Action::Save(path)));
+            let own = document.own_file().filter(|own| !saving.taken.contains(&own.to_path_buf()));
+            let beside = saving.folder.as_deref().or_else(|| document.own_file()?.parent());
+            if let Some(path) = own.map(Path::to_owned).or_else(|| free_name(beside?, document, &saving.taken)) {
+                saving.taken.push(path.clone());
+                self.save_unsaved(*tab, path);
             }
         }
-        self.closing = Some(Closing {
-            tab: closing.tab,
-            saving: Some((folder, closing.unsaved.len())),
-            taken,
-            ..Closing::default()
-        });
+        saving.left = closing.unsaved.len();
+        self.closing = Some(Closing::new(closing.tab, Some(saving)));
     }
 }
 
-/// One that replaces nothing.
+/// A path in the folder that replaces nothing.
 fn free_name(folder: &Path, document: &Document, taken: &[PathBuf]) -> Option<PathBuf> {
-    let first = saving::suggested_file_name(document, "rle");
+    let first = suggested_file_name(document, "rle");
     let numbered = (2..10_000).map(|number| format!("{}-{number}.rle", first.trim_end_matches(".rle")));
     [first.clone()]
         .into_iter()

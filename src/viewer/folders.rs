@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use lifescope_core::progress::Progress;
 use walkdir::{DirEntry, WalkDir};
-
-use crate::progress::Progress;
 
 const SUFFIXES: [&str; 12] = ["rle", "mc", "cells", "lif", "life", "mcl", "txt", "gz", "zip", "png", "gif", "bmp"];
 const DEEPEST: usize = 8;
@@ -34,5 +33,5 @@ fn has_pattern_suffix(path: &Path) -> bool {
 
 /// Golly's pattern collection, if it is installed in one of its usual places.
 pub fn golly_patterns() -> Option<PathBuf> {
-    crate::folders::golly().into_iter().map(|root| root.join("Patterns")).find(|folder| folder.is_dir())
+    lifescope_core::folders::golly().into_iter().map(|root| root.join("Patterns")).find(|folder| folder.is_dir())
 }

@@ -1,21 +1,21 @@
 //! Finding a spaceship, and moving the camera along with it.
 
-use crate::camera::{Camera, Position};
-use crate::identify::{first_repeat, identify, objects_near};
-use crate::life::{COORDINATE_LIMIT, Cells, Pattern, Point, Topology};
-use crate::progress::Progress;
+use lifescope_core::camera::{Camera, Position};
+use lifescope_core::identify::{first_repeat, identify, objects_near};
+use lifescope_core::life::{COORDINATE_LIMIT, Cells, Pattern, Point, Topology};
+use lifescope_core::progress::Progress;
 
 /// The steady motion of a spaceship since a generation.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Drift {
+pub struct ShipMotion {
     since: u64,
     period: u64,
     displacement: [i64; 2],
     topology: Topology,
 }
 
-impl Drift {
-    /// Where a camera that was aimed when the drift began has got to by a generation.
+impl ShipMotion {
+    /// Where a camera that was aimed when the motion began has got to by a generation.
     pub fn carry(&self, mut camera: Camera, generation: u64) -> Camera {
         let (time, period) = (i128::from(generation) - i128::from(self.since), i128::from(self.period));
         let distance = self.displacement.map(|cells| i128::from(cells).saturating_mul(time));
@@ -31,13 +31,13 @@ impl Drift {
 }
 
 /// A spaceship's motion, and where it is at the pattern's generation.
-pub type Found = (Drift, Position);
+pub type Found = (ShipMotion, Position);
 
 /// Takes the whole pattern as one spaceship.
 pub fn whole(pattern: &Pattern, progress: &Progress) -> Option<Found> {
     let free = Pattern { rule: pattern.rule.with_topology(Topology::UNBOUNDED), ..pattern.clone() };
     let identity = identify(&free, progress).ok().filter(|identity| identity.displacement != [0, 0])?;
-    Some((drift(pattern, identity.period?, identity.displacement), Position::middle_of(pattern.cells.bounds()?)))
+    Some((motion(pattern, identity.period?, identity.displacement), Position::middle_of(pattern.cells.bounds()?)))
 }
 
 /// The small spaceship that is nearest to a cell, among whatever else there is.
@@ -45,10 +45,10 @@ pub fn nearest(pattern: &Pattern, to: Point, progress: &Progress) -> Option<Foun
     objects_near(pattern, to).take_while(|_| !progress.is_cancelled()).find_map(|object| {
         let (period, displacement) = first_repeat(&object, pattern).filter(|(_, moved)| *moved != [0, 0])?;
         let area = object.into_iter().collect::<Cells>().bounds()?;
-        Some((drift(pattern, period, displacement), Position::middle_of(area)))
+        Some((motion(pattern, period, displacement), Position::middle_of(area)))
     })
 }
 
-fn drift(pattern: &Pattern, period: u64, displacement: [i64; 2]) -> Drift {
-    Drift { since: pattern.generation, period: period.max(1), displacement, topology: pattern.rule.topology() }
+fn motion(pattern: &Pattern, period: u64, displacement: [i64; 2]) -> ShipMotion {
+    ShipMotion { since: pattern.generation, period: period.max(1), displacement, topology: pattern.rule.topology() }
 }

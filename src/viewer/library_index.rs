@@ -4,13 +4,15 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use lifescope_core::formats::ReadOptions;
+use lifescope_core::library;
+use lifescope_core::life::{Cells, Region};
+use lifescope_core::progress::Progress;
+use lifescope_core::session::file_name;
+use lifescope_core::text::printable;
+
 use super::folders::{golly_patterns, pattern_files};
-use super::source::{Item, file_name};
-use crate::formats::ReadOptions;
-use crate::library;
-use crate::life::{Cells, Region};
-use crate::progress::Progress;
-use crate::text::printable;
+use super::source::Item;
 
 /// Larger files are not worth reading for a thumbnail.
 const LARGEST_FILE: u64 = 4 << 20;
@@ -162,8 +164,9 @@ pub fn scan(folders: Vec<PathBuf>, progress: &Progress) -> Listings {
 
 #[cfg(test)]
 mod tests {
+    use lifescope_core::life::{Point, Rect};
+
     use super::*;
-    use crate::life::{Point, Rect};
 
     #[test]
     fn a_thumbnail_shows_small_cells_whole_and_lone_cells_at_any_distance() {

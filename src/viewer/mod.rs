@@ -1,73 +1,71 @@
 //! The whole behaviour of the window, with no window in it.
 //!
-//! Input arrives as an [`Action`] in [`Viewer::apply`], and the window draws what `reading` exposes. The viewer
-//! itself never waits: a `tab`'s universe and `history` live on its `simulation` thread, files are read and written by
-//! `tasks`, and the `store` has a thread for settings and autosaves.
+//! Input arrives as an [`Action`] in [`Viewer::apply`], and the window draws what the viewer and its [`Tab`]s let it
+//! read. The viewer itself never waits: a tab's session lives on its `simulation` thread, files are read and written by
+//! `tasks`, and `storage` has a thread for settings and autosaves.
 
 mod action;
 mod apply;
 mod channel;
+mod clock;
 mod closing;
-mod editing;
 mod folders;
 mod follow;
-mod history;
 mod library_index;
-mod news;
 mod notices;
-mod placement;
+mod open_request;
 mod questions;
-mod reading;
 mod rule_files;
+mod rule_watcher;
 mod scenes;
 mod shared;
 mod simulation;
 mod source;
 mod speed;
-mod store;
+mod stamp;
+mod storage;
 mod tab;
+mod tab_id;
 mod tabs;
 mod tasks;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use lifescope_core::life::Finder;
+use lifescope_core::progress::Progress;
+use lifescope_core::universe::Options;
+
 pub use self::action::Action;
 use self::channel::Wake;
+pub use self::clock::Clock;
 use self::closing::Closing;
-pub use self::editing::{Figure, Ghost, MAX_BRUSH, StampMode};
-use self::history::Id;
-pub use self::history::{Id as Gesture, Id as TimelineId};
 use self::library_index::LibraryIndex;
 pub use self::library_index::{Listing, Thumbnail};
 use self::notices::Cause;
 pub use self::notices::{Notice, Offer, Severity};
-pub use self::placement::Turn;
 pub use self::questions::{Answer, Question};
 use self::questions::{Pending, Questions};
-use self::rule_files::Watcher;
+use self::rule_watcher::RuleWatcher;
 pub use self::scenes::Scene;
-use self::shared::{Outcome, Shared};
-use self::simulation::Command;
+use self::shared::Shared;
 pub use self::simulation::{Inset, Status};
-use self::source::Opening;
 pub use self::source::{Item, Playlist, SoupRecipe, Source};
 pub use self::speed::Speed;
-pub use self::store::{GraphScale, LONGEST_PREVIEW, Setting, Settings, Store};
-use self::tab::Tab;
-pub use self::tab::findings::Counted;
-pub use self::tab::{Button, Marks, Ring, Tool};
-use self::tabs::Outfit;
+pub use self::stamp::Ghost;
+pub use self::storage::{GraphScale, LONGEST_PREVIEW, Setting, Settings, Storage};
+use self::tab::TabEvent;
+pub use self::tab::{Button, Counted, Marks, Ring, Tab, TabAction, Tool, suggested_file_name};
+pub use self::tab_id::TabId;
+use self::tabs::TabFactory;
 pub use self::tasks::Task;
-use self::tasks::{Kind, Tasks};
+use self::tasks::{Failure, Kind, Tasks};
 use crate::gpu::Gpu;
-use crate::life::{Finder, Rule};
-use crate::text::excerpt;
-use crate::universe::Options;
+use crate::theme::{Style, Theme};
 
 pub struct Setup {
     pub source: Source,
@@ -76,8 +74,9 @@ pub struct Setup {
     pub paused: bool,
     pub options: Options,
     pub gpu: Arc<Gpu>,
-    pub store: Store,
+    pub storage: Storage,
     pub wake: Wake,
+    pub clock: Clock,
 }
 
 /// What only the window can do.
@@ -90,149 +89,197 @@ pub enum Request {
     NewGpu,
 }
 
+/// What the viewer does once a task of its own has ended.
+type Continuation = Box<dyn FnOnce(&mut Viewer) + Send>;
+
 pub struct Viewer {
-    // The tabs are dropped first, so that their last autosaves reach the store.
-    tab: Tab,
-    hidden: Vec<Tab>,
-    /// That of the tab in view, among all of them.
-    place: usize,
-    outfit: Outfit,
+    /// All tabs, in the order of the tab bar. There is always one. They are dropped before `shared`, so that their
+    /// last autosaves reach the storage.
+    tabs: Vec<Tab>,
+    /// The tab that the keys and controls are for.
+    active: TabId,
+    tasks: Tasks<Continuation>,
+    factory: TabFactory,
     shared: Shared,
     library: LibraryIndex,
-    watcher: Watcher,
+    rule_watcher: RuleWatcher,
     questions: Questions,
     requests: Vec<Request>,
-    /// The tab and the purpose of each `Request::SetClipboard` that has not been answered.
-    clipboard_writes: VecDeque<(Id, Kind)>,
-    /// That of `Offer::UseRule`.
-    offered_rule: Option<Rule>,
+    /// For each `Request::SetClipboard` that has not been answered, the tab whose cut waits for it, if any.
+    clipboard_writes: VecDeque<Option<TabId>>,
     now: Instant,
     closing: Option<Closing>,
 }
 
 impl Viewer {
-    /// Returns at once. Nothing is painted until `Action::Resize` gives the view a size.
-    pub fn new(Setup { source, rule_folders, paused, options, gpu, mut store, wake }: Setup) -> Self {
-        store.start(&wake);
-        let autosaves = store.autosaves();
-        let finder = Finder { carried: Vec::new(), folders: rule_folders, own_folder: store.rules_folder() };
-        let watcher = Watcher::new(finder.clone(), &wake);
-        let mut shared = Shared { tasks: Tasks::new(&wake), store, notices: Default::default(), finder };
-        let (outfit, mut tab) = Outfit::new(gpu, options, wake, &shared);
-        shared.tasks.owner = tab.id;
-        tab.file.launch(source, paused, &mut tab.simulation, &mut shared);
-        if !paused {
-            tab.simulation.command(Command::Run);
-        }
-        shared.tasks.spawn(Kind::Background, String::new(), move |_| {
-            let (orphans, problems) = autosaves.orphans();
-            Ok(Outcome::FoundOrphans(orphans, problems))
-        });
-        let (hidden, place, library, questions, requests, clipboard_writes, offered_rule, closing) = Default::default();
-        let now = Instant::now();
-        Self {
-            tab,
-            hidden,
-            place,
-            outfit,
+    /// Returns at once. A tab is not painted until `TabAction::Resize` gives it a size.
+    pub fn new(Setup { source, rule_folders, paused, options, gpu, mut storage, wake, clock }: Setup) -> Self {
+        storage.start(&wake);
+        let finder = Finder { carried: Vec::new(), folders: rule_folders, own_folder: storage.rules_folder() };
+        let usual_soup = SoupRecipe::usual(gpu.smooth_soup_side(), options.engine);
+        let mut shared = Shared::new(storage, finder.clone(), usual_soup, options.memory);
+        let factory = TabFactory { gpu: Some(gpu.clone()), options, wake: wake.clone(), clock };
+        let mut tab = factory.make(gpu, shared.settings().history_bytes(), 0, &shared);
+        tab.launch(source, paused, &mut shared);
+        let mut viewer = Self {
+            active: tab.id(),
+            tabs: vec![tab],
+            tasks: Tasks::new(&wake),
+            factory,
             shared,
-            library,
-            watcher,
-            questions,
-            requests,
-            clipboard_writes,
-            offered_rule,
-            now,
-            closing,
-        }
+            library: LibraryIndex::default(),
+            rule_watcher: RuleWatcher::new(finder, &wake),
+            questions: Questions::default(),
+            requests: Vec::new(),
+            clipboard_writes: VecDeque::new(),
+            now: Instant::now(),
+            closing: None,
+        };
+        viewer.take_tab_events();
+        let autosaves = viewer.shared.autosaves();
+        viewer.start(
+            (Kind::Background, ""),
+            move |_| Ok(autosaves.orphans()),
+            |viewer, (orphans, problems)| {
+                viewer.shared.notices().warnings(&problems);
+                orphans.into_iter().for_each(|orphan| viewer.questions.ask(Pending::Recover(orphan)));
+            },
+        );
+        viewer
     }
 
-    /// Takes in results and moves the camera. Call it before each frame, after applying actions, and when woken.
+    /// Takes in results and moves the cameras. Call it before each frame, after applying actions, and when woken.
     ///
     /// Returns when the next frame is needed, or `None` if only input or a wake can change anything.
     pub fn update(&mut self, now: Instant) -> Option<Instant> {
         self.now = now;
-        self.shared.store.tell_problems(&mut self.shared.notices);
-        self.in_every_tab(|viewer| {
-            viewer.tab.simulation.take_events().into_iter().for_each(|event| viewer.on_event(event))
-        });
-        while let Some((owner, kind, finished)) = self.shared.tasks.next_finished() {
-            self.on_finished(owner, kind, finished);
-        }
-        match self.watcher.poll(&self.tab.simulation.status().rule) {
-            Some(Ok(rule)) => self.switch_to(&rule, Some(&format!("Read {rule} again, as its file has changed."))),
-            Some(Err(error)) => {
-                self.shared.notices.error(Cause::Input, &format!("The rule's file has changed, but {error}."))
+        self.tabs.iter_mut().for_each(|tab| tab.take_notifications(&mut self.shared));
+        while let Some((kind, result)) = self.tasks.next_finished() {
+            match result {
+                Ok(continuation) => continuation(self),
+                Err(Failure(Some(error))) => self.shared.notices().error(Cause::Task(kind), &error),
+                Err(Failure(None)) => {}
             }
-            None => {}
         }
+        self.take_tab_events();
+        self.follow_rule_files();
         self.go_on_closing();
         self.share_memory();
-        let animation = self.tab.update(now, &mut self.shared).then_some(now);
-        [animation, self.shared.notices.expire(now), self.shared.tasks.next_refresh(now)].into_iter().flatten().min()
+        let mut times = vec![self.shared.update(now), self.tasks.next_refresh(now)];
+        times.extend(self.tabs.iter_mut().map(|tab| tab.update_view(now, &self.shared)));
+        times.into_iter().flatten().min()
+    }
+
+    fn take_tab_events(&mut self) {
+        let mut events = Vec::new();
+        for tab in &mut self.tabs {
+            events.extend(tab.take_events().into_iter().map(|event| (tab.id(), event)));
+        }
+        for (tab, event) in events {
+            match event {
+                TabEvent::Replace(replacement) => _ = self.replace(tab, *replacement),
+                TabEvent::BeganOpening => self.questions.withdraw_entries_of(tab),
+                TabEvent::NeedsEntry(request, entries) => self.questions.ask(Pending::Entry(tab, request, entries)),
+                TabEvent::Copied { text, is_cut } => {
+                    self.clipboard_writes.push_back(is_cut.then_some(tab));
+                    self.requests.push(Request::SetClipboard(text));
+                }
+                TabEvent::RuleInstalled(original, rule) => self.rule_watcher.keep_installed(original, rule),
+                TabEvent::Unsaved(timelines) => self.on_unsaved(tab, timelines),
+                TabEvent::WriteFailed => self.closing = None,
+                TabEvent::DeviceLost => self.requests.push(Request::NewGpu),
+            }
+        }
+    }
+
+    /// Gives every tab whose rule file has changed the new rule.
+    fn follow_rule_files(&mut self) {
+        self.rule_watcher.watch(self.tabs.iter().map(|tab| &tab.status().rule));
+        for change in self.rule_watcher.take_changes() {
+            match &change.result {
+                Ok((rule, message)) => {
+                    for tab in self.tabs.iter_mut().filter(|tab| change.concerns(&tab.status().rule)) {
+                        tab.switch_rule(rule, &mut self.shared);
+                        self.shared.notices().info(message);
+                    }
+                }
+                Err(error) => self.shared.notices().error(Cause::Input, error),
+            }
+        }
+    }
+
+    /// Starts a task that belongs to no tab.
+    fn start<T: Send + 'static>(
+        &mut self,
+        (kind, label): (Kind, &str),
+        work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
+        then: impl FnOnce(&mut Self, T) + Send + 'static,
+    ) {
+        self.tasks.spawn(Progress::default(), kind, label, |progress| {
+            let result = work(progress)?;
+            Ok(Box::new(|viewer| then(viewer, result)))
+        });
     }
 
     pub fn take_requests(&mut self) -> Vec<Request> {
         std::mem::take(&mut self.requests)
     }
 
-    /// What drawing and presenting a frame cost. On a software driver that time is taken from the simulation.
+    /// What drawing and presenting a frame cost. On a software driver that time is taken from the simulations.
     pub fn frame_took(&mut self, time: Duration) {
-        self.tab.simulation.frame_took(time);
+        self.tabs.iter_mut().for_each(|tab| tab.simulation().frame_took(time));
     }
 
     /// Lets go of a lost device, soon.
     pub fn release_gpu(&mut self) {
-        self.outfit.gpu = None;
-        self.in_every_tab(|viewer| viewer.tab.simulation.set_gpu(None));
+        self.factory.gpu = None;
+        self.tabs.iter_mut().for_each(|tab| tab.simulation().set_gpu(None));
     }
 
     /// Carries on with a new device after the old one was lost.
     pub fn replace_gpu(&mut self, gpu: Arc<Gpu>) {
-        self.in_every_tab(|viewer| viewer.tab.simulation.set_gpu(Some(gpu.clone())));
-        self.outfit.gpu = Some(gpu);
+        self.tabs.iter_mut().for_each(|tab| tab.simulation().set_gpu(Some(gpu.clone())));
+        self.factory.gpu = Some(gpu);
         self.requests.retain(|request| *request != Request::NewGpu);
     }
 
-    /// That of a pasted pattern.
-    fn offer_rule(&mut self, rule: Rule) {
-        let name = |rule: &Rule| rule.name().map_or_else(|| excerpt(&rule.automaton().to_string(), 60), str::to_owned);
-        let (own, pasted) = (name(&self.status().rule), name(&rule));
-        if self.status().rule.runs_like(&rule) {
-        } else if self.status().bounds.is_none() {
-            self.switch_to(&rule, Some(&format!("Switched to {pasted}, the rule of the pasted pattern.")));
-        } else {
-            let text = format!("The pasted pattern is for {pasted}, but this universe runs {own}.");
-            self.shared.notices.remove(|notice| notice.offer == Some(Offer::UseRule));
-            self.shared.notices.add(Severity::Warning, &text, Some(Offer::UseRule));
-            self.offered_rule = Some(rule);
-        }
+    /// The colours of the active tab.
+    pub fn style(&self) -> Style {
+        self.active().style(&self.shared)
     }
 
-    /// Keeps the grid.
-    fn switch_to(&mut self, rule: &Rule, news: Option<&str>) {
-        self.tab.make_sure_of_a_universe(&self.shared);
-        self.shared.notices.resolve(|cause| cause == Cause::Input);
-        news.iter().for_each(|news| self.shared.notices.info(news));
-        self.apply(Action::SetRule(rule.with_topology(self.status().rule.topology())));
+    pub fn finder(&self) -> &Finder {
+        self.shared.finder()
     }
 
-    fn ask(&mut self, pending: Pending) {
-        self.questions.ask(pending);
-        self.tab.make_sure_of_a_universe(&self.shared);
+    /// The scenes that this machine can show.
+    pub fn scenes(&self) -> impl Iterator<Item = Scene> {
+        Scene::OFFERED.into_iter().filter(|&scene| self.shared.content_of(scene).is_some())
     }
 
-    fn open(&mut self, opening: Opening) {
-        self.questions.withdraw(|question| matches!(question, Question::ChooseEntry { .. }));
-        tab::load(opening, &mut self.shared);
+    /// The messages on show, oldest first.
+    pub fn notices(&self) -> impl Iterator<Item = &Notice> {
+        self.shared.shown_notices()
     }
 
-    fn draw_next_thumbnail(&mut self) {
-        let Some(item) = self.library.next_thumbnail() else { return };
-        let options = self.shared.read_options();
-        self.shared.tasks.spawn(Kind::Background, String::new(), move |progress| {
-            let thumbnail = Thumbnail::of_item(&item, &options, progress);
-            Ok(Outcome::Thumbnail(item, thumbnail))
-        });
+    /// The tasks of the app and of the active tab that have taken long enough to be worth showing.
+    pub fn tasks(&self) -> impl Iterator<Item = &Task> {
+        self.tasks.shown(self.now).chain(self.active().tasks().shown(self.now))
+    }
+
+    pub fn question(&self) -> Option<&Question> {
+        self.closing.as_ref().and_then(Closing::question).or(self.questions.shown())
+    }
+
+    pub fn settings(&self) -> &Settings {
+        self.shared.settings()
+    }
+
+    pub fn themes(&self) -> &[Arc<Theme>] {
+        self.shared.themes()
+    }
+
+    pub fn library(&self) -> &LibraryIndex {
+        &self.library
     }
 }

@@ -2,9 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::history::Id;
+use lifescope_core::session::StateId;
+use lifescope_core::text::excerpt;
+
+use super::tab_id::TabId;
 use super::tasks::Kind;
-use crate::text::excerpt;
 
 const MOST: usize = 5;
 const LONGEST_TEXT: usize = 600;
@@ -18,9 +20,9 @@ pub enum Severity {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Offer {
-    /// A button for `Action::StampIntoPrevious`.
+    /// A button for `TabAction::StampIntoPrevious`.
     StampIntoPrevious,
-    /// A button for `Action::UseOfferedRule`.
+    /// A button for `TabAction::UseOfferedRule`.
     UseRule,
     /// A button that opens the census.
     Census,
@@ -32,11 +34,11 @@ pub enum Cause {
     /// The next task of this kind that works.
     Task(Kind),
     /// Any change to the tab's universe, which had this tip.
-    Edit { tab: Id, tip: Option<Id> },
+    Edit { tab: TabId, tip: Option<StateId> },
     /// That, or reaching another generation.
-    Run { tab: Id, tip: Option<Id>, generation: u64 },
+    Run { tab: TabId, tip: Option<StateId>, generation: u64 },
     /// The next write of these files that works.
-    Store(&'static str),
+    Storage(&'static str),
     /// The next time that the clipboard works, or the universe changes.
     Input,
 }

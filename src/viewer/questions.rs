@@ -3,19 +3,21 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use super::closing::Closing;
-use super::source::{Opening, file_name};
-use super::store::Orphan;
-use crate::text::printable;
+use lifescope_core::session::file_name;
+use lifescope_core::text::printable;
+
+use super::open_request::OpenRequest;
+use super::storage::Orphan;
+use super::tab_id::TabId;
 
 /// Its text is safe to print.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Question {
     /// An archive holds several patterns.
     ChooseEntry { archive: String, entries: Vec<String> },
-    /// An earlier run ended without saving these edits.
-    Recover { name: String, generation: u64, saved: SystemTime },
-    /// Closing would lose the edits to these universes. If there is one, it is in view.
+    /// An earlier run ended without saving these edits. So many `others` wait behind it.
+    Recover { name: String, generation: u64, saved: SystemTime, others: usize },
+    /// Closing would lose the edits to these universes.
     Unsaved { names: Vec<String>, all_have_files: bool },
 }
 
@@ -25,6 +27,8 @@ pub enum Answer {
     Entry(usize),
     /// To `Recover`.
     Recover,
+    /// To `Recover`: this and all the others, each in a tab of its own.
+    RecoverAll,
     /// To `Unsaved` about one universe: save it here, then close.
     Save(PathBuf),
     /// To `Unsaved`: save each to its file, or if it has none in this folder, then close.
@@ -37,9 +41,8 @@ pub enum Answer {
 
 /// What an answer needs in order to be carried out.
 pub enum Pending {
-    Entry(Opening, Vec<String>),
+    Entry(TabId, OpenRequest, Vec<String>),
     Recover(Orphan),
-    Unsaved(Closing),
 }
 
 /// The last is the one on show.
@@ -49,17 +52,19 @@ pub struct Questions(Vec<(Question, Pending)>);
 impl Questions {
     pub fn ask(&mut self, pending: Pending) {
         let question = match &pending {
-            Pending::Entry(opening, entries) => Question::ChooseEntry {
-                archive: opening.item.path().map_or("The archive".into(), |path| printable(&file_name(path))),
+            Pending::Entry(_, request, entries) => Question::ChooseEntry {
+                archive: request.item.path().map_or("The archive".into(), |path| printable(&file_name(path))),
                 entries: entries.iter().map(|entry| printable(entry)).collect(),
             },
             Pending::Recover(orphan) => {
-                Question::Recover { name: orphan.name(), generation: orphan.generation(), saved: orphan.saved() }
+                let others = self.0.iter().filter(|(_, pending)| matches!(pending, Pending::Recover(_))).count();
+                Question::Recover {
+                    name: orphan.name(),
+                    generation: orphan.generation(),
+                    saved: orphan.saved(),
+                    others,
+                }
             }
-            Pending::Unsaved(Closing { unsaved, .. }) => Question::Unsaved {
-                names: unsaved.iter().map(|unsaved| unsaved.document.name.clone()).collect(),
-                all_have_files: unsaved.iter().all(|unsaved| unsaved.document.own_file().is_some()),
-            },
         };
         self.0.push((question, pending));
     }
@@ -72,7 +77,14 @@ impl Questions {
         self.0.pop().map(|(_, pending)| pending)
     }
 
-    pub fn withdraw(&mut self, which: impl Fn(&Question) -> bool) {
-        self.0.retain(|(question, _)| !which(question));
+    pub fn withdraw_entries_of(&mut self, tab: TabId) {
+        self.0.retain(|(_, pending)| !matches!(pending, Pending::Entry(owner, ..) if *owner == tab));
+    }
+
+    pub fn take_orphans(&mut self) -> Vec<Orphan> {
+        let taken = self.0.extract_if(.., |(_, pending)| matches!(pending, Pending::Recover(_)));
+        taken
+            .filter_map(|(_, pending)| if let Pending::Recover(orphan) = pending { Some(orphan) } else { None })
+            .collect()
     }
 }

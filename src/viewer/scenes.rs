@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
+use lifescope_core::life::{Rule, Topology};
+
 use super::folders::golly_patterns;
 use super::source::{Item, SoupRecipe};
 use super::speed::Speed;
-use crate::life::{Rule, Topology};
 use crate::theme::ColourMode;
 
 const BILLION_SIDE: u32 = 32_768;
@@ -28,7 +29,7 @@ pub enum Scene {
 }
 
 pub enum Content {
-    /// With the generation to start watching at.
+    /// A soup, with the generation to start watching at.
     Soup(SoupRecipe, u64),
     Item(Item),
 }

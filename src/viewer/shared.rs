@@ -1,71 +1,80 @@
-//! What belongs to the app, and not to one universe.
+//! What belongs to the app, and every tab may use.
 
-use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
-use super::editing::{Outline, Phase, Stamp};
-use super::follow::Found;
-use super::history::{Id, UnsavedWork, Version};
-use super::library_index::{Listings, Thumbnail};
-use super::notices::Notices;
-use super::source::{Item, Opening, Playlist};
-use super::store::{Orphan, Store};
-use super::tab::Marks;
-use super::tab::findings::Counted;
-use super::tasks::{Kind, Tasks};
-use crate::formats::{Loaded, ReadOptions};
-use crate::life::{About, Finder, Pattern, Rect, Rule};
+use lifescope_core::formats::ReadOptions;
+use lifescope_core::life::Finder;
+
+use super::notices::{Notice, Notices};
+use super::scenes::{Content, Scene};
+use super::source::SoupRecipe;
+use super::storage::{Autosaves, Settings, Storage};
+use crate::theme::{Style, Theme};
 
 pub struct Shared {
-    pub tasks: Tasks<Outcome>,
-    pub store: Store,
-    pub notices: Notices,
-    pub finder: Finder,
+    storage: Storage,
+    notices: Notices,
+    finder: Finder,
+    /// The soup that this machine runs smoothly.
+    usual_soup: SoupRecipe,
+    /// The memory budget, if the user has set one.
+    memory: Option<u64>,
 }
 
 impl Shared {
+    pub fn new(storage: Storage, finder: Finder, usual_soup: SoupRecipe, memory: Option<u64>) -> Self {
+        Self { storage, notices: Notices::default(), finder, usual_soup, memory }
+    }
+
+    /// Brings the notices up to date, and says when the next one expires.
+    pub fn update(&mut self, now: Instant) -> Option<Instant> {
+        self.storage.tell_problems(&mut self.notices);
+        self.notices.expire(now)
+    }
+
+    pub fn notices(&mut self) -> &mut Notices {
+        &mut self.notices
+    }
+
+    pub fn shown_notices(&self) -> impl Iterator<Item = &Notice> {
+        self.notices.iter()
+    }
+
+    pub fn settings(&self) -> &Settings {
+        self.storage.settings()
+    }
+
+    pub fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {
+        self.storage.change(change);
+    }
+
+    pub fn style(&self) -> Style {
+        self.storage.style()
+    }
+
+    pub fn themes(&self) -> &[Arc<Theme>] {
+        self.storage.themes()
+    }
+
+    pub fn autosaves(&self) -> Autosaves {
+        self.storage.autosaves()
+    }
+
+    pub fn finder(&self) -> &Finder {
+        &self.finder
+    }
+
     pub fn read_options(&self) -> ReadOptions {
         ReadOptions { finder: self.finder.clone(), ..ReadOptions::default() }
     }
-}
 
-/// What a task comes back with.
-pub enum Outcome {
-    /// The first of the files that were chosen or dropped, and all of them if they make a list.
-    Listed(Opening, Option<Playlist>),
-    Loaded(Opening, Box<Loaded>),
-    /// The archive holds these entries.
-    NeedsEntry(Opening, Vec<String>),
-    /// A rule that was dropped or pasted, and what has become of it.
-    RuleInstalled(Rule, String),
-    RuleFound(Rule),
-    Picked(u8),
-    /// With what is wrong with any other autosaves.
-    FoundOrphans(Vec<Orphan>, Vec<String>),
-    Recovered(Box<(UnsavedWork, Orphan)>),
-    /// A pattern file, its warnings, and the version and description that it holds if that is the whole universe.
-    Saved(PathBuf, Vec<String>, Option<(Version, About)>),
-    Exported(PathBuf),
-    Copied(String, Kind),
-    Identified(String),
-    Counted(Arc<Counted>),
-    /// In this timeline.
-    Marked(Id, Box<Marks>),
-    SymmetricSoup(Box<Pattern>),
-    /// With any warnings, and whether its rule was named.
-    PickedUp(Option<Box<Stamp>>, Vec<String>, bool),
-    /// The cells of a selection that floats.
-    Lifted(Rect, Option<Box<Stamp>>),
-    /// What a stamp or a floating selection has become.
-    Advanced(Phase, Box<Outline>),
-    Previewed(Option<Box<Outline>>),
-    /// A selection, and the bounds of its cells.
-    Shrunk(Rect, Option<Rect>),
-    Period(u64),
-    TabClosed,
-    /// In this timeline.
-    Spaceship(Option<Id>, Option<Found>),
-    /// With the scan's number.
-    Scanned(u64, Listings),
-    Thumbnail(Item, Thumbnail),
+    pub fn usual_soup(&self) -> &SoupRecipe {
+        &self.usual_soup
+    }
+
+    /// None if this machine cannot show the scene.
+    pub fn content_of(&self, scene: Scene) -> Option<Content> {
+        scene.content(&self.usual_soup, self.memory)
+    }
 }

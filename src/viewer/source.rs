@@ -1,16 +1,18 @@
 //! Where universes come from.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
 
-use super::scenes::Scene;
-use crate::formats::{self, Loaded, ReadError, ReadOptions};
-use crate::library;
-use crate::life::{About, Rule, SoupSymmetry, Start};
-use crate::progress::Progress;
-use crate::text::excerpt;
+use lifescope_core::engine::EngineKind;
+use lifescope_core::formats::{self, Loaded, ReadError, ReadOptions};
+use lifescope_core::library;
+use lifescope_core::life::{Rule, SoupSymmetry, Start, Topology};
+use lifescope_core::progress::Progress;
+use lifescope_core::universe::supports;
 
-pub const LONGEST_NAME: usize = 80;
+/// A soup of this density stays lively for longest.
+const SOUP_DENSITY: f64 = 0.375;
+/// The side of the usual soup on an engine that runs no torus, and so is not made for soups.
+const SMALL_SOUP_SIDE: u32 = 256;
 
 /// What the viewer opens on.
 #[derive(Clone, Default)]
@@ -49,25 +51,6 @@ impl Item {
     }
 }
 
-/// A pattern that is to replace the universe.
-pub struct Opening {
-    pub item: Item,
-    pub options: ReadOptions,
-    pub occasion: Occasion,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Occasion {
-    /// From the command line.
-    Launch {
-        paused: bool,
-    },
-    Chosen,
-    Dropped,
-    Playlist,
-    Scene(Scene),
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Playlist {
     pub files: Vec<PathBuf>,
@@ -81,37 +64,16 @@ pub struct SoupRecipe {
     /// `None` picks one at random.
     pub seed: Option<u64>,
     pub symmetry: SoupSymmetry,
-    /// With its edges.
+    /// The rule, with its grid.
     pub rule: Rule,
 }
 
-/// What the universe was opened from. Its text is as the file had it.
-#[derive(Clone, Default)]
-pub struct Document {
-    /// Never empty, and safe to print.
-    pub name: String,
-    pub about: About,
-    pub path: Option<PathBuf>,
-}
-
-impl Document {
-    pub fn new(about: About, fallback: &str, path: Option<PathBuf>) -> Arc<Self> {
-        let name = about.name.as_deref().map(str::trim).filter(|name| !name.is_empty()).unwrap_or(fallback);
-        Arc::new(Self { name: excerpt(name, LONGEST_NAME), about, path })
+impl SoupRecipe {
+    /// Life on a torus of this side, if the engine runs one.
+    pub(super) fn usual(side: u32, engine: EngineKind) -> Self {
+        let torus = Rule::default().with_topology(Topology::torus(side, side));
+        let (side, rule) =
+            if supports(engine, &torus).is_ok() { (side, torus) } else { (SMALL_SOUP_SIDE, Rule::default()) };
+        Self { size: [side; 2], density: SOUP_DENSITY, rule, ..Self::default() }
     }
-
-    pub fn is_soup(&self) -> bool {
-        self.about.comments.first().is_some_and(|comment| comment.starts_with("--soup "))
-    }
-
-    /// The file that Save replaces without asking. Golly's own collection is left alone.
-    pub fn own_file(&self) -> Option<&Path> {
-        static GOLLY: LazyLock<Vec<PathBuf>> = LazyLock::new(crate::folders::golly);
-        let is_gollys = |path: &Path| GOLLY.iter().any(|folder| path.starts_with(folder.join("Patterns")));
-        self.path.as_deref().filter(|path| formats::check_suffix(path).is_ok() && !is_gollys(path))
-    }
-}
-
-pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }

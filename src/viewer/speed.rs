@@ -91,7 +91,7 @@ impl Default for Speed {
 
 impl fmt::Display for Speed {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        if let Some(step) = self.own_step.map(|step| crate::text::grouped(&step)) {
+        if let Some(step) = self.own_step.map(|step| lifescope_core::text::grouped(&step)) {
             let pace = SLOW[usize::from(self.notch)];
             return if pace == FRAMES_A_SECOND {
                 write!(formatter, "{step} a frame")
@@ -100,7 +100,7 @@ impl fmt::Display for Speed {
             };
         }
         match self.notch.cmp(&Self::FLAT_OUT.notch) {
-            std::cmp::Ordering::Less => write!(formatter, "{} gen/s", crate::text::grouped(&self.rate())),
+            std::cmp::Ordering::Less => write!(formatter, "{} gen/s", lifescope_core::text::grouped(&self.rate())),
             std::cmp::Ordering::Equal => formatter.write_str("flat out"),
             std::cmp::Ordering::Greater => write!(formatter, "2^{} a frame", self.power()),
         }

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
+use lifescope_core::universe::Options;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::{Fullscreen, WindowId};
@@ -19,8 +21,7 @@ use super::recovery::Recovery;
 use super::shell::{self, Shell};
 use crate::gpu::{AdapterChoice, Gpu};
 use crate::ui::{Interface, Output};
-use crate::universe::Options;
-use crate::viewer::{Action, Request, Setting, Setup, Source, Store, Viewer};
+use crate::viewer::{Action, Clock, Request, Setting, Setup, Source, Storage, TabAction, Viewer};
 
 const RETRY: Duration = Duration::from_millis(50);
 const RECOVERY_TICK: Duration = Duration::from_millis(20);
@@ -38,6 +39,7 @@ pub struct Launch {
     pub source: Source,
     pub paused: bool,
     pub options: Options,
+    pub adapter: AdapterChoice,
     /// Use Wayland even where X11 is on offer. Dropping files does not work there.
     pub native_wayland: bool,
 }
@@ -72,20 +74,24 @@ impl App {
     pub fn start(
         event_loop: &ActiveEventLoop,
         launch: Launch,
-        store: Store,
+        storage: Storage,
         proxy: EventLoopProxy<Message>,
     ) -> Result<Self, WindowError> {
-        let Launch { source, paused, options, rule_folders, .. } = launch;
-        let adapter = options.adapter.clone();
+        let Launch { source, paused, options, rule_folders, adapter, .. } = launch;
         let (shell, gpu) =
-            Shell::open(event_loop, &adapter, shell::create_window(event_loop, store.settings().window_size)?)?;
+            Shell::open(event_loop, &adapter, shell::create_window(event_loop, storage.settings().window_size)?)?;
         let woken = Arc::new(AtomicBool::new(false));
         let wake = {
             let (woken, proxy) = (woken.clone(), proxy.clone());
-            Arc::new(move || _ = !woken.swap(true, SeqCst) && proxy.send_event(Message::Wake).is_ok())
+            Arc::new(move || {
+                if !woken.swap(true, SeqCst) {
+                    _ = proxy.send_event(Message::Wake);
+                }
+            })
         };
         let hint = matches!(source, Source::DefaultSoup);
-        let viewer = Viewer::new(Setup { source, rule_folders, paused, options, gpu, store, wake });
+        let viewer =
+            Viewer::new(Setup { source, rule_folders, paused, options, gpu, storage, wake, clock: Clock::default() });
         let mut interface = Interface::new(&viewer, hint);
         interface.attach(shell.egui.egui_ctx());
         Ok(Self {
@@ -113,6 +119,11 @@ impl App {
     pub fn act(&mut self, action: Action) {
         self.viewer.apply(action);
         self.redraw();
+    }
+
+    /// Acts on the active tab.
+    pub fn act_on_tab(&mut self, action: TabAction) {
+        self.act(Action::Tab(self.viewer.active().id(), action));
     }
 
     pub fn redraw(&mut self) {
@@ -162,7 +173,7 @@ impl App {
         match message {
             Message::Wake => self.woken.store(false, SeqCst),
             Message::Alarm => return,
-            Message::Files(paths) => self.act(Action::Drop(paths)),
+            Message::Files(paths) => self.act_on_tab(TabAction::Drop(paths)),
             #[cfg(target_os = "macos")]
             Message::Quit => self.act(Action::Close),
             Message::Clipboard(purpose, text) => self.interface.paste(purpose, text),
@@ -271,8 +282,8 @@ impl App {
                 Request::NewGpu => {}
             }
         }
-        if self.title != self.viewer.title() {
-            self.title = self.viewer.title().to_owned();
+        if self.title != self.viewer.active().title() {
+            self.title = self.viewer.active().title().to_owned();
             self.shell.window.set_title(&self.title);
         }
     }
@@ -283,7 +294,7 @@ impl App {
         self.turn = next_turn(self.turn, self.last_frame, period.unwrap_or(RETRY));
         let size = self.shell.visible_size().filter(|_| !self.occluded);
         if size.is_none() && !self.hidden {
-            self.viewer.apply(Action::Resize { size: [0; 2], scale: self.shell.window.scale_factor() });
+            self.act_on_tab(TabAction::Resize { size: [0; 2], scale: self.shell.window.scale_factor() });
             self.interface.hidden();
         }
         self.hidden = size.is_none();

@@ -14,14 +14,14 @@ enum Job {
 }
 
 pub struct Clipboard {
-    /// `None` only while dropping.
+    /// `None` while dropping, or if no thread could be had.
     worker: Option<(Sender<Job>, JoinHandle<()>)>,
 }
 
 impl Clipboard {
     pub fn new(proxy: EventLoopProxy<Message>) -> Self {
         let (jobs, queue) = channel();
-        let thread = std::thread::spawn(move || {
+        let thread = lifescope_core::threads::spawn("clipboard", move || {
             // On X11 copied text lives only as long as this does.
             let mut system = None;
             for job in queue {
@@ -31,7 +31,7 @@ impl Clipboard {
                 message.into_iter().chain(answer).for_each(|message| _ = proxy.send_event(message));
             }
         });
-        Self { worker: Some((jobs, thread)) }
+        Self { worker: thread.ok().map(|thread| (jobs, thread)) }
     }
 
     /// The text, or the files that were copied, come back as a message.

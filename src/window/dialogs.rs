@@ -51,7 +51,7 @@ impl Dialogs {
         }
         let dialog = rfd::FileDialog::new().set_title(request.title).set_directory(&request.folder).set_parent(parent);
         let proxy = self.proxy.clone();
-        std::thread::spawn(move || {
+        let thread = lifescope_core::threads::spawn("dialog", move || {
             let start = Instant::now();
             let paths = match request.kind {
                 FileKind::Existing => dialog.pick_files().unwrap_or_default(),
@@ -66,18 +66,13 @@ impl Dialogs {
             _ = proxy
                 .send_event(Message::Chosen(request, if absent { Outcome::NoDialog } else { Outcome::Paths(paths) }));
         });
+        self.open = thread.is_ok();
     }
 
-    pub fn finish(&mut self, mut request: FileRequest, outcome: Outcome) -> Next {
+    pub fn finish(&mut self, request: FileRequest, outcome: Outcome) -> Next {
         self.open = false;
         let Outcome::Paths(paths) = outcome else { return Next::AskInWindow(request) };
-        // The dialog has asked about replacing the name as typed, but not the name with its suffix added.
-        if let Some(typed) = paths.first()
-            && let completed = request.completed(typed)
-            && completed != *typed
-            && completed.exists()
-        {
-            request.name = completed.to_string_lossy().into();
+        if let Some(request) = paths.first().and_then(|typed| request.to_confirm(typed)) {
             return Next::AskInWindow(request);
         }
         request.action(paths).map_or(Next::Nothing, Next::Act)

@@ -1,7 +1,8 @@
 //! Why the window cannot open or go on.
 
+use lifescope_core::life::EngineError;
+
 use crate::gpu::adapter::INSTALL_HINT;
-use crate::life::EngineError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum WindowError {

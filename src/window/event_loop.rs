@@ -12,11 +12,11 @@ use super::app::{App, Launch};
 use super::display;
 use super::error::WindowError;
 use super::message::Message;
-use crate::viewer::Store;
+use crate::viewer::Storage;
 
 /// Runs the window until it is closed.
 pub fn open(launch: Launch) -> Result<(), WindowError> {
-    run(launch, Store::standard(), &mut |_| {})
+    run(launch, Storage::standard(), &mut |_| {})
 }
 
 thread_local! {
@@ -25,7 +25,7 @@ thread_local! {
 }
 
 /// `after_frame` may watch and steer the app.
-pub fn run(launch: Launch, store: Store, after_frame: &mut dyn FnMut(&mut App)) -> Result<(), WindowError> {
+pub fn run(launch: Launch, storage: Storage, after_frame: &mut dyn FnMut(&mut App)) -> Result<(), WindowError> {
     let mut event_loop = match EVENT_LOOP.take() {
         Some(event_loop) => event_loop,
         None => display::event_loop(EventLoop::with_user_event(), launch.native_wayland)?,
@@ -33,7 +33,7 @@ pub fn run(launch: Launch, store: Store, after_frame: &mut dyn FnMut(&mut App)) 
     let proxy = event_loop.create_proxy();
     #[cfg(target_os = "macos")]
     super::macos::listen(proxy.clone());
-    let mut handler = Handler { waiting: Some((launch, store, proxy)), app: None, after_frame, outcome: Ok(()) };
+    let mut handler = Handler { waiting: Some((launch, storage, proxy)), app: None, after_frame, outcome: Ok(()) };
     let ran = event_loop.run_app_on_demand(&mut handler);
     EVENT_LOOP.set(Some(event_loop));
     handler.outcome.and(ran.map_err(WindowError::from))
@@ -41,7 +41,7 @@ pub fn run(launch: Launch, store: Store, after_frame: &mut dyn FnMut(&mut App)) 
 
 /// Hands winit's events to an app, which can start only once the loop runs.
 struct Handler<'a> {
-    waiting: Option<(Launch, Store, EventLoopProxy<Message>)>,
+    waiting: Option<(Launch, Storage, EventLoopProxy<Message>)>,
     app: Option<App>,
     after_frame: &'a mut dyn FnMut(&mut App),
     outcome: Result<(), WindowError>,
@@ -56,8 +56,8 @@ impl Handler<'_> {
 
 impl ApplicationHandler<Message> for Handler<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some((launch, store, proxy)) = self.waiting.take() {
-            match App::start(event_loop, launch, store, proxy) {
+        if let Some((launch, storage, proxy)) = self.waiting.take() {
+            match App::start(event_loop, launch, storage, proxy) {
                 Ok(app) => self.app = Some(app),
                 Err(error) => self.stop(event_loop, Err(error)),
             }

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::app::{App, Launch};
 use super::error::WindowError;
-use crate::viewer::{Action, Severity, Speed, Store};
+use crate::viewer::{Severity, Speed, Storage, TabAction};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Script {
@@ -17,10 +17,10 @@ pub enum Script {
 #[derive(Clone, Debug, Default)]
 pub struct Measurement {
     pub first_frame_seconds: f64,
-    /// From each frame to the next.
+    /// The time from each frame to the next.
     pub frame_seconds: Vec<f64>,
     pub generations_per_second: f64,
-    /// From pressing Enter to the frame that shows the universe at rest.
+    /// The time from pressing Enter to the frame that shows the universe at rest.
     pub pause_seconds: f64,
 }
 
@@ -46,7 +46,7 @@ pub fn measure(launch: Launch, script: Script, seconds: f64) -> Result<Measureme
     let measurement = Measurement::default();
     let mut run =
         Run { script, seconds, phase: Phase::Opening, last_frame: Instant::now(), measurement, problem: None };
-    super::event_loop::run(Launch { paused: false, ..launch }, Store::none(), &mut |app| run.after_frame(app))?;
+    super::event_loop::run(Launch { paused: false, ..launch }, Storage::none(), &mut |app| run.after_frame(app))?;
     match run.phase {
         Phase::Done => Ok(run.measurement),
         _ => Err(WindowError::Unmeasured(run.problem.unwrap_or_else(|| "it was closed".into()))),
@@ -59,15 +59,15 @@ impl Run {
         let frame = (now - std::mem::replace(&mut self.last_frame, now)).as_secs_f64();
         let error = app.viewer.notices().find(|notice| notice.severity == Severity::Error);
         self.problem = error.map(|notice| notice.text.clone());
-        let (reached, moving) = (app.viewer.status().generation, app.viewer.status().is_moving());
+        let (reached, moving) = (app.viewer.active().status().generation, app.viewer.active().status().is_moving());
         match self.phase {
             _ if self.problem.is_some() => app.close(),
             Phase::Opening => {
                 self.measurement.first_frame_seconds = frame;
-                app.act(Action::SetSpeed(Speed::FLAT_OUT));
+                app.act_on_tab(TabAction::SetSpeed(Speed::FLAT_OUT));
                 self.phase = Phase::Loading;
             }
-            Phase::Loading if reached > 0 && app.viewer.picture().is_some() => {
+            Phase::Loading if reached > 0 && app.viewer.active().picture().is_some() => {
                 self.phase = Phase::Running { since: now, generation: reached };
                 app.redraw();
             }
@@ -82,7 +82,7 @@ impl Run {
                     roam(app, elapsed, frame);
                 }
             }
-            Phase::Pausing { since } if !moving && !app.viewer.is_running() => {
+            Phase::Pausing { since } if !moving && !app.viewer.active().is_running() => {
                 self.measurement.pause_seconds = (now - since).as_secs_f64();
                 self.phase = Phase::Done;
                 app.close();
@@ -96,8 +96,8 @@ impl Run {
 fn roam(app: &mut App, elapsed: f64, frame: f64) {
     let depth = |time: f64| 4.0 * (1.0 - (time * std::f64::consts::TAU / 4.0).cos());
     let (down, across) = (elapsed * 3.0).sin_cos();
-    app.act(Action::Pan([across * 400.0 * frame, down * 400.0 * frame]));
-    app.act(Action::Pinch((depth(elapsed) - depth(elapsed - frame)).exp2()));
+    app.act_on_tab(TabAction::Pan([across * 400.0 * frame, down * 400.0 * frame]));
+    app.act_on_tab(TabAction::Pinch((depth(elapsed) - depth(elapsed - frame)).exp2()));
 }
 
 fn press_enter(app: &mut App) {

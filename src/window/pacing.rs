@@ -29,7 +29,8 @@ pub struct Alarm(Sender<Instant>);
 impl Alarm {
     pub fn new(proxy: EventLoopProxy<Message>) -> Self {
         let (sender, times) = channel::<Instant>();
-        std::thread::spawn(move || {
+        // Without this thread, frames only pause while the title bar is dragged.
+        _ = lifescope_core::threads::spawn("alarm", move || {
             while let Ok(mut time) = times.recv() {
                 while let Ok(other) = times.recv_timeout(time.saturating_duration_since(Instant::now())) {
                     time = other;

@@ -3,15 +3,15 @@
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use lifescope_core::life::Start;
+use lifescope_core::universe::Options;
 use winit::event_loop::EventLoop;
 use winit::platform::x11::EventLoopBuilderExtX11;
 
 use super::app::{App, Launch};
 use super::event_loop::{EVENT_LOOP, run};
 use super::{Script, display, measure};
-use crate::life::Start;
-use crate::universe::Options;
-use crate::viewer::{Action, Source, Store};
+use crate::viewer::{Source, Storage, TabAction};
 
 const INSIDE: &str = "LIFESCOPE_TEST_HAS_DISPLAY";
 
@@ -42,9 +42,16 @@ fn on_private_display(test: impl FnOnce()) {
 }
 
 fn r_pentomino() -> Launch {
-    let source = Source::Start(Start::Pattern(crate::library::find("r-pentomino").unwrap().pattern()));
+    let source = Source::Start(Start::Pattern(lifescope_core::library::find("r-pentomino").unwrap().pattern()));
     let options = Options { engine: crate::Engine::Gpu, ..Options::default() };
-    Launch { source, rule_folders: Vec::new(), options, paused: true, native_wayland: false }
+    Launch {
+        source,
+        rule_folders: Vec::new(),
+        options,
+        paused: true,
+        adapter: Default::default(),
+        native_wayland: false,
+    }
 }
 
 #[test]
@@ -52,27 +59,28 @@ fn the_window_goes_on_with_a_new_device_when_its_own_is_destroyed() {
     on_private_display(|| {
         let (mut destroyed, mut finished, start) = (None, false, Instant::now());
         let mut steer = |app: &mut App| {
-            assert!(start.elapsed() < Duration::from_secs(120), "stuck at {}", app.viewer.title());
-            let (generation, drawn) = (app.viewer.status().generation, app.viewer.picture().is_some());
+            assert!(start.elapsed() < Duration::from_secs(120), "stuck at {}", app.viewer.active().title());
+            let (generation, drawn) =
+                (app.viewer.active().status().generation, app.viewer.active().picture().is_some());
             match (generation, &destroyed) {
-                (0, None) if drawn => app.act(Action::GoToGeneration(100)),
+                (0, None) if drawn => app.act_on_tab(TabAction::GoToGeneration(100)),
                 (100, None) => {
                     app.shell.gpu().unwrap().device.destroy();
                     destroyed = app.shell.gpu().map(std::sync::Arc::downgrade);
                     app.redraw();
                 }
                 (100, Some(old)) if drawn && old.strong_count() == 0 => {
-                    app.act(Action::GoToGeneration(1103));
+                    app.act_on_tab(TabAction::GoToGeneration(1103));
                 }
                 (1103, Some(_)) => {
-                    assert_eq!(app.viewer.status().population, 116_u32.into());
+                    assert_eq!(app.viewer.active().status().population, 116_u32.into());
                     finished = true;
                     app.close();
                 }
                 _ => {}
             }
         };
-        run(r_pentomino(), Store::none(), &mut steer).unwrap();
+        run(r_pentomino(), Storage::none(), &mut steer).unwrap();
         assert!(finished);
     });
 }

@@ -1,8 +1,7 @@
 //! Finds the graphics adapters and chooses one.
 
+use lifescope_core::life::EngineError;
 use wgpu::{Adapter, Backends, DeviceType, Instance, InstanceDescriptor, InstanceFlags};
-
-use crate::life::EngineError;
 
 /// Which adapter the user asked for. With neither field, the fastest kind wins.
 #[derive(Clone, Debug, Default)]
@@ -10,12 +9,6 @@ pub struct AdapterChoice {
     /// Part of the adapter's name, or its number in `lifescope doctor`.
     pub adapter: Option<String>,
     pub backend: Option<String>,
-}
-
-impl AdapterChoice {
-    pub fn is_named(&self) -> bool {
-        self.adapter.is_some() || self.backend.is_some()
-    }
 }
 
 pub const INSTALL_HINT: &str = if cfg!(target_os = "linux") {

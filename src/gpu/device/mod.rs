@@ -8,14 +8,17 @@ mod receipts;
 mod tuning;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use lifescope_core::life::{EngineError, Logic};
+use lifescope_core::tiles::Edges;
+use parking_lot::{Mutex, MutexGuard};
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
 pub use self::adapter::AdapterChoice;
 use self::cache::Cache;
-pub(super) use self::cache::{Compilation, in_background};
+pub(super) use self::cache::Compilation;
 pub use self::dialect::Dialect;
 pub(super) use self::readback::Readback;
 use self::receipts::Receipts;
@@ -23,8 +26,6 @@ use self::receipts::Receipts;
 pub(super) use self::receipts::SHADER as RECEIPT_SHADER;
 use self::tuning::Tuner;
 pub use self::tuning::{Class, Shape, Tuning};
-use crate::life::{EngineError, Logic};
-use crate::tiles::Edges;
 
 pub struct Gpu {
     pub instance: wgpu::Instance,
@@ -39,7 +40,7 @@ pub struct Gpu {
     warnings: Mutex<Vec<String>>,
     receipts: Option<Receipts>,
     pub(super) kernels: Cache<(Arc<Logic>, Edges, Shape), Compilation<StepPipeline>>,
-    /// By their source.
+    /// The kernels of wide rules, by their source.
     pub(super) wide_kernels: Cache<String, Compilation<[wgpu::ComputePipeline; 5]>>,
     pub(super) render_pipelines: Cache<(&'static str, [u32; 4]), wgpu::RenderPipeline>,
     pipelines: Cache<(&'static str, u32), wgpu::ComputePipeline>,
@@ -54,12 +55,8 @@ struct Faults {
     uncaught: Option<String>,
 }
 
-/// With the branches of a rule that is a decision tree.
+/// A step kernel, with its branches if the rule is a decision tree.
 pub(super) type StepPipeline = (wgpu::ComputePipeline, Option<wgpu::BindGroup>);
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 impl Gpu {
     pub fn instance(
@@ -85,10 +82,10 @@ impl Gpu {
         let faults = Arc::<Mutex<Faults>>::default();
         let (on_loss, on_error) = (faults.clone(), faults.clone());
         device.set_device_lost_callback(move |reason, message| {
-            lock(&on_loss).lost = Some(if message.is_empty() { format!("{reason:?}").to_lowercase() } else { message });
+            on_loss.lock().lost = Some(if message.is_empty() { format!("{reason:?}").to_lowercase() } else { message });
         });
         device.on_uncaptured_error(Arc::new(move |error| {
-            lock(&on_error).uncaught.get_or_insert(error.to_string());
+            on_error.lock().uncaught.get_or_insert(error.to_string());
         }));
         let mut gpu = Self {
             frame_period: Mutex::default(),
@@ -117,6 +114,15 @@ impl Gpu {
     /// One device for all tests, so that each kernel is compiled once.
     #[cfg(test)]
     pub fn for_tests() -> Arc<Self> {
+        /// Makes the test's thread wait for the kernels that it has asked for, as the process may end with it.
+        struct Guard;
+        impl Drop for Guard {
+            fn drop(&mut self) {
+                lifescope_core::threads::join_background();
+            }
+        }
+        thread_local!(static GUARD: Guard = const { Guard });
+        GUARD.with(|_| {});
         static SHARED: std::sync::OnceLock<Arc<Gpu>> = std::sync::OnceLock::new();
         SHARED.get_or_init(|| Self::headless(&AdapterChoice::default()).unwrap()).clone()
     }
@@ -135,19 +141,19 @@ impl Gpu {
     }
 
     pub fn frame_period(&self) -> Option<Duration> {
-        *lock(&self.frame_period)
+        *self.frame_period.lock()
     }
 
     pub fn set_frame_period(&self, period: Duration) {
-        *lock(&self.frame_period) = Some(period);
+        *self.frame_period.lock() = Some(period);
     }
 
     pub fn warn(&self, warning: String) {
-        lock(&self.warnings).push(warning);
+        self.warnings.lock().push(warning);
     }
 
     pub fn take_warnings(&self) -> Vec<String> {
-        std::mem::take(&mut lock(&self.warnings))
+        std::mem::take(&mut self.warnings.lock())
     }
 
     /// The side of a soup that this adapter runs smoothly.
@@ -173,12 +179,12 @@ impl Gpu {
     }
 
     pub fn is_lost(&self) -> bool {
-        lock(&self.faults).lost.is_some()
+        self.faults.lock().lost.is_some()
     }
 
     /// A lost device stays lost; any other fault is reported once.
     pub fn health(&self) -> Result<(), EngineError> {
-        let mut faults = lock(&self.faults);
+        let mut faults = self.faults.lock();
         match (faults.lost.clone(), faults.uncaught.take()) {
             (Some(reason), _) => Err(EngineError::DeviceLost(reason)),
             (None, Some(error)) => Err(self.explain(faults, error)),
@@ -188,14 +194,14 @@ impl Gpu {
 
     /// Treats the device as lost.
     fn give_up(&self, reason: &str) -> EngineError {
-        EngineError::DeviceLost(lock(&self.faults).lost.get_or_insert(reason.into()).clone())
+        EngineError::DeviceLost(self.faults.lock().lost.get_or_insert(reason.into()).clone())
     }
 
     /// A device that has just been lost refuses requests before it reports the loss.
     fn explain(&self, faults: MutexGuard<Faults>, error: String) -> EngineError {
         drop(faults);
         self.poll(wgpu::PollType::wait_indefinitely());
-        lock(&self.faults).lost.clone().map_or(EngineError::Driver(error), EngineError::DeviceLost)
+        self.faults.lock().lost.clone().map_or(EngineError::Driver(error), EngineError::DeviceLost)
     }
 
     pub fn submit(&self, commands: impl IntoIterator<Item = wgpu::CommandBuffer>) -> wgpu::SubmissionIndex {
@@ -204,7 +210,7 @@ impl Gpu {
 
     /// Holds back other threads' submissions. Configuring a surface fails unless the queue stays idle.
     pub fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _turn = lock(&self.submitting);
+        let _turn = self.submitting.lock();
         work()
     }
 
@@ -264,7 +270,7 @@ impl Gpu {
         let (invalid, exhausted) = (pollster::block_on(validation.pop()), pollster::block_on(memory.pop()));
         match (exhausted, invalid) {
             (Some(_), _) => Err(EngineError::TooLarge(format!("{} has run out of memory", self.name()))),
-            (None, Some(error)) => Err(self.explain(lock(&self.faults), error.to_string())),
+            (None, Some(error)) => Err(self.explain(self.faults.lock(), error.to_string())),
             (None, None) => self.health().map(|()| made),
         }
     }
@@ -279,7 +285,7 @@ impl Gpu {
         self.poll(wgpu::PollType::wait_indefinitely());
         let cause = error.lines().map(str::trim).rfind(|line| !line.is_empty()).unwrap_or_default();
         let refusal = format!("{} cannot build a kernel ({cause})", adapter::describe(&self.info));
-        Err(lock(&self.faults).lost.clone().map_or(EngineError::Unsupported(refusal), EngineError::DeviceLost))
+        Err(self.faults.lock().lost.clone().map_or(EngineError::Unsupported(refusal), EngineError::DeviceLost))
     }
 
     pub(super) fn buffer(&self, size: u64, usage: BufferUsages) -> wgpu::Buffer {

@@ -1,7 +1,8 @@
 //! Brings bytes back from the GPU, without waiting until they are needed.
 
+use lifescope_core::life::EngineError;
+
 use super::Gpu;
-use crate::life::EngineError;
 
 pub struct Readback {
     /// The bytes, and then the count of the device's receipts.

@@ -1,6 +1,7 @@
 //! Has the GPU count our submissions, so that one that it dropped is noticed before any result is believed.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use wgpu::BufferUsages;
 

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::time::SystemTime;
 
+use lifescope_core::atomic_file;
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use super::{Gpu, lock};
-use crate::atomic_file;
+use super::Gpu;
 
 const VERSION: u32 = 1;
 
@@ -77,7 +77,7 @@ const OTHER_SOFTWARE_SHAPES: [Shape; 2] = [Shape::new(128, 2, 2), Shape::new(128
 /// How an adapter runs plain Life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tuning {
-    /// For grids too small to fill the adapter with wide strips.
+    /// The shape for grids that are too small to fill the adapter with wide strips.
     pub small: Shape,
     pub huge: Shape,
     /// Strips are made shorter until a pass has this many.
@@ -124,7 +124,7 @@ impl std::fmt::Display for Tuning {
 struct Winners {
     #[serde(flatten)]
     tuning: Tuning,
-    /// Of the race, counted from 1970.
+    /// The day of the race, counted from 1970.
     #[serde(default)]
     day: u64,
 }
@@ -188,12 +188,12 @@ impl Gpu {
 
     pub(super) fn recall_tuning(&self) {
         let stored = Remembered::path().and_then(|path| Remembered::read(&path).adapters.remove(&self.identity()));
-        *lock(&self.tuner.winners) = stored.filter(|winners| winners.tuning.is_among(Tuning::candidates(self.class())));
+        *self.tuner.winners.lock() = stored.filter(|winners| winners.tuning.is_among(Tuning::candidates(self.class())));
     }
 
     /// The latest winners, or else a guess.
     pub fn tuning(&self) -> Tuning {
-        lock(&self.tuner.winners).map_or_else(|| self.guessed_tuning(), |winners| winners.tuning)
+        self.tuner.winners.lock().map_or_else(|| self.guessed_tuning(), |winners| winners.tuning)
     }
 
     pub(in crate::gpu) fn guessed_tuning(&self) -> Tuning {
@@ -207,13 +207,13 @@ impl Gpu {
 
     /// Finds the winners, `afresh` or if none are recent. If that fails, the shapes stay until the next start.
     pub(in crate::gpu) fn tune_with(&self, afresh: bool, race: impl FnOnce() -> Option<Tuning>) -> Tuning {
-        let mut has_raced = lock(&self.tuner.has_raced);
-        let is_due = afresh || !lock(&self.tuner.winners).is_some_and(|winners| winners.are_fresh());
+        let mut has_raced = self.tuner.has_raced.lock();
+        let is_due = afresh || !self.tuner.winners.lock().is_some_and(|winners| winners.are_fresh());
         if is_due
             && !std::mem::replace(&mut *has_raced, true)
             && let Some(winners) = race().map(|tuning| Winners { tuning, day: today() })
         {
-            *lock(&self.tuner.winners) = Some(winners);
+            *self.tuner.winners.lock() = Some(winners);
             Remembered::path().and_then(|path| Remembered::add(&path, self.identity(), winners).ok());
         }
         self.tuning()

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
+use lifescope_core::camera::{Camera, Position};
+use lifescope_core::life::{EngineError, Point, Rect, Region, Rule};
+use lifescope_core::session::requests::Rasterise;
+use lifescope_core::session::{self, Session};
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::exposure::{Exposure, METER};
 use super::{cleared, palette};
-use crate::camera::{Camera, Position};
-use crate::engine::{Raster, RasterSource};
 use crate::gpu::device::{Dialect, Gpu, Image, Readback, extent};
-use crate::life::{EngineError, Point, Rect, Region, Rule};
+use crate::gpu::raster::{DeviceRaster, RasterSource};
 use crate::theme::{Colour, ColourMode, Style, Theme};
 
 const SHADER: &str =
@@ -46,9 +48,9 @@ pub struct Painting {
 }
 
 /// The facts about a universe that decide its colours.
-pub struct Subject<'a> {
-    pub rule: &'a Rule,
-    pub generation: u64,
+struct Subject<'a> {
+    rule: &'a Rule,
+    generation: u64,
 }
 
 /// A finished, coloured image of a region.
@@ -82,7 +84,7 @@ struct Memory {
     region: Region,
     generation: u64,
     mode: ColourMode,
-    /// Of the values that it holds for even and odd generations.
+    /// The generations whose values it holds: an even one and an odd one.
     seen: [u64; 2],
 }
 
@@ -93,7 +95,7 @@ pub struct Canvas {
     spare_memory: Option<Image>,
     /// With no memory, cells are taken to be old rather than new.
     has_past: bool,
-    /// With the level that it is for.
+    /// The exposure, with the level that it is for.
     exposure: Option<(u32, Exposure)>,
     holds_exposure: bool,
     meter: Option<Image>,
@@ -154,8 +156,8 @@ impl Canvas {
         (self.memory, self.exposure, self.has_past) = (None, None, has_past);
     }
 
-    /// What to paint for a camera: squares of about one to two pixels, or single cells, on a lattice through `anchor`.
-    pub fn region(&self, camera: &Camera, anchor: Point) -> Region {
+    /// What to paint for a camera: squares of about one to two pixels, or single cells, counted from `anchor`.
+    fn region(&self, camera: &Camera, anchor: Point) -> Region {
         let visible = Camera { size: camera.size.map(|side| side.saturating_add(2 * MARGIN)), ..*camera }.visible();
         let level = (-camera.zoom.log2() - 0.15).ceil().clamp(0.0, 62.0) as u32;
         Region::covering(visible, anchor, level, self.gpu.device.limits().max_texture_dimension_2d)
@@ -181,8 +183,22 @@ impl Canvas {
         Ok(self.icons.as_ref().map(|(.., image)| image.clone()))
     }
 
-    /// Returns once the GPU has finished the picture.
-    pub fn paint(&mut self, raster: &Raster, subject: &Subject, style: &Style) -> Result<Picture, EngineError> {
+    /// Paints the generation that a session has reached, and returns once the GPU has finished the picture.
+    pub fn paint(&mut self, session: &mut Session, camera: &Camera, style: &Style) -> Result<Picture, session::Error> {
+        let (region, rule) = (self.region(camera, session.universe().anchor()), session.universe().rule().clone());
+        let is_blended =
+            region.level > 0 && rule.automaton().far_colour(0.0).is_none() && style.mode == ColourMode::Plain;
+        let colours = is_blended.then(|| style.theme.state_colours(rule.automaton()));
+        let raster = session.request_now(Rasterise(&region, colours.as_ref()))?.try_into()?;
+        Ok(self.paint_raster(&raster, &Subject { rule: &rule, generation: session.generation() }, style)?)
+    }
+
+    fn paint_raster(
+        &mut self,
+        raster: &DeviceRaster,
+        subject: &Subject,
+        style: &Style,
+    ) -> Result<Picture, EngineError> {
         let (gpu, region, rule) = (self.gpu.clone(), raster.region, subject.rule);
         let size = [region.width, region.height];
         let past = self.memory.take().filter(|past| past.mode == style.mode && past.generation <= subject.generation);
@@ -264,7 +280,12 @@ impl Canvas {
     }
 
     /// Also says whether it is still adapting. Squares of another size start afresh, and so look as bright as before.
-    fn expose(&mut self, raster: &Raster, painting: &Painting, pages: &Image) -> Result<(Exposure, bool), EngineError> {
+    fn expose(
+        &mut self,
+        raster: &DeviceRaster,
+        painting: &Painting,
+        pages: &Image,
+    ) -> Result<(Exposure, bool), EngineError> {
         let (gpu, level) = (self.gpu.clone(), raster.region.level);
         let last = self.exposure.filter(|&(old, _)| old == level).map(|(_, exposure)| exposure);
         if let Some(fixed) = if level == 0 { Some(Exposure::SPARSE) } else { last.filter(|_| self.holds_exposure) } {
@@ -303,7 +324,7 @@ impl Canvas {
     }
 }
 
-fn pipeline(gpu: &Gpu, raster: &Raster, mode: ColourMode) -> wgpu::RenderPipeline {
+fn pipeline(gpu: &Gpu, raster: &DeviceRaster, mode: ColourMode) -> wgpu::RenderPipeline {
     let (planes, is_tinted) = (raster.planes, raster.cells.is_some() || !raster.tints.is_empty());
     gpu.render_pipelines.get_or_make(&("paint", [raster.source as u32, planes, mode as u32, is_tinted.into()]), || {
         let wgsl = shader(gpu.dialect(), raster.source, planes, mode, is_tinted);
@@ -323,7 +344,7 @@ pub(super) fn shader(dialect: Dialect, source: RasterSource, planes: u32, mode: 
     )
 }
 
-fn painting(raster: &Raster, subject: &Subject, style: &Style, past: Option<&Memory>) -> Painting {
+fn painting(raster: &DeviceRaster, subject: &Subject, style: &Style, past: Option<&Memory>) -> Painting {
     let region = &raster.region;
     // Long steps fade things faster, but never so fast that a trail cannot be seen.
     let pace = past.map_or(0.0, |past| ((subject.generation - past.generation) as f32).powf(0.25).min(3.0));

@@ -9,9 +9,10 @@ mod exposure;
 mod palette;
 mod presenter;
 
-use super::device::Gpu;
-pub use canvas::{Canvas, Picture, Subject};
+pub use canvas::{Canvas, Picture};
 pub use presenter::Presenter;
+
+use super::device::Gpu;
 
 impl Gpu {
     /// A pipeline that runs one fragment shader over the whole viewport.
@@ -63,7 +64,7 @@ fn cleared(view: &wgpu::TextureView, colour: crate::theme::Colour) -> Option<wgp
 pub mod layouts {
     pub use super::canvas::Painting;
     pub use super::presenter::{Presentation, shader as present_shader};
-    use crate::engine::RasterSource;
+    use crate::gpu::raster::RasterSource;
     use crate::theme::ColourMode;
 
     pub fn paint_shaders() -> impl Iterator<Item = String> {

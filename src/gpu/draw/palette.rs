@@ -1,6 +1,7 @@
 //! A theme as the rows of colours that `shaders/paint.wgsl` looks up, and the icons for `shaders/present.wgsl`.
 
-use crate::life::{Automaton, Icons};
+use lifescope_core::life::{Automaton, Icons};
+
 use crate::theme::{Colour, Theme};
 
 pub const SIZE: [u32; 2] = [256, 6];

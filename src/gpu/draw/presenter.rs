@@ -3,18 +3,18 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
+use lifescope_core::camera::{Camera, Position};
+use lifescope_core::life::{COORDINATE_LIMIT, EngineError, Point};
 
 use super::canvas::{Picture, place_in};
 use super::{cleared, unit_colour};
-use crate::camera::{Camera, Position};
 use crate::gpu::device::{Gpu, Readback, extent};
-use crate::life::{COORDINATE_LIMIT, EngineError, Point};
 use crate::theme::Style;
 
 /// Pixels a cell at which grid lines start to show, and at which they are full.
 const LINES_FADE: [f64; 2] = [5.0, 14.0];
 
-/// Likewise for icons.
+/// The zooms between which icons fade in.
 const ICONS_FADE: [f64; 2] = [6.0, 8.0];
 
 /// Smaller hexagons look no different from sheared squares.

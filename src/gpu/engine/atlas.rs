@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
+use lifescope_core::life::{EngineError, Rule};
+use lifescope_core::tiles::{Slots, Tiling};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use crate::gpu::device::{Gpu, Image, extent};
-use crate::life::{EngineError, Rule};
-use crate::tiles::{Lattice, Slots};
 
 pub const TILE_LOG2: u32 = 8;
 pub const TILE: i64 = 1 << TILE_LOG2;
@@ -27,9 +27,9 @@ const HEADROOM_TILES: u32 = 8192;
 /// A strip names its slot in 19 bits.
 const MAX_SLOTS: u32 = 1 << 19;
 
-pub fn lattice(rule: &Rule) -> Lattice {
+pub fn tiling(rule: &Rule) -> Tiling {
     // The apron covers the furthest that a change can wake, which is more than the deepest pass reads.
-    Lattice::new(rule, TILE_LOG2, 32)
+    Tiling::new(rule, TILE_LOG2, 32)
 }
 
 /// `Tile` in tiles.wgsl.
@@ -79,7 +79,7 @@ pub struct Atlas {
     /// Which side holds the present generation.
     pub now: usize,
     pub records: wgpu::Buffer,
-    /// In tiles.
+    /// How many tiles it has room for.
     pub capacity: u32,
     /// The slots of a column from here on are not used.
     pub column_height: u32,
@@ -241,9 +241,9 @@ impl Atlas {
         let Some(changed) = slots.take_changes() else { return };
         let record = |slot: u32| {
             let Some(tile) = slots.tile(slot) else { return TileRecord::zeroed() };
-            let ([columns, rows], around) = (slots.lattice.spans(tile), slots.around(slot));
+            let ([columns, rows], around) = (slots.tiling.spans(tile), slots.around(slot));
             let around = [0, 3, 6].map(|first| [around[first], around[first + 1], around[first + 2], 0]);
-            TileRecord { around, columns, rows, stepped: slots.lattice.holds(tile).into(), padding: 0 }
+            TileRecord { around, columns, rows, stepped: slots.tiling.holds(tile).into(), padding: 0 }
         };
         let offset = u64::from(*changed.start()) * size_of::<TileRecord>() as u64;
         self.gpu.queue.write_buffer(

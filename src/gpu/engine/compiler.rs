@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use lifescope_core::life::{EngineError, Logic, Rule};
+use lifescope_core::tiles::Edges;
+
 use super::atlas::Atlas;
 use super::kernel::{Kernel, KernelSpec, flattened};
 use super::passes::{Pass, Passes, Slice, bind_branches, step_layout};
 use super::planner::Plan;
 use crate::gpu::device::{Class, Compilation, Gpu, Shape, StepPipeline};
-use crate::life::{EngineError, Logic, Rule};
-use crate::tiles::Edges;
 
 /// Builds the kernel that an adapter is likeliest to need first, which shows that it can.
 pub fn build_a_kernel(gpu: &Gpu) -> Result<(), EngineError> {

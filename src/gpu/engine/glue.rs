@@ -1,11 +1,11 @@
 //! Runs `shaders/glue.wgsl`, which copies cells across a grid's glued edges.
 
 use bytemuck::{Pod, Zeroable};
+use lifescope_core::life::{EngineError, Point};
+use lifescope_core::tiles::{EMPTY_SLOT, Slots};
 use wgpu::BufferUsages;
 
 use super::atlas::{Atlas, TEXEL_BYTES, TILE};
-use crate::life::{EngineError, Point};
-use crate::tiles::{EMPTY_SLOT, Slots};
 
 /// Bounds the tables at 200 MiB or so, and their dispatch at the most workgroups that one may have.
 const MAX_RUNS: usize = 65_535 * 64;
@@ -75,20 +75,20 @@ impl Glue {
 }
 
 fn plan(slots: &Slots) -> Result<(Vec<Seam>, Vec<Run>), EngineError> {
-    let (lattice, mut seams, mut runs) = (&slots.lattice, Vec::<Seam>::new(), Vec::new());
-    let within = |cell: Point| [cell.x - lattice.anchor.x, cell.y - lattice.anchor.y].map(|place| place & (TILE - 1));
+    let (tiling, mut seams, mut runs) = (&slots.tiling, Vec::<Seam>::new(), Vec::new());
+    let within = |cell: Point| [cell.x - tiling.anchor.x, cell.y - tiling.anchor.y].map(|place| place & (TILE - 1));
     // One cell of apron is too little to tell what may sleep beside a twisted edge.
-    let keeps_awake = i64::from(lattice.is_twisted());
-    for (slot, tile) in slots.iter().filter(|&(_, tile)| lattice.is_near_glue(tile, 1)) {
-        for run in lattice.runs_into(tile, 32) {
-            let ([from_x, from_y], [column, row]) = (within(run.from.unwrap_or(lattice.anchor)), within(run.to));
+    let keeps_awake = i64::from(tiling.is_twisted());
+    for (slot, tile) in slots.iter().filter(|&(_, tile)| tiling.is_near_glue(tile, 1)) {
+        for run in tiling.runs_into(tile, 32) {
+            let ([from_x, from_y], [column, row]) = (within(run.from.unwrap_or(tiling.anchor)), within(run.to));
             let (place, index) = ((row * 2 + column / 128) as u32, runs.len() as u32);
             match seams.last_mut() {
                 Some(seam) if (seam.slot, seam.place) == (slot, place) => seam.end_run += 1,
                 _ => seams.push(Seam { slot, place, first_run: index, end_run: index + 1 }),
             }
             runs.push(Run {
-                slot: run.from.and_then(|from| slots.of(lattice.tile_of(from))).unwrap_or(EMPTY_SLOT),
+                slot: run.from.and_then(|from| slots.of(tiling.tile_of(from))).unwrap_or(EMPTY_SLOT),
                 layout_bits: (from_x | from_y << 8 | (column % 128) << 16 | run.length << 23 | keeps_awake << 29)
                     as u32,
             });

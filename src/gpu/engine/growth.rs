@@ -1,23 +1,23 @@
 //! Adds tiles ahead of live cells and frees them behind.
 
+use lifescope_core::life::{EngineError, Rect};
+use lifescope_core::tiles::TileId;
 use rustc_hash::FxHashSet;
 
 use super::GpuEngine;
 use super::stats::Occupied;
-use crate::life::{EngineError, Rect};
-use crate::tiles::TileId;
 
 /// A bounded grid of up to this many tiles gets them all at once, which spares it all further planning.
 const SMALL_GRID: usize = 64;
 
-/// In cells, for when a whole tile on every side does not fit.
+/// The cells that are kept around live ones, when a whole tile on every side does not fit.
 const MARGINS: [i64; 2] = [66, 18];
 
 impl GpuEngine {
     pub(super) fn no_room(&self) -> EngineError {
         let limit = |budget| self.gpu().slot_limit(self.atlas.planes, budget);
         if limit(self.budget) < limit(u64::MAX) {
-            EngineError::MemoryBudget { budget: self.budget }
+            EngineError::over_budget(self.budget)
         } else {
             EngineError::TooLarge(format!("the universe needs more memory than {} can address", self.gpu().name()))
         }
@@ -30,7 +30,7 @@ impl GpuEngine {
             self.pending = None;
             let mut missing = self.tiles_needed(&tiles);
             missing.retain(|&tile| self.slots.of(tile).is_none());
-            let mut horizon = self.slots.lattice.horizon(bounds);
+            let mut horizon = self.slots.tiling.horizon(bounds);
             if self.is_cramped(self.slots.count() + missing.len()) {
                 (missing, horizon) = (tiles.iter().copied().filter(|&tile| self.slots.of(tile).is_none()).collect(), 0);
             }
@@ -43,9 +43,9 @@ impl GpuEngine {
     }
 
     pub(super) fn tiles_needed(&self, occupied: &[TileId]) -> FxHashSet<TileId> {
-        let (lattice, mut needed) = (&self.slots.lattice, FxHashSet::default());
-        let everything = lattice.tiles_over(lattice.topology.area(), SMALL_GRID.min(self.slot_limit() / 9));
-        lattice.tiles_needed(everything.unwrap_or_else(|| occupied.to_vec()), |tile| _ = needed.insert(tile));
+        let (tiling, mut needed) = (&self.slots.tiling, FxHashSet::default());
+        let everything = tiling.tiles_over(tiling.topology.area(), SMALL_GRID.min(self.slot_limit() / 9));
+        tiling.tiles_needed(everything.unwrap_or_else(|| occupied.to_vec()), |tile| _ = needed.insert(tile));
         needed
     }
 
@@ -61,7 +61,7 @@ impl GpuEngine {
             return Ok(());
         }
         let missing = self.slots.prune(self.stats.tiles.iter().map(|tile| (tile.slot, tile.tile)));
-        let horizon = self.stats.bounds.map_or(u64::MAX, |bounds| self.slots.lattice.horizon(bounds));
+        let horizon = self.stats.bounds.map_or(u64::MAX, |bounds| self.slots.tiling.horizon(bounds));
         self.add_tiles(missing)?;
         self.safe_until = self.stats.generation.saturating_add(horizon);
         Ok(())
@@ -69,23 +69,23 @@ impl GpuEngine {
 
     /// Whether this many tiles do not fit, on a grid where [`follow_closely`](Self::follow_closely) may do with fewer.
     pub(super) fn is_cramped(&self, tiles: usize) -> bool {
-        tiles >= self.slot_limit() && !self.slots.lattice.is_glued()
+        tiles >= self.slot_limit() && !self.slots.tiling.is_glued()
     }
 
     /// Keeps only the tiles within a margin of the cells, which lets a long thin pattern run in a third of the memory.
     /// The latest count must be of the present generation.
     pub(super) fn follow_closely(&mut self) -> Option<()> {
-        let lattice = &self.slots.lattice;
+        let tiling = &self.slots.tiling;
         let within = |margin: i64| {
             let near = |tile: &Occupied| {
-                tile.bounds.into_iter().flat_map(move |bounds| lattice.areas_near(bounds, [margin; 2]))
+                tile.bounds.into_iter().flat_map(move |bounds| tiling.areas_near(bounds, [margin; 2]))
             };
-            let tiles = self.stats.tiles.iter().flat_map(near).filter_map(|area| lattice.tiles_over(area, 9)).flatten();
+            let tiles = self.stats.tiles.iter().flat_map(near).filter_map(|area| tiling.tiles_over(area, 9)).flatten();
             let needed: FxHashSet<_> = tiles.chain(self.stats.tiles.iter().map(|tile| tile.tile)).collect();
-            (needed.len() < self.slot_limit() && !lattice.is_glued()).then_some((needed, margin as u64))
+            (needed.len() < self.slot_limit() && !tiling.is_glued()).then_some((needed, margin as u64))
         };
         let (needed, margin) = MARGINS.into_iter().find_map(within)?;
-        let horizon = lattice.horizon(self.stats.bounds?).min(margin - 2);
+        let horizon = tiling.horizon(self.stats.bounds?).min(margin - 2);
         let missing = self.slots.keep_only(needed);
         self.safe_until = self.generation;
         self.add_tiles(missing).ok()?;
@@ -128,7 +128,7 @@ impl GpuEngine {
         let unused = self.slots.end();
         let mut reused: Vec<_> = tiles.iter().map(|&tile| (self.slots.add(tile), tile)).collect();
         reused.retain(|&(slot, _)| slot < unused);
-        let all = self.slots.lattice.size().map(|[across, down]| across * down);
+        let all = self.slots.tiling.size().map(|[across, down]| across * down);
         self.complete = !tiles.is_empty() && all.is_some_and(|all| all == self.slots.stepped().count() as i64);
         self.atlas.wipe(&reused)
     }

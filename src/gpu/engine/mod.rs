@@ -16,11 +16,16 @@ mod tests;
 mod throttle;
 mod transfer;
 mod wide;
+mod wide_program;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use self::atlas::{Atlas, TILE_LOG2, lattice};
+use lifescope_core::engine::{Engine, EngineKind, Raster, Summary, busiest_first};
+use lifescope_core::life::{Cells, Edit, EngineError, Point, Rect, Region, Rule, Soup, Start, StateColours};
+use lifescope_core::tiles::{Slots, TileId};
+
+use self::atlas::{Atlas, TILE_LOG2, tiling};
 pub(super) use self::compiler::build_a_kernel;
 pub use self::kernel::KernelSpec;
 pub use self::planner::Plan;
@@ -28,9 +33,6 @@ pub use self::shape_race::{tune_afresh, tune_once};
 use self::stats::{PendingStats, Stats};
 use self::stepping::Stepper;
 use super::device::Gpu;
-use crate::engine::{Engine, EngineKind, Raster, Summary, busiest_first};
-use crate::life::{Cells, Edit, Effort, EngineError, Point, Rect, Region, Rule, Soup, Start, StateColours};
-use crate::tiles::{Slots, TileId};
 
 pub struct GpuEngine {
     atlas: Atlas,
@@ -52,12 +54,12 @@ pub struct GpuEngine {
 }
 
 impl GpuEngine {
-    /// With no cells.
+    /// Makes an engine that has no cells yet.
     pub fn new(gpu: &Arc<Gpu>, rule: &Rule, budget: u64) -> Result<Self, EngineError> {
-        let (logic, lattice) = (rule.logic(Effort::Thorough)?, lattice(rule));
+        let (logic, tiling) = (kernel::logic_of(rule)?, tiling(rule));
         let atlas = Atlas::new(gpu, logic.planes() as u32, budget)?;
         Ok(Self {
-            slots: Slots::new(lattice).in_columns(atlas.column_height, 1 << gpu.dialect().slot_bits),
+            slots: Slots::new(tiling).in_columns(atlas.column_height, 1 << gpu.dialect().slot_bits),
             atlas,
             stepper: Stepper::new(gpu, logic),
             budget,
@@ -79,9 +81,9 @@ impl GpuEngine {
 
     /// Empties the universe, unless there is no room for cells in these tiles.
     fn clear_for(&mut self, tiles: &[TileId], generation: u64) -> Result<(), EngineError> {
-        let lattice = &self.slots.lattice;
+        let tiling = &self.slots.tiling;
         let whole = if self.fills_space {
-            lattice.tiles_over(lattice.topology.area(), self.slot_limit())
+            tiling.tiles_over(tiling.topology.area(), self.slot_limit())
         } else {
             Some(Vec::new())
         };
@@ -97,7 +99,7 @@ impl GpuEngine {
         (self.safe_until, self.complete) = (u64::MAX, false);
         (self.pending, self.stats_hold) = Default::default();
         if self.fills_space {
-            self.make_room(whole, self.slots.lattice.topology.area())?;
+            self.make_room(whole, self.slots.tiling.topology.area())?;
         }
         Ok(())
     }
@@ -117,7 +119,7 @@ impl GpuEngine {
                 "a {width}x{height} soup is too large for {limit}; the largest that fits is {side}x{side}"
             ))
         };
-        let tiles = self.slots.lattice.tiles_over(area, self.slot_limit().saturating_sub(1)).ok_or_else(too_large)?;
+        let tiles = self.slots.tiling.tiles_over(area, self.slot_limit().saturating_sub(1)).ok_or_else(too_large)?;
         self.reserve(self.tiles_needed(&tiles).len()).and_then(|()| self.clear_for(&tiles, 0)).map_err(|error| {
             match error {
                 EngineError::MemoryBudget { .. } => too_large(),
@@ -126,7 +128,7 @@ impl GpuEngine {
         })?;
         let tiles = self.make_room(tiles, area)?;
         self.stepper.awake_share = tiles.len() as f64 / self.slots.count().max(1) as f64;
-        self.atlas.fill_soup(&self.slots.lattice, &tiles, soup)
+        self.atlas.fill_soup(&self.slots.tiling, &tiles, soup)
     }
 
     pub fn gpu(&self) -> &Arc<Gpu> {
@@ -171,7 +173,7 @@ impl GpuEngine {
     /// Whether the universe is proved to repeat with period 1 or 2 from now on.
     fn is_settled(&self) -> bool {
         // The changes beside a twisted edge prove nothing.
-        let is_asleep = if self.slots.lattice.is_twisted() {
+        let is_asleep = if self.slots.tiling.is_twisted() {
             self.stats.tiles.is_empty() && !self.fills_space
         } else {
             self.stats.awake == 0
@@ -180,11 +182,11 @@ impl GpuEngine {
     }
 
     fn tiles_where(&self, wanted: impl Fn(Rect) -> bool) -> Vec<(u32, TileId)> {
-        self.slots.stepped().filter(|&(_, tile)| wanted(self.slots.lattice.area_of(tile))).collect()
+        self.slots.stepped().filter(|&(_, tile)| wanted(self.slots.tiling.area_of(tile))).collect()
     }
 
     fn tiles_holding(&self, cells: &Cells) -> Result<Vec<TileId>, EngineError> {
-        self.slots.lattice.tiles_holding(cells, self.slot_limit()).ok_or_else(|| self.no_room())
+        self.slots.tiling.tiles_holding(cells, self.slot_limit()).ok_or_else(|| self.no_room())
     }
 
     fn make_room_for(&mut self, tiles: Vec<TileId>, cells: &Cells) -> Result<Vec<(u32, TileId)>, EngineError> {
@@ -226,14 +228,14 @@ impl Engine for GpuEngine {
         let tiles = self.tiles_holding(&pattern.cells)?;
         self.clear_for(&tiles, pattern.generation)?;
         let tiles = self.make_room_for(tiles, &pattern.cells)?;
-        self.atlas.upload(&self.slots.lattice, &tiles, &pattern.cells)
+        self.atlas.upload(&self.slots.tiling, &tiles, &pattern.cells)
     }
 
     fn set_rule(&mut self, rule: &Rule) -> bool {
         self.pending = None;
         self.fills_space == rule.automaton().is_born_from_nothing()
-            && self.slots.lattice.is_wide == rule.wide().is_some()
-            && rule.logic(Effort::Thorough).map(|logic| self.stepper.set_logic(&self.atlas.gpu, logic)).is_ok()
+            && self.slots.tiling.uses_patches == tiling(rule).uses_patches
+            && kernel::logic_of(rule).map(|logic| self.stepper.set_logic(&self.atlas.gpu, logic)).is_ok()
     }
 
     fn work(&mut self, generations: u64, slice: Duration) -> Result<u64, EngineError> {
@@ -271,11 +273,11 @@ impl Engine for GpuEngine {
 
     fn cells(&mut self, within: Rect) -> Result<Cells, EngineError> {
         self.stats()?;
-        let lattice = &self.slots.lattice;
+        let tiling = &self.slots.tiling;
         let occupied = self.stats.tiles.iter().filter(|tile| tile.population > 0).map(|tile| (tile.slot, tile.tile));
         let tiles: Vec<_> =
-            occupied.filter(|&(_, tile)| lattice.area_of(tile).intersection(&within).is_some()).collect();
-        Ok(self.atlas.download(lattice, &tiles)?.clipped(within))
+            occupied.filter(|&(_, tile)| tiling.area_of(tile).intersection(&within).is_some()).collect();
+        Ok(self.atlas.download(tiling, &tiles)?.clipped(within))
     }
 
     fn edit(&mut self, edit: &Edit) -> Result<(), EngineError> {
@@ -294,10 +296,10 @@ impl Engine for GpuEngine {
                 (self.tiles_where(|tile| overlap(area, tile) == emptied), cut)
             }
         };
-        let lattice = &self.slots.lattice;
-        let cells = self.atlas.download(lattice, &changed)?.edited(edit);
-        self.atlas.upload(lattice, &changed, &cells)?;
-        self.atlas.upload(lattice, &emptied, &Cells::default())?;
+        let tiling = &self.slots.tiling;
+        let cells = self.atlas.download(tiling, &changed)?.edited(edit);
+        self.atlas.upload(tiling, &changed, &cells)?;
+        self.atlas.upload(tiling, &emptied, &Cells::default())?;
         (self.pending, self.stats_hold) = (None, false);
         self.stepper.abandon_pass();
         self.stepper.throttle.reset_allowance();
@@ -305,17 +307,17 @@ impl Engine for GpuEngine {
     }
 
     fn anchor(&self) -> Point {
-        self.slots.lattice.anchor
+        self.slots.tiling.anchor
     }
 
     fn raster(&mut self, region: &Region, colours: Option<&StateColours>) -> Result<Raster, EngineError> {
-        self.tile_raster(region, colours)
+        Ok(Raster::OnDevice(Box::new(self.tile_raster(region, colours)?)))
     }
 
     fn busy_places(&mut self) -> Result<Vec<Rect>, EngineError> {
         let scored = |tile: &stats::Occupied| ((tile.activity * tile.population, tile.population), tile.tile);
-        let (tiles, lattice) = (Vec::from_iter(self.stats()?.tiles.iter().map(scored)), &self.slots.lattice);
-        let area = |tile| lattice.area_of(tile).intersection(&lattice.topology.area());
+        let (tiles, tiling) = (Vec::from_iter(self.stats()?.tiles.iter().map(scored)), &self.slots.tiling);
+        let area = |tile| tiling.area_of(tile).intersection(&tiling.topology.area());
         Ok(busiest_first(tiles.into_iter().filter_map(|(score, tile)| Some((score, area(tile)?)))))
     }
 }

@@ -1,13 +1,13 @@
 //! Records passes: for each slice of tiles, `shaders/schedule.wgsl` and then the step kernel.
 
 use bytemuck::{Pod, Zeroable};
+use lifescope_core::life::EngineError;
 use wgpu::{BindingResource, BindingType, BufferBindingType, BufferUsages};
 
 use super::atlas::Atlas;
 use super::glue::Glue;
 use super::kernel::Kernel;
 use crate::gpu::device::Gpu;
-use crate::life::EngineError;
 
 /// Slices in one submission.
 pub const MAX_SLICES: usize = 128;
@@ -70,7 +70,7 @@ pub struct Slice {
 }
 
 impl Pass {
-    /// Of a tile that is stepped in so many runs of bands, at most.
+    /// The most strips of a tile that is stepped in so many runs of bands.
     fn strips_a_tile(&self, runs: u32) -> u32 {
         (256 / self.strip_rows + runs - 1).min(64) * (256 / self.kernel.shape.width)
     }

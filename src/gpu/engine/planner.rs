@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::atlas::lattice;
+use lifescope_core::life::{EngineError, Logic, Optimisation, Rule};
+use lifescope_core::threads;
+use lifescope_core::tiles::{Edges, Slots, Tiling};
+
+use super::atlas::tiling;
 use super::kernel::{Kernel, KernelSpec};
 use super::shape_race::tune_once;
-use crate::gpu::device::{Class, Gpu, Shape, Tuning, in_background};
-use crate::life::{Effort, EngineError, Logic, Rule};
-use crate::tiles::{Edges, Lattice, Slots};
+use crate::gpu::device::{Class, Gpu, Shape, Tuning};
 
 /// From this many tiles (a 16,384² grid), wide strips still give a large card enough invocations.
 const HUGE_GRID: usize = 4096;
@@ -55,18 +57,18 @@ pub struct Plan {
 impl Plan {
     /// `life` is the shape that plain Life would get.
     pub fn for_rule(rule: &Rule, class: Class, life: Shape) -> Result<Self, EngineError> {
-        Ok(Self::new(class, life, &*rule.logic(Effort::Thorough)?, &lattice(rule)))
+        Ok(Self::new(class, life, &*rule.logic(Optimisation::Thorough)?, &tiling(rule)))
     }
 
-    fn on(self, lattice: &Lattice) -> Self {
-        if lattice.is_twisted() { Self { deep: self.single, ..self } } else { self }
+    fn on(self, tiling: &Tiling) -> Self {
+        if tiling.is_twisted() { Self { deep: self.single, ..self } } else { self }
     }
 
-    fn new(class: Class, life: Shape, logic: &Logic, lattice: &Lattice) -> Self {
+    fn new(class: Class, life: Shape, logic: &Logic, tiling: &Tiling) -> Self {
         let Logic::Circuits(circuits) = logic else { return Self { single: TREE_SHAPE, deep: TREE_SHAPE } };
         let (planes, weight) = (circuits.planes(), circuits.weight());
         // The masks for edges push a card's other shapes past 128 registers.
-        let life = if class != Class::Card || lattice.edges() == Edges::Open { life } else { Tuning::LARGE_CARD.small };
+        let life = if class != Class::Card || tiling.edges() == Edges::Open { life } else { Tuning::LARGE_CARD.small };
         let is_light = planes == 1 && weight <= LIGHT_WEIGHT;
         // Mesa has memory for registers and pays for every texel, but compiles slowly. A card must not spill.
         let (width, depth) = match (class, planes) {
@@ -78,7 +80,7 @@ impl Plan {
             (Class::Card, _) => (128, 1),
         };
         let deep = if is_light { life } else { Shape::new(width, depth, 2) };
-        Self { single: Shape { width, ..deep.single() }, deep }.on(lattice)
+        Self { single: Shape { width, ..deep.single() }, deep }.on(tiling)
     }
 }
 
@@ -113,11 +115,11 @@ impl Planner {
         let tuning = self.forced.unwrap_or_else(|| gpu.tuning());
         let life = if slots.count() >= HUGE_GRID { tuning.huge } else { tuning.small };
         match (self.forced, &*self.logic) {
-            (Some(_), Logic::Circuits(_)) => Plan { single: life.single(), deep: life }.on(&slots.lattice),
+            (Some(_), Logic::Circuits(_)) => Plan { single: life.single(), deep: life }.on(&slots.tiling),
             _ if life.is_team() && self.is_patchy => {
-                Plan::new(gpu.class(), gpu.guessed_tuning().huge, &self.logic, &slots.lattice)
+                Plan::new(gpu.class(), gpu.guessed_tuning().huge, &self.logic, &slots.tiling)
             }
-            _ => Plan::new(gpu.class(), life, &self.logic, &slots.lattice),
+            _ => Plan::new(gpu.class(), life, &self.logic, &slots.tiling),
         }
     }
 
@@ -148,7 +150,7 @@ impl Planner {
         patience: Duration,
     ) -> Result<Option<Kernel>, EngineError> {
         let plan = self.plan(gpu, slots);
-        let spec = |shape| KernelSpec { logic: self.logic.clone(), edges: slots.lattice.edges(), shape };
+        let spec = |shape| KernelSpec { logic: self.logic.clone(), edges: slots.tiling.edges(), shape };
         let (single, deep) = (spec(plan.single), spec(plan.deep));
         if wanted.min(room) < plan.deep.depth.into() || plan.deep == plan.single {
             return single.kernel(gpu, patience);
@@ -170,7 +172,7 @@ impl Planner {
             Ok(Some(kernel)) => {
                 if is_watched && !std::mem::replace(&mut self.has_asked_for_race, true) {
                     let gpu = gpu.clone();
-                    in_background(move || _ = tune_once(&gpu)).ok();
+                    threads::spawn_background("tuning", move || _ = tune_once(&gpu)).ok();
                 }
                 Ok(Some(kernel))
             }

@@ -1,11 +1,12 @@
 //! Points the painter at the tiles in view.
 
+use lifescope_core::life::tree::Square;
+use lifescope_core::life::{EngineError, Point, Rect, Region, Sampler, StateColours, Tint};
+use lifescope_core::tiles::TileId;
+
 use super::GpuEngine;
 use super::atlas::{TILE, TILE_LOG2};
-use crate::engine::{Raster, RasterSource};
-use crate::life::tree::Square;
-use crate::life::{EngineError, Point, Rect, Region, Sampler, StateColours, Tint};
-use crate::tiles::TileId;
+use crate::gpu::raster::{DeviceRaster, RasterSource};
 
 /// The level of the counts texture.
 const COUNTS_LEVEL: u32 = 3;
@@ -15,7 +16,7 @@ impl GpuEngine {
         &mut self,
         region: &Region,
         colours: Option<&StateColours>,
-    ) -> Result<Raster, EngineError> {
+    ) -> Result<DeviceRaster, EngineError> {
         let Region { level, left, top, width, height, .. } = *region;
         let squares = Rect { left, top, right: left + i64::from(width) - 1, bottom: top + i64::from(height) - 1 };
         let stats = self.stats()?;
@@ -65,10 +66,10 @@ impl GpuEngine {
             occupied = Some(occupied.map_or(own, |all| all.union(&own)));
         }
         let (grid, origin) =
-            (self.slots.lattice.topology.area(), self.slots.lattice.area_of(TileId { x: tiles.left, y: tiles.top }));
+            (self.slots.tiling.topology.area(), self.slots.tiling.area_of(TileId { x: tiles.left, y: tiles.top }));
         let end = |last: i64, first: i64| last.saturating_sub(first).clamp(-TILE, 1 << 30) as i32 + 1;
         let (side, is_near) = (self.atlas.current(), level < COUNTS_LEVEL);
-        Ok(Raster {
+        Ok(DeviceRaster {
             region: *region,
             source: if is_near { RasterSource::Cells } else { RasterSource::Counts },
             planes: if is_near || colours.is_some() { self.atlas.planes } else { 1 },

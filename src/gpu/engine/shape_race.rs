@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use lifescope_core::engine::Engine;
+use lifescope_core::life::{EngineError, Rule, Soup, Start, Topology};
+
 use super::GpuEngine;
-use crate::engine::Engine;
 use crate::gpu::device::{Gpu, Shape, Tuning};
-use crate::life::{EngineError, Rule, Soup, Start, Topology};
 
 /// A shape must be this much faster than the one before it to win, since timings are noisy.
 const MARGIN: f64 = 1.1;

@@ -2,12 +2,12 @@
 
 use std::hash::BuildHasher;
 
+use lifescope_core::life::{EngineError, Rect};
+use lifescope_core::tiles::{Slots, TileId};
 use wgpu::BufferUsages;
 
 use super::atlas::{Atlas, TileStats};
 use crate::gpu::device::Readback;
-use crate::life::{EngineError, Rect};
-use crate::tiles::{Slots, TileId};
 
 pub const SHADER: &str =
     concat!(include_str!("../../../shaders/stats.wgsl"), include_str!("../../../shaders/occupied.wgsl"));
@@ -80,7 +80,7 @@ impl PendingStats {
         for (slot, tile) in slots.stepped() {
             let Some(record) = records.get(slot as usize).filter(|record| record.totals != 0) else { continue };
             let (population, activity) = (record.totals & 0xf_ffff, record.totals >> 20);
-            let ([left, top, right, bottom], area) = (record.bounds.map(i64::from), slots.lattice.area_of(tile));
+            let ([left, top, right, bottom], area) = (record.bounds.map(i64::from), slots.tiling.area_of(tile));
             let bounds = (population > 0).then_some(Rect {
                 left: area.left + left,
                 top: area.top + top,

@@ -3,16 +3,17 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use lifescope_core::engine::Engine;
+use lifescope_core::life::{EngineError, GENERATION_LIMIT, Logic};
+
 use super::GpuEngine;
 use super::glue::Glue;
 use super::passes::{MAX_SLICES, Pass, Passes, Slice};
 use super::planner::Planner;
 use super::stats::Stats;
-use super::throttle::{Throttle, Work};
+use super::throttle::{Throttle, Work, patience};
 use super::wide::WideStepper;
-use crate::engine::Engine;
 use crate::gpu::device::{Gpu, Shape, Tuning};
-use crate::life::{EngineError, GENERATION_LIMIT, Logic};
 
 /// Generations between counts of the tiles. Under half the horizon, so that the GPU runs on while the CPU reads one.
 const COUNT_INTERVAL: u64 = 112;
@@ -22,9 +23,6 @@ const COMPLETE_COUNT_INTERVAL: u64 = 1024;
 
 /// Up to this many slots, on a card and in software, listing the awake strips costs more than it can save.
 const SMALL_GRID: [u32; 2] = [320, 32];
-
-/// Even with no time to spare, a kernel is waited for this long, so that the caller does not spin.
-const LEAST_PATIENCE: Duration = Duration::from_millis(2);
 
 /// What has been asked of the GPU so far.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,10 +47,6 @@ pub(super) struct Stepper {
     pub awake_share: f64,
     pub last_count: u64,
     pub traffic: Traffic,
-}
-
-pub(super) fn patience(slice: Duration, began: Instant) -> Duration {
-    slice.saturating_sub(began.elapsed()).max(LEAST_PATIENCE)
 }
 
 fn wide_stepper(gpu: &Gpu, logic: &Logic) -> Option<WideStepper> {

@@ -4,15 +4,15 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use fastrand::Rng;
-
-use super::GpuEngine;
-use crate::engine::Engine;
-use crate::gpu::device::{Shape, Tuning};
-use crate::gpu::{AdapterChoice, Gpu};
-use crate::life::reference::{awkward_side, clumps};
-use crate::life::{
+use lifescope_core::engine::Engine;
+use lifescope_core::life::reference::{awkward_side, clumps};
+use lifescope_core::life::{
     COORDINATE_LIMIT, Cells, Edit, EngineError, Pattern, Point, Rect, Rule, Soup, Start, Topology, reference,
 };
+
+use super::GpuEngine;
+use crate::gpu::device::{Shape, Tuning};
+use crate::gpu::{AdapterChoice, Gpu};
 
 const BUDGET: u64 = 1 << 30;
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
@@ -232,7 +232,7 @@ fn the_memory_budget_stops_a_run_at_an_exact_generation() {
     let (gpu, seeds, budget) = (Gpu::for_tests(), rule("B2/S"), 400_000);
     let cells = placed(&[(0, 0), (1, 0), (0, 2), (2, 3)], 100, 100);
     let mut tight = of_cells(&gpu, &cells, &seeds, budget).unwrap();
-    assert_eq!(advance(&mut tight, 5000), Err(EngineError::MemoryBudget { budget }));
+    assert_eq!(advance(&mut tight, 5000), Err(EngineError::over_budget(budget)));
     assert!(tight.bytes() <= budget && tight.generation() > 100);
     let mut roomy = of_cells(&gpu, &cells, &seeds, BUDGET).unwrap();
     advance(&mut roomy, tight.generation()).unwrap();
@@ -327,7 +327,7 @@ fn every_step_up_in_memory_allows_a_larger_soup_and_unused_slots_change_no_cell(
     pair.engine = GpuEngine::new(&gpu, &pair.rule, BUDGET).unwrap();
     pair.engine.atlas.column_height = 7;
     pair.engine.slots =
-        crate::tiles::Slots::new(super::lattice(&pair.rule)).in_columns(7, 1 << gpu.dialect().slot_bits);
+        lifescope_core::tiles::Slots::new(super::tiling(&pair.rule)).in_columns(7, 1 << gpu.dialect().slot_bits);
     pair.edit(&Edit::Over(clumps(&mut rng, &Rule::default(), 4)));
     pair.advance(40);
     pair.check();
@@ -367,7 +367,7 @@ fn the_rows_between_two_busy_places_in_a_tile_are_not_stepped() {
     let GpuEngine { atlas, slots, .. } = &pair.engine;
     let (tile, area) = slots
         .stepped()
-        .map(|(slot, tile)| (slot, slots.lattice.area_of(tile)))
+        .map(|(slot, tile)| (slot, slots.tiling.area_of(tile)))
         .find(|(_, area)| area.contains(Point::new(100, 128)))
         .unwrap();
     let [x, y] = atlas.corner(tile);

@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use lifescope_core::life::EngineError;
+
 use crate::gpu::device::{Class, Gpu};
-use crate::life::EngineError;
 
 /// How long a submission should keep the GPU busy, with nobody watching.
 const UNWATCHED: Duration = Duration::from_millis(12);
@@ -23,7 +24,7 @@ pub struct Throttle {
     running: Option<(wgpu::SubmissionIndex, Work, Instant)>,
 }
 
-/// In generations of one tile of plain Life.
+/// An amount of work, in generations of one tile of plain Life.
 #[derive(Clone, Copy)]
 pub struct Work {
     pub all: f64,
@@ -33,6 +34,14 @@ pub struct Work {
 
 fn target(gpu: &Gpu) -> Duration {
     gpu.frame_period().map_or(UNWATCHED, |period| period / SUBMISSIONS_A_FRAME)
+}
+
+/// Even with no time to spare, a kernel is waited for this long, so that the caller does not spin.
+const LEAST_PATIENCE: Duration = Duration::from_millis(2);
+
+/// How long to wait for a kernel, in a slice that `began` at some time.
+pub fn patience(slice: Duration, began: Instant) -> Duration {
+    slice.saturating_sub(began.elapsed()).max(LEAST_PATIENCE)
 }
 
 impl Throttle {

@@ -1,12 +1,12 @@
 //! Puts cells into tiles, and takes them out again.
 
 use bytemuck::{Pod, Zeroable};
+use lifescope_core::life::{Block, Cells, CellsBuilder, EngineError, Point, Soup};
+use lifescope_core::tiles::{TileId, Tiling};
 use wgpu::BufferUsages;
 
 use super::atlas::{Atlas, Changes, TEXEL_BYTES, TILE, TILE_TEXELS};
 use crate::gpu::device::{Readback, extent};
-use crate::life::{Block, Cells, CellsBuilder, EngineError, Point, Soup};
-use crate::tiles::{Lattice, TileId};
 
 /// Planes of tiles that move in one submission: 4 MiB. A staging buffer that cannot be had loses the device, and
 /// a long submission holds up frames.
@@ -68,13 +68,13 @@ impl Atlas {
     }
 
     /// Replaces the tiles' cells.
-    pub fn upload(&self, lattice: &Lattice, tiles: &[(u32, TileId)], cells: &Cells) -> Result<(), EngineError> {
+    pub fn upload(&self, tiling: &Tiling, tiles: &[(u32, TileId)], cells: &Cells) -> Result<(), EngineError> {
         let mut planes: Vec<Block> = vec![[0; 64]; self.planes as usize];
         for batch in self.batches(tiles) {
             for run in self.rectangles(batch) {
                 let mut words = vec![0; run.len() * self.tile_words()];
                 for (&(_, tile), words) in run.iter().zip(words.chunks_mut(self.tile_words())) {
-                    let area = lattice.area_of(tile);
+                    let area = tiling.area_of(tile);
                     for block in blocks() {
                         let corner = Point::new(area.left + 64 * block.0 as i64, area.top + 64 * block.1 as i64);
                         cells.read_block(corner, &mut planes);
@@ -102,9 +102,9 @@ impl Atlas {
         Ok(())
     }
 
-    pub fn download(&self, lattice: &Lattice, tiles: &[(u32, TileId)]) -> Result<Cells, EngineError> {
+    pub fn download(&self, tiling: &Tiling, tiles: &[(u32, TileId)]) -> Result<Cells, EngineError> {
         let tile_bytes = TILE_TEXELS * TEXEL_BYTES * self.planes;
-        let mut builder = CellsBuilder::new(lattice.anchor);
+        let mut builder = CellsBuilder::new(tiling.anchor);
         let mut planes: Vec<Block> = vec![[0; 64]; self.planes as usize];
         for batch in self.batches(tiles) {
             let readback =
@@ -129,20 +129,20 @@ impl Atlas {
             }
         }
         // Tiles at a glued edge also hold copies of cells from across it.
-        Ok(builder.finish().clipped(lattice.topology.area()))
+        Ok(builder.finish().clipped(tiling.topology.area()))
     }
 
     /// Fills empty tiles with their part of a soup.
-    pub fn fill_soup(&self, lattice: &Lattice, tiles: &[(u32, TileId)], soup: &Soup) -> Result<(), EngineError> {
+    pub fn fill_soup(&self, tiling: &Tiling, tiles: &[(u32, TileId)], soup: &Soup) -> Result<(), EngineError> {
         let gpu = &self.gpu;
         let pipeline = gpu.tile_pipeline("fill", include_str!("../../../shaders/soup.wgsl"), self.planes, None);
         let (recipe, size) = (soup.recipe(), [soup.area.width() as u32, soup.area.height() as u32]);
         let recipe = SoupRecipe { keys: recipe.keys, size, share: recipe.share, fine_share: recipe.fine_share };
         let recipe = gpu.buffer_of(&[recipe], BufferUsages::STORAGE);
         let patch = |&(slot, tile): &(u32, TileId)| {
-            let area = lattice.area_of(tile);
+            let area = tiling.area_of(tile);
             let corner = [(area.left - soup.area.left) as i32, (area.top - soup.area.top) as i32];
-            SoupPatch { corner, slot, extent: lattice.spans(tile).map(|[_, end]| end.min(TILE as i16) as u16) }
+            SoupPatch { corner, slot, extent: tiling.spans(tile).map(|[_, end]| end.min(TILE as i16) as u16) }
         };
         for batch in self.batches(tiles) {
             let patches = gpu.buffer_of(&batch.iter().map(patch).collect::<Vec<_>>(), BufferUsages::STORAGE);

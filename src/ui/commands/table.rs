@@ -1,16 +1,18 @@
 //! Every command, and its place in the menus.
 
 use egui::Key;
+use lifescope_core::life::Symmetry;
+use lifescope_core::session::Figure;
 
 use super::command::{Command, Group};
 use crate::theme::ColourMode;
 use crate::ui::files::Purpose;
 use crate::ui::icons;
-use crate::ui::intent::Intent::{self, Act, Choose, FullScreen, Graph, Help, Panel, ReadClipboard};
+use crate::ui::intent::Intent::{self, Act, Choose, FullScreen, Graph, Help, OnTab, Panel, ReadClipboard};
 use crate::ui::intent::{ClipboardUse, Side};
 use crate::ui::keys::Binding::Typed;
 use crate::ui::keys::{control, control_shift, ctrl, ctrl_shift, key, shift};
-use crate::viewer::{Action, Figure, Setting, Tool, Turn, Viewer};
+use crate::viewer::{Action, Setting, TabAction, Tool, Viewer};
 
 pub const GROUPS: [Group; 7] = [
     Group {
@@ -76,7 +78,7 @@ pub const GROUPS: [Group; 7] = [
 
 // Files
 pub const NEW_EMPTY: Command =
-    Command::new("New empty universe", "Start again with nothing, under the same rule", |_| Act(Action::NewEmpty))
+    Command::new("New empty universe", "Start again with nothing, under the same rule", |_| OnTab(TabAction::NewEmpty))
         .keys(&[ctrl(Key::N)]);
 pub const SOUP: Command = Command::new("New soup…", "Fill a grid at random", |_| Panel(Side::Soup))
     .keys(&[ctrl_shift(Key::N)])
@@ -103,18 +105,23 @@ pub const FILES: Command =
         .keys(&[ctrl(Key::P)])
         .on(|_, layout| layout.side == Some(Side::Files));
 pub const PREVIOUS_FILE: Command =
-    Command::new("Previous file", "The file before this one in the list", |_| Act(Action::PreviousFile))
+    Command::new("Previous file", "The file before this one in the list", |_| OnTab(TabAction::PreviousFile))
         .keys(&[key(Key::PageUp)])
         .icon(icons::PREVIOUS)
         .when(has_playlist)
         .sums_up("Flip through files", 1);
 pub const NEXT_FILE: Command =
-    Command::new("Next file", "The file after this one in the list", |_| Act(Action::NextFile))
+    Command::new("Next file", "The file after this one in the list", |_| OnTab(TabAction::NextFile))
         .keys(&[key(Key::PageDown)])
         .icon(icons::NEXT)
         .when(has_playlist);
 pub const SAVE: Command = Command::new("Save", "Save this generation to its file", |viewer| {
-    viewer.status().document.own_file().map_or(Choose(Purpose::Save), |path| Act(Action::Save(path.into())))
+    viewer
+        .active()
+        .status()
+        .document
+        .own_file()
+        .map_or(Choose(Purpose::Save), |path| OnTab(TabAction::Save(path.into())))
 })
 .keys(&[ctrl(Key::S)])
 .icon(icons::SAVE);
@@ -142,7 +149,7 @@ pub const NEW_TAB: Command = Command::new("New tab", "Another universe, with its
     .icon(icons::PLUS)
     .sums_up("New tab, close it", 1);
 pub const CLOSE_TAB: Command = Command::new("Close the tab", "It asks first about unsaved edits", |viewer| {
-    Act(Action::CloseTab(viewer.current_tab()))
+    Act(Action::CloseTab(viewer.active().id()))
 })
 .keys(&[ctrl(Key::W)]);
 pub const NEXT_TAB: Command = Command::new("Next tab", "A stamp comes along", |_| Act(Action::CycleTabs(1)))
@@ -153,35 +160,35 @@ pub const PREVIOUS_TAB: Command = Command::new("Previous tab", "A stamp comes al
     .when(has_tabs);
 
 // Time
-pub const RUN: Command =
-    Command::new("Run or pause", "Start or stop the generations", |_| Act(Action::ToggleRun)).keys(&[key(Key::Enter)]);
+pub const RUN: Command = Command::new("Run or pause", "Start or stop the generations", |_| OnTab(TabAction::ToggleRun))
+    .keys(&[key(Key::Enter)]);
 pub const STEP: Command =
-    Command::new("Step", "Go on one generation", |_| Act(Action::Step)).keys(&[key(Key::Space)]).icon(icons::STEP);
+    Command::new("Step", "Go on one generation", |_| OnTab(TabAction::Step)).keys(&[key(Key::Space)]).icon(icons::STEP);
 pub const LONG_STEP: Command =
-    Command::new("One whole step", "Go on by the step that is set", |_| Act(Action::LongStep))
+    Command::new("One whole step", "Go on by the step that is set", |_| OnTab(TabAction::LongStep))
         .keys(&[shift(Key::Space)])
-        .when(|viewer| viewer.speed().exact_step().is_some());
+        .when(|viewer| viewer.active().speed().exact_step().is_some());
 pub const STEP_BY_PERIOD: Command =
     Command::new("Step by the period", "Show only every period of the selection, so that a gun stands still", |_| {
-        Act(Action::StepByPeriod)
+        OnTab(TabAction::StepByPeriod)
     })
     .keys(&[key(Key::S)]);
-pub const STEP_BACK: Command = Command::new("Step back", "Go back one generation", |_| Act(Action::StepBack))
+pub const STEP_BACK: Command = Command::new("Step back", "Go back one generation", |_| OnTab(TabAction::StepBack))
     .keys(&[key(Key::Backspace)])
     .icon(icons::BACK);
 pub const RESET: Command = Command::new(
     "Back to the start",
     "Return to the first generation of this run, and the view that it opened on",
-    |_| Act(Action::Reset),
+    |_| OnTab(TabAction::Reset),
 )
 .keys(&[ctrl(Key::R)])
 .icon(icons::RESET);
 pub const FASTER: Command =
-    Command::new("Faster", "Up to flat out, then in powers of two a frame", |_| Act(Action::Faster))
+    Command::new("Faster", "Up to flat out, then in powers of two a frame", |_| OnTab(TabAction::Faster))
         .keys(&[Typed('+'), Typed('=')])
         .icon(icons::PLUS)
         .sums_up("Faster, slower", 1);
-pub const SLOWER: Command = Command::new("Slower", "Down to one generation a second", |_| Act(Action::Slower))
+pub const SLOWER: Command = Command::new("Slower", "Down to one generation a second", |_| OnTab(TabAction::Slower))
     .keys(&[Typed('-'), Typed('_')])
     .icon(icons::MINUS);
 pub const PAUSE_WHEN_SETTLED: Command =
@@ -201,19 +208,19 @@ pub const RULE: Command =
         .icon(icons::RULE)
         .on(|_, layout| layout.side == Some(Side::Rule));
 pub const RANDOM_RULE: Command = Command::new("Random rule", "Try another rule of this family", |viewer| {
-    Act(Action::SetRule(viewer.status().rule.random_relative(&mut fastrand::Rng::new())))
+    OnTab(TabAction::SetRule(viewer.active().status().rule.random_relative(&mut fastrand::Rng::new())))
 })
 .keys(&[shift(Key::R)]);
 pub const REVERSE_RULE: Command =
     Command::new("Swap black and white", "Replace the rule by the one that does the same to the negative", |_| {
-        Act(Action::ReverseRule)
+        OnTab(TabAction::ReverseRule)
     })
-    .when(|viewer| viewer.status().rule.reversed().is_some());
+    .when(|viewer| viewer.active().status().rule.reversed().is_some());
 pub const CLEAR_HISTORY: Command =
     Command::new("Clear history", "Empty the cells that were once alive, in the selection or everywhere", |_| {
-        Act(Action::ClearHistory)
+        OnTab(TabAction::ClearHistory)
     })
-    .when(|viewer| viewer.status().rule.automaton().is_trail(2));
+    .when(|viewer| viewer.active().status().rule.automaton().is_trail(2));
 pub const INFO: Command =
     Command::new("About this pattern", "Its name, author, comments and size", |_| Panel(Side::Info))
         .keys(&[key(Key::I)])
@@ -222,7 +229,7 @@ pub const INFO: Command =
 pub const IDENTIFY: Command = Command::new(
     "Identify",
     "Find whether the selection, or everything, is a still life, oscillator or spaceship",
-    |_| Act(Action::Identify),
+    |_| OnTab(TabAction::Identify),
 )
 .keys(&[ctrl(Key::I)])
 .icon(icons::SEARCH);
@@ -240,238 +247,256 @@ pub const CENSUS: Command =
 pub const EXPORT_CENSUS: Command =
     Command::new("Export the census…", "Save its table as CSV", |_| Choose(Purpose::Census))
         .icon(icons::SAVE)
-        .when(|viewer| viewer.census().is_some());
+        .when(|viewer| viewer.active().census().is_some());
 pub const FIND_COPIES: Command =
-    Command::new("Find copies", "Ring every copy of the selection, in any orientation", |_| Act(Action::FindCopies))
-        .keys(&[ctrl_shift(Key::F)])
-        .icon(icons::CENSUS)
-        .when(has_selection);
+    Command::new("Find copies", "Ring every copy of the selection, in any orientation", |_| {
+        OnTab(TabAction::FindCopies)
+    })
+    .keys(&[ctrl_shift(Key::F)])
+    .icon(icons::CENSUS)
+    .when(has_selection);
 pub const NEXT_MARK: Command =
-    Command::new("Next copy", "Fly to the next of the ringed objects", |_| Act(Action::NextMark))
+    Command::new("Next copy", "Fly to the next of the ringed objects", |_| OnTab(TabAction::NextMark))
         .keys(&[key(Key::N)])
         .icon(icons::NEXT)
-        .when(|viewer| viewer.marks().is_some())
+        .when(|viewer| viewer.active().marks().is_some())
         .sums_up("Next, previous copy", 1);
 pub const PREVIOUS_MARK: Command =
-    Command::new("Previous copy", "Fly back to the one before", |_| Act(Action::PreviousMark))
+    Command::new("Previous copy", "Fly back to the one before", |_| OnTab(TabAction::PreviousMark))
         .keys(&[shift(Key::N)])
         .icon(icons::PREVIOUS)
-        .when(|viewer| viewer.marks().is_some());
+        .when(|viewer| viewer.active().marks().is_some());
 pub const SHOW_BIRTH: Command =
     Command::new("Show its birth", "Rewind to shortly before this object of the census appeared", |_| {
-        Act(Action::ShowBirth)
+        OnTab(TabAction::ShowBirth)
     })
     .keys(&[shift(Key::B)])
     .icon(icons::RESET)
-    .when(|viewer| viewer.marks().is_some_and(|marks| marks.apgcode().is_some()));
+    .when(|viewer| viewer.active().marks().is_some_and(|marks| marks.apgcode().is_some()));
 
 // Tools
-pub const PAN: Command = Command::new("Pan", "Drag to move the view", |_| Act(Action::SetTool(Tool::Pan)))
+pub const PAN: Command = Command::new("Pan", "Drag to move the view", |_| OnTab(TabAction::SetTool(Tool::Pan)))
     .keys(&[key(Key::F5)])
     .icon(icons::PAN)
-    .on(|viewer, _| viewer.editor().tool() == Tool::Pan);
+    .on(|viewer, _| viewer.active().editor().tool() == Tool::Pan);
 pub const DRAW: Command =
-    Command::new("Draw", "Drag to draw cells; the right button erases", |_| Act(Action::SetTool(Tool::Draw)))
+    Command::new("Draw", "Drag to draw cells; the right button erases", |_| OnTab(TabAction::SetTool(Tool::Draw)))
         .keys(&[key(Key::F2)])
         .icon(icons::PENCIL)
-        .on(|viewer, _| viewer.editor().tool() == Tool::Draw)
+        .on(|viewer, _| viewer.active().editor().tool() == Tool::Draw)
         .sums_up("Draw, erase", 1);
-pub const ERASE: Command = Command::new("Erase", "Drag to clear cells", |_| Act(Action::SetTool(Tool::Erase)))
+pub const ERASE: Command = Command::new("Erase", "Drag to clear cells", |_| OnTab(TabAction::SetTool(Tool::Erase)))
     .keys(&[key(Key::F3)])
     .icon(icons::ERASER)
-    .on(|viewer, _| viewer.editor().tool() == Tool::Erase);
+    .on(|viewer, _| viewer.active().editor().tool() == Tool::Erase);
 pub const LINE: Command =
-    Command::new("Line", "Drag from end to end", |_| Act(Action::SetTool(Tool::Figure(Figure::Line))))
+    Command::new("Line", "Drag from end to end", |_| OnTab(TabAction::SetTool(Tool::Figure(Figure::Line))))
         .keys(&[key(Key::F7)])
         .icon(icons::LINE)
-        .on(|viewer, _| viewer.editor().tool() == Tool::Figure(Figure::Line))
+        .on(|viewer, _| viewer.active().editor().tool() == Tool::Figure(Figure::Line))
         .sums_up("Line, rectangle, fill", 2);
-pub const RECTANGLE: Command =
-    Command::new("Rectangle", "Drag from corner to corner", |_| Act(Action::SetTool(Tool::Figure(Figure::Rectangle))))
-        .keys(&[key(Key::F8)])
-        .icon(icons::RECTANGLE)
-        .on(|viewer, _| viewer.editor().tool() == Tool::Figure(Figure::Rectangle));
+pub const RECTANGLE: Command = Command::new("Rectangle", "Drag from corner to corner", |_| {
+    OnTab(TabAction::SetTool(Tool::Figure(Figure::Rectangle)))
+})
+.keys(&[key(Key::F8)])
+.icon(icons::RECTANGLE)
+.on(|viewer, _| viewer.active().editor().tool() == Tool::Figure(Figure::Rectangle));
 pub const FLOOD_FILL: Command =
     Command::new("Flood fill", "Click to fill a region, as far as the selection or the view", |_| {
-        Act(Action::SetTool(Tool::Fill))
+        OnTab(TabAction::SetTool(Tool::Fill))
     })
     .keys(&[key(Key::F9)])
     .icon(icons::BUCKET)
-    .on(|viewer, _| viewer.editor().tool() == Tool::Fill);
+    .on(|viewer, _| viewer.active().editor().tool() == Tool::Fill);
 pub const PICK: Command =
-    Command::new("Pick a state", "Click a cell to draw in its state", |_| Act(Action::SetTool(Tool::Pick)))
+    Command::new("Pick a state", "Click a cell to draw in its state", |_| OnTab(TabAction::SetTool(Tool::Pick)))
         .keys(&[key(Key::P)])
         .icon(icons::DROPPER)
-        .on(|viewer, _| viewer.editor().tool() == Tool::Pick);
-pub const SELECT: Command =
-    Command::new("Select", "Drag out a rectangle, or drag the selected cells", |_| Act(Action::SetTool(Tool::Select)))
-        .keys(&[key(Key::F4)])
-        .icon(icons::SELECT)
-        .on(|viewer, _| viewer.editor().tool() == Tool::Select);
+        .on(|viewer, _| viewer.active().editor().tool() == Tool::Pick);
+pub const SELECT: Command = Command::new("Select", "Drag out a rectangle, or drag the selected cells", |_| {
+    OnTab(TabAction::SetTool(Tool::Select))
+})
+.keys(&[key(Key::F4)])
+.icon(icons::SELECT)
+.on(|viewer, _| viewer.active().editor().tool() == Tool::Select);
 pub const ZOOM_BOX: Command =
-    Command::new("Zoom to a rectangle", "Drag out the part to look at", |_| Act(Action::SetTool(Tool::Zoom)))
+    Command::new("Zoom to a rectangle", "Drag out the part to look at", |_| OnTab(TabAction::SetTool(Tool::Zoom)))
         .keys(&[key(Key::F6)])
         .icon(icons::ZOOM)
-        .on(|viewer, _| viewer.editor().tool() == Tool::Zoom);
+        .on(|viewer, _| viewer.active().editor().tool() == Tool::Zoom);
 
 // Editing
 pub const UNDO: Command =
-    Command::new("Undo", "Take back the last edit, drop, soup or rule change", |_| Act(Action::Undo))
+    Command::new("Undo", "Take back the last edit, drop, soup or rule change", |_| OnTab(TabAction::Undo))
         .keys(&[ctrl(Key::Z)])
         .icon(icons::UNDO)
-        .when(|viewer| viewer.status().undo.is_some() || viewer.editor().is_floating());
-pub const REDO: Command = Command::new("Redo", "Do again what was undone", |_| Act(Action::Redo))
+        .when(|viewer| viewer.active().status().undo.is_some() || viewer.active().editor().is_floating());
+pub const REDO: Command = Command::new("Redo", "Do again what was undone", |_| OnTab(TabAction::Redo))
     .keys(&[ctrl_shift(Key::Z), ctrl(Key::Y)])
     .icon(icons::REDO)
-    .when(|viewer| viewer.status().redo.is_some());
-pub const CUT: Command = Command::new("Cut", "Move the selected cells to the clipboard, as RLE", |_| Act(Action::Cut))
-    .keys(&[ctrl(Key::X)])
-    .icon(icons::CUT)
-    .when(has_selection)
-    .sums_up("Cut, copy, paste", 2);
-pub const COPY: Command = Command::new("Copy", "Copy the selection, or everything, as RLE", |_| Act(Action::Copy))
+    .when(|viewer| viewer.active().status().redo.is_some());
+pub const CUT: Command =
+    Command::new("Cut", "Move the selected cells to the clipboard, as RLE", |_| OnTab(TabAction::Cut))
+        .keys(&[ctrl(Key::X)])
+        .icon(icons::CUT)
+        .when(has_selection)
+        .sums_up("Cut, copy, paste", 2);
+pub const COPY: Command = Command::new("Copy", "Copy the selection, or everything, as RLE", |_| OnTab(TabAction::Copy))
     .keys(&[ctrl(Key::C)])
     .icon(icons::COPY);
 pub const COPY_AS_POST: Command =
     Command::new("Copy as a forum post", "RLE in code tags, with the name, author and comments", |_| {
-        Act(Action::CopyAsPost)
+        OnTab(TabAction::CopyAsPost)
     })
     .keys(&[ctrl_shift(Key::C)]);
 pub const PASTE: Command =
     Command::new("Paste", "Pick up the clipboard's pattern; a click lands it", |_| ReadClipboard(ClipboardUse::Stamp))
         .keys(&[ctrl(Key::V)]);
 pub const LAND_STAMP: Command =
-    Command::new("Put it down", "Land the stamp or the floating selection where it is", |_| Act(Action::LandStamp))
-        .keys(&[ctrl(Key::Enter)])
-        .icon(icons::STAMP)
-        .when(|viewer| viewer.editor().has_stamp() || viewer.editor().is_floating());
+    Command::new("Put it down", "Land the stamp or the floating selection where it is", |_| {
+        OnTab(TabAction::LandStamp)
+    })
+    .keys(&[ctrl(Key::Enter)])
+    .icon(icons::STAMP)
+    .when(|viewer| viewer.active().editor().has_stamp() || viewer.active().editor().is_floating());
 pub const SELECT_ALL: Command =
-    Command::new("Select all", "Select every live cell", |_| Act(Action::SelectAll)).keys(&[ctrl(Key::A)]);
+    Command::new("Select all", "Select every live cell", |_| OnTab(TabAction::SelectAll)).keys(&[ctrl(Key::A)]);
 pub const SHRINK: Command =
-    Command::new("Shrink to its cells", "Drop the selection's empty margins", |_| Act(Action::ShrinkSelection))
+    Command::new("Shrink to its cells", "Drop the selection's empty margins", |_| OnTab(TabAction::ShrinkSelection))
         .keys(&[shift(Key::A)])
         .icon(icons::SHRINK)
         .when(has_selection);
 pub const ADVANCE: Command =
-    Command::new("Advance it", "Run the stamp or the selection alone, for one generation", |_| Act(Action::Advance(1)))
-        .keys(&[control(Key::Space)])
-        .icon(icons::STEP)
-        .when(can_turn);
+    Command::new("Advance it", "Run the stamp or the selection alone, for one generation", |_| {
+        OnTab(TabAction::Advance(1))
+    })
+    .keys(&[control(Key::Space)])
+    .icon(icons::STEP)
+    .when(can_turn);
 pub const RETREAT: Command =
-    Command::new("Take it back", "One generation nearer to the phase that it began in", |_| Act(Action::Advance(-1)))
-        .keys(&[control_shift(Key::Space), control(Key::Backspace)])
-        .icon(icons::BACK)
-        .when(|viewer| viewer.editor().phase() > 0);
+    Command::new("Take it back", "One generation nearer to the phase that it began in", |_| {
+        OnTab(TabAction::Advance(-1))
+    })
+    .keys(&[control_shift(Key::Space), control(Key::Backspace)])
+    .icon(icons::BACK)
+    .when(|viewer| viewer.active().editor().phase() > 0);
 pub const DESELECT: Command =
-    Command::new("Deselect", "Drop the selection and keep its cells", |_| Act(Action::Deselect))
+    Command::new("Deselect", "Drop the selection and keep its cells", |_| OnTab(TabAction::Deselect))
         .keys(&[ctrl_shift(Key::A)])
         .icon(icons::CLOSE)
         .when(has_selection);
-pub const CLEAR: Command = Command::new("Clear", "Empty the selection", |_| Act(Action::ClearSelection))
+pub const CLEAR: Command = Command::new("Clear", "Empty the selection", |_| OnTab(TabAction::ClearSelection))
     .keys(&[key(Key::Delete)])
     .icon(icons::BIN)
     .when(has_selection);
 pub const CROP: Command =
-    Command::new("Crop", "Empty everything outside the selection", |_| Act(Action::CropToSelection))
+    Command::new("Crop", "Empty everything outside the selection", |_| OnTab(TabAction::CropToSelection))
         .keys(&[shift(Key::Delete)])
         .icon(icons::CROP)
         .when(has_selection);
 pub const FILL: Command = Command::new("Fill at random", "Fill the selection as densely as the last soup", |viewer| {
-    Act(Action::FillSelection(viewer.soup_recipe().density))
+    OnTab(TabAction::FillSelection(viewer.active().soup_recipe().density))
 })
 .keys(&[ctrl(Key::F)])
 .icon(icons::SOUP)
 .when(has_selection);
-pub const ROTATE_LEFT: Command =
-    Command::new("Rotate anticlockwise", "Turn the stamp or the selection", |_| Act(Action::Turn(Turn::Anticlockwise)))
-        .keys(&[Typed('<')])
-        .icon(icons::RESET)
-        .when(can_turn)
-        .sums_up("Rotate", 1);
-pub const ROTATE_RIGHT: Command =
-    Command::new("Rotate clockwise", "Turn the stamp or the selection", |_| Act(Action::Turn(Turn::Clockwise)))
-        .keys(&[Typed('>')])
-        .icon(icons::CLOCKWISE)
-        .when(can_turn);
-pub const FLIP_ACROSS: Command =
-    Command::new("Flip left to right", "Mirror the stamp or the selection", |_| Act(Action::Turn(Turn::FlipLeftRight)))
-        .keys(&[key(Key::X)])
-        .icon(icons::FLIP_ACROSS)
-        .when(can_turn)
-        .sums_up("Flip", 1);
-pub const FLIP_DOWN: Command =
-    Command::new("Flip top to bottom", "Mirror the stamp or the selection", |_| Act(Action::Turn(Turn::FlipTopBottom)))
-        .keys(&[key(Key::Y)])
-        .icon(icons::FLIP_DOWN)
-        .when(can_turn);
+pub const ROTATE_LEFT: Command = Command::new("Rotate anticlockwise", "Turn the stamp or the selection", |_| {
+    OnTab(TabAction::Turn(Symmetry::Anticlockwise))
+})
+.keys(&[Typed('<')])
+.icon(icons::RESET)
+.when(can_turn)
+.sums_up("Rotate", 1);
+pub const ROTATE_RIGHT: Command = Command::new("Rotate clockwise", "Turn the stamp or the selection", |_| {
+    OnTab(TabAction::Turn(Symmetry::Clockwise))
+})
+.keys(&[Typed('>')])
+.icon(icons::CLOCKWISE)
+.when(can_turn);
+pub const FLIP_ACROSS: Command = Command::new("Flip left to right", "Mirror the stamp or the selection", |_| {
+    OnTab(TabAction::Turn(Symmetry::FlipX))
+})
+.keys(&[key(Key::X)])
+.icon(icons::FLIP_ACROSS)
+.when(can_turn)
+.sums_up("Flip", 1);
+pub const FLIP_DOWN: Command = Command::new("Flip top to bottom", "Mirror the stamp or the selection", |_| {
+    OnTab(TabAction::Turn(Symmetry::FlipY))
+})
+.keys(&[key(Key::Y)])
+.icon(icons::FLIP_DOWN)
+.when(can_turn);
 pub const MOVE_LEFT: Command =
-    Command::new("Move left", "Move the selected cells by one", |_| Act(Action::MoveSelection([-1, 0])))
+    Command::new("Move left", "Move the selected cells by one", |_| OnTab(TabAction::MoveSelection([-1, 0])))
         .keys(&[shift(Key::ArrowLeft)])
         .when(has_selection)
         .sums_up("Move its cells", 3);
 pub const MOVE_RIGHT: Command =
-    Command::new("Move right", "Move the selected cells by one", |_| Act(Action::MoveSelection([1, 0])))
+    Command::new("Move right", "Move the selected cells by one", |_| OnTab(TabAction::MoveSelection([1, 0])))
         .keys(&[shift(Key::ArrowRight)])
         .when(has_selection);
 pub const MOVE_UP: Command =
-    Command::new("Move up", "Move the selected cells by one", |_| Act(Action::MoveSelection([0, -1])))
+    Command::new("Move up", "Move the selected cells by one", |_| OnTab(TabAction::MoveSelection([0, -1])))
         .keys(&[shift(Key::ArrowUp)])
         .when(has_selection);
 pub const MOVE_DOWN: Command =
-    Command::new("Move down", "Move the selected cells by one", |_| Act(Action::MoveSelection([0, 1])))
+    Command::new("Move down", "Move the selected cells by one", |_| OnTab(TabAction::MoveSelection([0, 1])))
         .keys(&[shift(Key::ArrowDown)])
         .when(has_selection);
 
 // The camera
 pub const FIT: Command =
-    Command::new("Fit", "Show the whole pattern", |_| Act(Action::Fit)).keys(&[key(Key::F)]).icon(icons::FIT);
-pub const KEEP_FITTING: Command =
-    Command::new("Keep fitting", "Go on showing the whole pattern as it grows", |_| Act(Action::ToggleKeepFitting))
-        .keys(&[shift(Key::F)])
-        .on(|viewer, _| viewer.camera_control().is_keeping_fit());
+    Command::new("Fit", "Show the whole pattern", |_| OnTab(TabAction::Fit)).keys(&[key(Key::F)]).icon(icons::FIT);
+pub const KEEP_FITTING: Command = Command::new("Keep fitting", "Go on showing the whole pattern as it grows", |_| {
+    OnTab(TabAction::ToggleKeepFitting)
+})
+.keys(&[shift(Key::F)])
+.on(|viewer, _| viewer.active().camera_control().is_keeping_fit());
 pub const FIT_SELECTION: Command =
-    Command::new("Fit the selection", "Fill the view with the selection", |_| Act(Action::FitSelection))
+    Command::new("Fit the selection", "Fill the view with the selection", |_| OnTab(TabAction::FitSelection))
         .keys(&[shift(Key::S)])
         .icon(icons::FIT)
         .when(has_selection);
 pub const BUSIEST: Command =
     Command::new("Find the action", "Fly to where most is changing; again for the next such place", |_| {
-        Act(Action::GoToBusiest)
+        OnTab(TabAction::GoToBusiest)
     })
     .keys(&[key(Key::B)])
     .icon(icons::SPARK);
 pub const FOLLOW: Command =
     Command::new("Follow a spaceship", "Keep the selected spaceship, or the nearest, still on screen", |_| {
-        Act(Action::ToggleFollow)
+        OnTab(TabAction::ToggleFollow)
     })
     .keys(&[key(Key::T)])
     .icon(icons::TARGET)
-    .on(|viewer, _| viewer.camera_control().is_following());
-pub const ZOOM_IN: Command = Command::new("Zoom in", "Twice as close, about the pointer", |_| Act(Action::ZoomBy(2.0)))
-    .keys(&[Typed(']')])
-    .icon(icons::PLUS)
-    .sums_up("Zoom in, out", 1);
-pub const ZOOM_OUT: Command = Command::new("Zoom out", "Twice as far, about the pointer", |_| Act(Action::ZoomBy(0.5)))
-    .keys(&[Typed('[')])
-    .icon(icons::MINUS);
-pub const ZOOM_1: Command = Command::new("1 pixel a cell", "Set the zoom", |_| Act(Action::SetZoom(1.0)))
+    .on(|viewer, _| viewer.active().camera_control().is_following());
+pub const ZOOM_IN: Command =
+    Command::new("Zoom in", "Twice as close, about the pointer", |_| OnTab(TabAction::ZoomBy(2.0)))
+        .keys(&[Typed(']')])
+        .icon(icons::PLUS)
+        .sums_up("Zoom in, out", 1);
+pub const ZOOM_OUT: Command =
+    Command::new("Zoom out", "Twice as far, about the pointer", |_| OnTab(TabAction::ZoomBy(0.5)))
+        .keys(&[Typed('[')])
+        .icon(icons::MINUS);
+pub const ZOOM_1: Command = Command::new("1 pixel a cell", "Set the zoom", |_| OnTab(TabAction::SetZoom(1.0)))
     .keys(&[Typed('1')])
     .sums_up("Pixels a cell", 3);
 pub const ZOOM_2: Command =
-    Command::new("2 pixels a cell", "Set the zoom", |_| Act(Action::SetZoom(2.0))).keys(&[Typed('2')]);
+    Command::new("2 pixels a cell", "Set the zoom", |_| OnTab(TabAction::SetZoom(2.0))).keys(&[Typed('2')]);
 pub const ZOOM_4: Command =
-    Command::new("4 pixels a cell", "Set the zoom", |_| Act(Action::SetZoom(4.0))).keys(&[Typed('4')]);
+    Command::new("4 pixels a cell", "Set the zoom", |_| OnTab(TabAction::SetZoom(4.0))).keys(&[Typed('4')]);
 pub const ZOOM_8: Command =
-    Command::new("8 pixels a cell", "Set the zoom", |_| Act(Action::SetZoom(8.0))).keys(&[Typed('8')]);
-pub const LOOK_LEFT: Command = Command::new("Pan left", "Move the view", |_| Act(Action::Nudge([-1, 0])))
+    Command::new("8 pixels a cell", "Set the zoom", |_| OnTab(TabAction::SetZoom(8.0))).keys(&[Typed('8')]);
+pub const LOOK_LEFT: Command = Command::new("Pan left", "Move the view", |_| OnTab(TabAction::Nudge([-1, 0])))
     .keys(&[key(Key::ArrowLeft)])
     .sums_up("Pan, or nudge a stamp", 3);
 pub const LOOK_RIGHT: Command =
-    Command::new("Pan right", "Move the view", |_| Act(Action::Nudge([1, 0]))).keys(&[key(Key::ArrowRight)]);
+    Command::new("Pan right", "Move the view", |_| OnTab(TabAction::Nudge([1, 0]))).keys(&[key(Key::ArrowRight)]);
 pub const LOOK_UP: Command =
-    Command::new("Pan up", "Move the view", |_| Act(Action::Nudge([0, -1]))).keys(&[key(Key::ArrowUp)]);
+    Command::new("Pan up", "Move the view", |_| OnTab(TabAction::Nudge([0, -1]))).keys(&[key(Key::ArrowUp)]);
 pub const LOOK_DOWN: Command =
-    Command::new("Pan down", "Move the view", |_| Act(Action::Nudge([0, 1]))).keys(&[key(Key::ArrowDown)]);
+    Command::new("Pan down", "Move the view", |_| OnTab(TabAction::Nudge([0, 1]))).keys(&[key(Key::ArrowDown)]);
 
 // Appearance
 pub const APPEARANCE: Command =
@@ -520,19 +545,19 @@ pub const HELP: Command =
     Command::new("Help", "Every key and gesture", |_| Help).keys(&[key(Key::F1)]).icon(icons::HELP);
 
 fn has_playlist(viewer: &Viewer) -> bool {
-    viewer.playlist().is_some()
+    viewer.active().playlist().is_some()
 }
 
 fn has_tabs(viewer: &Viewer) -> bool {
-    viewer.tabs().count() > 1
+    viewer.tabs().len() > 1
 }
 
 fn has_selection(viewer: &Viewer) -> bool {
-    viewer.editor().selection().is_some()
+    viewer.active().editor().selection().is_some()
 }
 
 fn can_turn(viewer: &Viewer) -> bool {
-    viewer.editor().has_stamp() || has_selection(viewer)
+    viewer.active().editor().has_stamp() || has_selection(viewer)
 }
 
 fn set(setting: Setting) -> Intent {

@@ -1,8 +1,8 @@
 //! Colour mode, theme and overlays.
 
 use egui::{Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
+use lifescope_core::text::printable;
 
-use crate::text::printable;
 use crate::theme::{ColourMode, Theme};
 use crate::ui::gui::Gui;
 use crate::ui::widgets::Scale;

@@ -3,30 +3,30 @@
 use std::collections::HashMap;
 
 use egui::{TextureHandle, Ui};
+use lifescope_core::census::ObjectCount;
+use lifescope_core::text::grouped;
 
-use super::opening::Opening;
-use crate::census::ObjectCount;
-use crate::text::grouped;
+use super::opened::Opened;
 use crate::ui::gui::Gui;
 use crate::ui::row::{self, Row};
 use crate::ui::{commands, icons, widgets};
-use crate::viewer::{Action, Counted, Marks, Thumbnail};
+use crate::viewer::{Counted, Marks, TabAction, Thumbnail};
 
 const PICTURE: f32 = 50.0;
 
 #[derive(Default)]
 pub struct CensusList {
-    /// Of the rows in sight, by apgcode.
+    /// The pictures of the rows in sight, by apgcode.
     textures: HashMap<String, TextureHandle>,
 }
 
 /// The part that does not scroll.
-pub(super) fn summary(ui: &mut Ui, gui: &mut Gui, opening: Opening) {
-    let (viewer, selection) = (gui.viewer, gui.viewer.editor().selection());
-    if opening != Opening::AlreadyOpen && viewer.census().is_none() && viewer.status().bounds.is_some() {
-        gui.act(Action::TakeCensus);
+pub(super) fn summary(ui: &mut Ui, gui: &mut Gui, opened: Opened) {
+    let (viewer, selection) = (gui.viewer, gui.tab.editor().selection());
+    if opened != Opened::Earlier && viewer.active().census().is_none() && viewer.active().status().bounds.is_some() {
+        gui.act(TabAction::TakeCensus);
     }
-    match viewer.census() {
+    match viewer.active().census() {
         Some(Counted { census, selection, .. }) => {
             let plural =
                 |count: u64, what: &str| format!("{} {what}{}", grouped(&count), if count == 1 { "" } else { "s" });
@@ -47,14 +47,14 @@ pub(super) fn summary(ui: &mut Ui, gui: &mut Gui, opening: Opening) {
         }
     }
     ui.horizontal(|ui| {
-        let label = match (viewer.is_counting(), selection, viewer.census()) {
+        let label = match (viewer.active().is_counting(), selection, viewer.active().census()) {
             (true, ..) => "Counting…",
             (_, Some(_), _) => "Count the selection",
             (.., Some(_)) => "Count again",
             _ => "Count",
         };
-        if ui.add_enabled(!viewer.is_counting(), widgets::primary(label).min_width(110.0)).clicked() {
-            gui.act(Action::TakeCensus);
+        if ui.add_enabled(!viewer.active().is_counting(), widgets::primary(label).min_width(110.0)).clicked() {
+            gui.act(TabAction::TakeCensus);
         }
         widgets::trailing(ui, |ui| gui.flat(ui, &commands::EXPORT_CENSUS, Some("CSV")));
     });
@@ -68,17 +68,17 @@ impl CensusList {
     pub(super) fn show(&mut self, ui: &mut Ui, gui: &mut Gui) {
         let (viewer, mut before) = (gui.viewer, std::mem::take(&mut self.textures));
         ui.spacing_mut().item_spacing.y = 0.0;
-        for kind in viewer.census().iter().flat_map(|counted| counted.census.objects()).rev() {
+        for kind in viewer.active().census().iter().flat_map(|counted| counted.census.objects()).rev() {
             if Row::skip(ui, Row::height(true, PICTURE)) {
                 continue;
             }
             let (apgcode, extra) = (kind.apgcode(), Some((icons::COPY, "Copy as RLE")));
-            let selected = viewer.marks().and_then(Marks::apgcode) == Some(apgcode);
+            let selected = viewer.active().marks().and_then(Marks::apgcode) == Some(apgcode);
             let shown = Row { title: kind.label(), detail: &detail(kind), selected, picture: PICTURE, extra }.show(ui);
             if shown.row.clicked() {
-                gui.act(if selected { Action::NextMark } else { Action::MarkKind(apgcode.into()) });
+                gui.act(if selected { TabAction::NextMark } else { TabAction::MarkKind(apgcode.into()) });
             } else if shown.extra_clicked {
-                gui.act(Action::CopyKind(apgcode.into()));
+                gui.act(TabAction::CopyKind(apgcode.into()));
             }
             if ui.is_rect_visible(shown.picture) {
                 let texture = before.remove(apgcode).unwrap_or_else(|| row::upload(ui, &Thumbnail::of(kind.picture())));

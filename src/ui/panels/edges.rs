@@ -1,8 +1,8 @@
 //! The choice of a grid's shape, shared by the soup and rule panels.
 
 use egui::Ui;
+use lifescope_core::life::{Rule, RuleError, Topology};
 
-use crate::life::{Rule, RuleError, Topology};
 use crate::ui::widgets;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

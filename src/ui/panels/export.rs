@@ -1,8 +1,8 @@
 //! A picture or an animation of the view.
 
 use egui::{DragValue, Ui};
+use lifescope_core::text::grouped;
 
-use crate::text::grouped;
 use crate::ui::files::Purpose;
 use crate::ui::gui::Gui;
 use crate::ui::intent::Intent;
@@ -13,7 +13,7 @@ const LONGEST_SIDE: u32 = 65_535;
 
 pub struct ExportForm {
     animated: bool,
-    /// Of the view's size; `None` once a size has been typed.
+    /// The picture's size as a multiple of the view's, or `None` once a size has been typed.
     scale: Option<f64>,
     size: [u32; 2],
     frames: u32,
@@ -38,7 +38,7 @@ impl ExportForm {
             widgets::labelled(ui, "Scale", |ui| widgets::segments(ui, ui.available_width(), self.scale, &scales));
         self.scale = picked.unwrap_or(self.scale);
         if let Some(scale) = self.scale {
-            self.size = gui.viewer.camera().size.map(|side| ((f64::from(side) * scale) as u32).clamp(1, LONGEST_SIDE));
+            self.size = gui.tab.camera().size.map(|side| ((f64::from(side) * scale) as u32).clamp(1, LONGEST_SIDE));
         }
         if widgets::labelled(ui, "Pixels", |ui| widgets::size(ui, &mut self.size, 1..=LONGEST_SIDE)) {
             self.scale = None;

@@ -5,7 +5,7 @@ use egui::Ui;
 use crate::ui::gui::Gui;
 use crate::ui::row::Row;
 use crate::ui::{commands, files, icons, widgets};
-use crate::viewer::{Action, Item};
+use crate::viewer::{Item, TabAction};
 
 pub fn show(ui: &mut Ui, gui: &mut Gui) {
     ui.horizontal(|ui| {
@@ -13,7 +13,7 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
         gui.button(ui, &commands::OPEN_FOLDER);
     });
     let viewer = gui.viewer;
-    if let Some(list) = viewer.playlist() {
+    if let Some(list) = viewer.active().playlist() {
         widgets::section(ui, "This list");
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
                 }
                 let row = Row { title: &files::name_of(path), selected: index == list.current, ..Row::default() };
                 if row.show(ui).row.clicked() {
-                    gui.act(Action::GoToFile(index));
+                    gui.act(TabAction::GoToFile(index));
                 }
             }
         });
@@ -38,9 +38,9 @@ pub fn show(ui: &mut Ui, gui: &mut Gui) {
         let shown =
             Row { title, detail, extra: Some((icons::STAMP, "Stamp into this universe")), ..Row::default() }.show(ui);
         if shown.row.clicked() {
-            gui.act(Action::Open(Item::File(path.clone())));
+            gui.act(TabAction::Open(Item::File(path.clone())));
         } else if shown.extra_clicked {
-            gui.act(Action::Stamp(Item::File(path.clone())));
+            gui.act(TabAction::Stamp(Item::File(path.clone())));
         }
     }
 }

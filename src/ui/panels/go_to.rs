@@ -1,13 +1,13 @@
 //! Jumps, in time and in space.
 
 use egui::{DragValue, Ui};
+use lifescope_core::life::{COORDINATE_LIMIT, GENERATION_LIMIT, Point};
+use lifescope_core::text::{grouped, whole_number};
 
-use super::opening::Opening;
-use crate::life::{COORDINATE_LIMIT, GENERATION_LIMIT, Point};
-use crate::text::{grouped, whole_number};
+use super::opened::Opened;
 use crate::ui::gui::Gui;
 use crate::ui::{commands, look, widgets};
-use crate::viewer::{Action, Setting};
+use crate::viewer::{Setting, TabAction};
 
 #[derive(Default)]
 pub struct GoToForm {
@@ -29,28 +29,28 @@ fn coordinate(text: &str) -> Option<i64> {
 }
 
 impl GoToForm {
-    pub(super) fn show(&mut self, ui: &mut Ui, gui: &mut Gui, opening: Opening) {
-        self.time(ui, gui, opening);
+    pub(super) fn show(&mut self, ui: &mut Ui, gui: &mut Gui, opened: Opened) {
+        self.time(ui, gui, opened);
         ui.add_space(6.0);
         self.place(ui, gui);
         ui.add_space(6.0);
         history(ui, gui);
     }
 
-    fn time(&mut self, ui: &mut Ui, gui: &mut Gui, opening: Opening) {
+    fn time(&mut self, ui: &mut Ui, gui: &mut Gui, opened: Opened) {
         let field = widgets::labelled(ui, "Generation", |ui| {
             widgets::field(ui, &mut self.generation, "1000, +50, 1e9 or 2^40")
         });
-        if opening == Opening::ByKeyboard {
+        if opened == Opened::ByKeyboard {
             widgets::focus_and_select(&field, &self.generation);
         }
-        let target = generation(&self.generation, gui.viewer.status().generation);
+        let target = generation(&self.generation, gui.tab.status().generation);
         if target.is_none() && !self.generation.trim().is_empty() {
             widgets::problem(ui, "A generation is a whole number from 0 to 2^63.");
         }
         let pressed = widgets::submit(ui, "Go to generation", target.is_some()).clicked();
         if let Some(target) = target.filter(|_| pressed || widgets::entered(&field)) {
-            gui.act(Action::GoToGeneration(target));
+            gui.act(TabAction::GoToGeneration(target));
         }
         gui.switch(ui, &commands::PAUSE_WHEN_SETTLED);
     }
@@ -70,7 +70,7 @@ impl GoToForm {
         ui.horizontal(|ui| {
             let pressed = ui.add_enabled(cell.is_some(), egui::Button::new("Go to cell")).clicked();
             if let Some((x, y)) = cell.filter(|_| pressed || entered) {
-                gui.act(Action::GoTo(Point::new(x, y)));
+                gui.act(TabAction::GoTo(Point::new(x, y)));
             }
             gui.button(ui, &commands::BUSIEST);
         });
@@ -85,5 +85,5 @@ fn history(ui: &mut Ui, gui: &mut Gui) {
     if widgets::labelled(ui, "Memory", |ui| ui.add_sized([ui.available_width(), look::CONTROL], value)).changed() {
         gui.set(Setting::HistoryMib(budget));
     }
-    widgets::note(ui, &format!("Rewinding reaches back to generation {}.", grouped(&gui.viewer.status().timeline[0])));
+    widgets::note(ui, &format!("Rewinding reaches back to generation {}.", grouped(&gui.tab.status().timeline[0])));
 }

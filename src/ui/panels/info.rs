@@ -1,16 +1,17 @@
 //! What the pattern is: its name, author, comments and measurements.
 
 use egui::{Label, Margin, RichText, TextEdit, Ui};
+use lifescope_core::life::About;
+use lifescope_core::session::TimelineId;
+use lifescope_core::text::{grouped, printable};
 
 use super::edges::Edges;
-use super::opening::Opening;
+use super::opened::Opened;
 use super::rule;
-use crate::life::About;
-use crate::text::{grouped, printable};
 use crate::ui::gui::Gui;
 use crate::ui::status::place;
 use crate::ui::{commands, files, look, widgets};
-use crate::viewer::{Action, TimelineId};
+use crate::viewer::TabAction;
 
 /// Laying out more lines than this would slow every frame.
 const MOST_COMMENTS: usize = 500;
@@ -22,9 +23,9 @@ pub struct Info {
 }
 
 impl Info {
-    pub(super) fn show(&mut self, ui: &mut Ui, gui: &mut Gui, opening: Opening) {
-        let (about, timeline) = (&gui.viewer.status().document.about, gui.viewer.timeline());
-        self.draft.take_if(|(_, of)| *of != timeline || opening != Opening::AlreadyOpen);
+    pub(super) fn show(&mut self, ui: &mut Ui, gui: &mut Gui, opened: Opened) {
+        let (about, timeline) = (&gui.tab.status().document.about, gui.tab.timeline());
+        self.draft.take_if(|(_, of)| *of != timeline || opened != Opened::Earlier);
         let Some(([name, author, comments], _)) = &mut self.draft else {
             if describe(ui, gui) {
                 let lines: Vec<_> = about.comments.iter().map(|line| printable(line)).collect();
@@ -40,7 +41,7 @@ impl Info {
         if changed {
             let [name, author] =
                 [name, author].map(|text| Some(text.trim().to_owned()).filter(|text| !text.is_empty()));
-            gui.act(Action::Describe(About {
+            gui.act(TabAction::Describe(About {
                 name,
                 author,
                 comments: comments.trim_end().lines().map(str::to_owned).collect(),
@@ -55,7 +56,7 @@ impl Info {
 
 /// Returns whether editing was asked for.
 fn describe(ui: &mut Ui, gui: &mut Gui) -> bool {
-    let status = gui.viewer.status();
+    let status = gui.tab.status();
     let (document, topology) = (&status.document, status.rule.topology());
     ui.style_mut().interaction.selectable_labels = true;
     ui.label(RichText::new(&document.name).font(look::strong_font(18.0)).strong());

@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 
 use egui::{Rect, TextureHandle, Ui};
+use lifescope_core::text::printable;
 
-use super::opening::Opening;
-use crate::text::printable;
+use super::opened::Opened;
 use crate::ui::files::{self, Purpose};
 use crate::ui::gui::Gui;
 use crate::ui::intent::Intent;
 use crate::ui::row::{self, Row};
 use crate::ui::widgets::{self, Flat};
 use crate::ui::{icons, look, scenes};
-use crate::viewer::{Action, Item, Listing};
+use crate::viewer::{Action, Item, Listing, TabAction};
 
 const EVERYTHING: &str = "Everything";
 const THUMBNAIL: f32 = 52.0;
@@ -21,7 +21,7 @@ const THUMBNAIL: f32 = 52.0;
 pub struct Library {
     search: String,
     category: Option<String>,
-    /// Of the rows in sight.
+    /// The thumbnails of the rows in sight.
     textures: HashMap<Item, TextureHandle>,
     wanted: Vec<Item>,
 }
@@ -38,13 +38,13 @@ impl Library {
     }
 
     /// The part that does not scroll.
-    pub(super) fn filters(&mut self, ui: &mut Ui, gui: &mut Gui, opening: Opening) {
+    pub(super) fn filters(&mut self, ui: &mut Ui, gui: &mut Gui, opened: Opened) {
         let field = widgets::field(ui, &mut self.search, "Search patterns");
-        if opening != Opening::AlreadyOpen {
+        if opened != Opened::Earlier {
             gui.act(Action::ScanLibrary);
             self.wanted.clear();
         }
-        if opening == Opening::ByKeyboard {
+        if opened == Opened::ByKeyboard {
             widgets::focus_and_select(&field, &self.search);
         }
         if field.changed() {
@@ -53,7 +53,7 @@ impl Library {
         if widgets::entered(&field)
             && let Some(first) = self.found(gui).first()
         {
-            gui.act(Action::Open(first.item.clone()));
+            gui.act(TabAction::Open(first.item.clone()));
         }
         ui.horizontal(|ui| {
             let current = printable(self.category.as_deref().unwrap_or(EVERYTHING));
@@ -122,14 +122,14 @@ fn row(ui: &mut Ui, gui: &mut Gui, listing: &Listing) -> Option<Rect> {
     }
     let (title, extra) = (&printable(&listing.name), Some((icons::STAMP, "Stamp into this universe")));
     let selected = match &listing.item {
-        Item::File(path) => gui.viewer.status().document.path.as_ref() == Some(path),
-        _ => gui.viewer.status().document.name == listing.name,
+        Item::File(path) => gui.tab.status().document.path.as_ref() == Some(path),
+        _ => gui.tab.status().document.name == listing.name,
     };
     let shown = Row { title, detail: &listing.description, selected, picture: THUMBNAIL, extra }.show(ui);
     if shown.row.clicked() {
-        gui.act(Action::Open(listing.item.clone()));
+        gui.act(TabAction::Open(listing.item.clone()));
     } else if shown.extra_clicked {
-        gui.act(Action::Stamp(listing.item.clone()));
+        gui.act(TabAction::Stamp(listing.item.clone()));
     }
     Some(shown.picture).filter(|&place| ui.is_rect_visible(place))
 }

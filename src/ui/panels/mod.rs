@@ -8,7 +8,7 @@ mod files;
 mod go_to;
 mod info;
 mod library;
-mod opening;
+mod opened;
 mod rule;
 mod soup;
 mod transitions;
@@ -16,7 +16,7 @@ mod wide_rule;
 
 use egui::{Margin, Panel, Ui};
 
-use self::opening::Opening;
+use self::opened::Opened;
 use super::gui::Gui;
 use super::intent::{Intent, Side};
 use super::{look, widgets};
@@ -26,7 +26,7 @@ const WIDTH: f32 = 312.0;
 /// What has been typed into each panel.
 #[derive(Default)]
 pub struct Panels {
-    opening: Opening,
+    opened: Opened,
     soup: soup::SoupForm,
     rule: rule::RuleForm,
     library: library::Library,
@@ -38,7 +38,7 @@ pub struct Panels {
 
 impl Panels {
     pub fn opened(&mut self, by_keyboard: bool) {
-        self.opening = if by_keyboard { Opening::ByKeyboard } else { Opening::ByPointer };
+        self.opened = if by_keyboard { Opened::ByKeyboard } else { Opened::ByPointer };
     }
 
     pub fn forget_textures(&mut self) {
@@ -48,28 +48,28 @@ impl Panels {
 
     pub fn show(&mut self, ui: &mut Ui, gui: &mut Gui) {
         let Some(side) = gui.layout.side else { return };
-        let opening = std::mem::replace(&mut self.opening, Opening::AlreadyOpen);
+        let opened = std::mem::replace(&mut self.opened, Opened::Earlier);
         let frame = look::dock(ui.visuals(), 0, 0).inner_margin(Margin { left: 16, right: 6, top: 8, bottom: 0 });
         Panel::right("side").resizable(false).exact_size(WIDTH).frame(frame).show(ui, |ui| {
             if widgets::title(ui, side.title()) {
                 gui.ask(Intent::Panel(side));
             }
             match side {
-                Side::Library => body(ui, |ui| self.library.filters(ui, gui, opening)),
-                Side::Census => body(ui, |ui| census::summary(ui, gui, opening)),
+                Side::Library => body(ui, |ui| self.library.filters(ui, gui, opened)),
+                Side::Census => body(ui, |ui| census::summary(ui, gui, opened)),
                 _ => {}
             }
             widgets::scrolling(ui, side, f32::INFINITY, |ui| {
                 body(ui, |ui| match side {
-                    Side::Soup => self.soup.show(ui, gui, opening),
-                    Side::Rule => self.rule.show(ui, gui, opening),
+                    Side::Soup => self.soup.show(ui, gui, opened),
+                    Side::Rule => self.rule.show(ui, gui, opened),
                     Side::Library => self.library.show(ui, gui),
                     Side::Census => self.census.show(ui, gui),
                     Side::Files => files::show(ui, gui),
-                    Side::Info => self.info.show(ui, gui, opening),
+                    Side::Info => self.info.show(ui, gui, opened),
                     Side::Appearance => appearance::show(ui, gui),
                     Side::Export => self.export.show(ui, gui),
-                    Side::GoTo => self.go_to.show(ui, gui, opening),
+                    Side::GoTo => self.go_to.show(ui, gui, opened),
                 });
                 ui.add_space(look::GUTTER);
             });

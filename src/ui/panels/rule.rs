@@ -1,17 +1,17 @@
 //! The rule: typed, ticked, or picked from the catalogue. And, apart from it, the grid's edges.
 
 use egui::{Align2, Event, FontId, Role, Sense, Ui, WidgetInfo, vec2};
+use lifescope_core::life::{Counting, Rule, RuleError, Topology, search_catalogue};
+use lifescope_core::text::printable;
 
 use super::edges::Edges;
-use super::opening::Opening;
+use super::opened::Opened;
 use super::transitions::Transitions;
 use super::wide_rule::WideForm;
-use crate::life::{Rule, RuleError, Topology, search_catalogue};
-use crate::text::printable;
 use crate::ui::gui::Gui;
 use crate::ui::row::Row;
 use crate::ui::{commands, icons, look, widgets};
-use crate::viewer::{Action, Item, SoupRecipe};
+use crate::viewer::{Item, SoupRecipe, TabAction};
 
 /// The grid that is offered first for a universe that has none.
 const DEFAULT_SIDE: u32 = 1024;
@@ -41,19 +41,19 @@ pub fn describe(rule: &Rule, written: String) -> String {
 }
 
 impl RuleForm {
-    pub(super) fn show(&mut self, ui: &mut Ui, gui: &mut Gui, opening: Opening) {
-        let rule = &gui.viewer.status().rule;
-        if self.shown.as_ref() != Some(rule) || opening != Opening::AlreadyOpen {
+    pub(super) fn show(&mut self, ui: &mut Ui, gui: &mut Gui, opened: Opened) {
+        let rule = &gui.tab.status().rule;
+        if self.shown.as_ref() != Some(rule) || opened != Opened::Earlier {
             let topology = rule.topology();
             self.size = if topology.is_unbounded() { [DEFAULT_SIDE; 2] } else { topology.size() };
             (self.shown, self.text, self.edges) =
                 (Some(rule.clone()), rule.automaton().to_string(), Edges::of(topology));
             self.parsed = Some((self.text.clone(), Ok(rule.clone())));
         }
-        if opening != Opening::AlreadyOpen {
-            self.files = gui.viewer.finder().names();
+        if opened != Opened::Earlier {
+            self.files = Rule::file_names(gui.viewer.finder());
         }
-        self.typed(ui, gui, rule, opening);
+        self.typed(ui, gui, rule, opened);
         counts(ui, gui, rule);
         self.wide.show(ui, gui, rule);
         self.transitions.show(ui, gui, rule);
@@ -61,7 +61,7 @@ impl RuleForm {
             gui.button(ui, &commands::RANDOM_RULE);
             if rule.automaton().is_trail(2) {
                 gui.button(ui, &commands::CLEAR_HISTORY);
-            } else if rule.states() == 2 && rule.wide().is_none() {
+            } else if rule.states() == 2 && rule.properties().counting == Counting::Adjacent {
                 gui.button(ui, &commands::REVERSE_RULE);
             }
         });
@@ -69,14 +69,14 @@ impl RuleForm {
         self.catalogue(ui, gui, rule);
     }
 
-    fn typed(&mut self, ui: &mut Ui, gui: &mut Gui, rule: &Rule, opening: Opening) {
+    fn typed(&mut self, ui: &mut Ui, gui: &mut Gui, rule: &Rule, opened: Opened) {
         let field = widgets::field(ui, &mut self.text, "A rule or its name").accessible_name("Rule");
         let pasted = |event: &Event| if let Event::Paste(text) = event { rule_in_header(text) } else { None };
         if let Some(rule) = ui.input(|input| input.events.iter().find_map(pasted)).filter(|_| field.has_focus()) {
             self.text = rule;
             ui.ctx().request_repaint();
         }
-        if opening == Opening::ByKeyboard {
+        if opened == Opened::ByKeyboard {
             widgets::focus_and_select(&field, &self.text);
         }
         self.parsed.take_if(|(text, _)| *text != self.text);
@@ -93,7 +93,7 @@ impl RuleForm {
                 widgets::note(ui, &describe(&typed, typed.to_string()));
                 if typed != *rule && (widgets::submit(ui, "Use this rule", true).clicked() || widgets::entered(&field))
                 {
-                    gui.act(Action::SetRule(typed));
+                    gui.act(TabAction::SetRule(typed));
                 }
             }
         }
@@ -113,12 +113,16 @@ impl RuleForm {
             Err(error) => widgets::problem(ui, &error.to_string()),
             Ok(wanted) => {
                 if self.edges != Edges::Unbounded {
-                    let zero = if rule.wide().is_some() { "is at least twice the range" } else { "of 0 is endless" };
+                    let zero = if rule.properties().counting == Counting::Summed {
+                        "is at least twice the range"
+                    } else {
+                        "of 0 is endless"
+                    };
                     widgets::note(ui, &format!("Cells outside the grid are dropped. A side {zero}."));
                 }
                 if widgets::submit(ui, "Change the edges", true).clicked() {
                     self.shown = None;
-                    gui.act(Action::SetRule(wanted));
+                    gui.act(TabAction::SetRule(wanted));
                 }
             }
         }
@@ -145,13 +149,13 @@ impl RuleForm {
             let shown =
                 Row { title: &entry.name, detail: &entry.description, selected, extra, ..Row::default() }.show(ui);
             if shown.row.clicked() {
-                gui.act(Action::SetRule(entry.rule.with_topology(rule.topology())));
+                gui.act(TabAction::SetRule(entry.rule.with_topology(rule.topology())));
             } else if let Some(pattern) = entry.pattern.as_deref().filter(|_| shown.extra_clicked) {
-                gui.act(Action::Open(Item::BuiltIn(pattern)));
+                gui.act(TabAction::Open(Item::BuiltIn(pattern)));
             } else if shown.extra_clicked {
-                let last = gui.viewer.soup_recipe();
+                let last = gui.tab.soup_recipe();
                 let rule = entry.rule.with_topology(last.rule.topology());
-                gui.act(Action::NewSoup(SoupRecipe {
+                gui.act(TabAction::NewSoup(SoupRecipe {
                     size: last.size,
                     symmetry: last.symmetry,
                     density: entry.density,
@@ -167,7 +171,7 @@ impl RuleForm {
         for name in files {
             let selected = rule.file().is_some_and(|file| file.name() == name);
             if (Row { title: &printable(name), selected, ..Row::default() }).show(ui).row.clicked() {
-                gui.act(Action::FindRule(name.clone()));
+                gui.act(TabAction::FindRule(name.clone()));
             }
         }
     }
@@ -194,7 +198,7 @@ fn counts(ui: &mut Ui, gui: &mut Gui, rule: &Rule) {
                     let mut masks = masks;
                     masks[row] ^= 1 << count;
                     let changed = rule.with_counts(masks);
-                    gui.act(changed.map_or_else(|error| Action::ShowError(error.to_string()), Action::SetRule));
+                    gui.set_rule(changed);
                 }
             }
         });

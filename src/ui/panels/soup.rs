@@ -1,15 +1,15 @@
 //! A new random soup.
 
 use egui::Ui;
+use lifescope_core::life::{Rect, SoupSymmetry, Topology};
+use lifescope_core::text::whole_number;
 
 use super::edges::Edges;
-use super::opening::Opening;
-use crate::life::{Rect, SoupSymmetry, Topology};
-use crate::text::whole_number;
+use super::opened::Opened;
 use crate::ui::gui::Gui;
 use crate::ui::widgets::Scale;
 use crate::ui::{commands, widgets};
-use crate::viewer::{Action, SoupRecipe};
+use crate::viewer::{SoupRecipe, TabAction};
 
 const SIZES: [([u32; 2], &str); 4] =
     [([256; 2], "256"), ([1024; 2], "1,024"), ([4096; 2], "4,096"), ([16_384; 2], "16,384")];
@@ -24,9 +24,9 @@ pub struct SoupForm {
 }
 
 impl SoupForm {
-    pub(super) fn show(&mut self, ui: &mut Ui, gui: &mut Gui, opening: Opening) {
-        if opening != Opening::AlreadyOpen {
-            let last = gui.viewer.soup_recipe();
+    pub(super) fn show(&mut self, ui: &mut Ui, gui: &mut Gui, opened: Opened) {
+        if opened != Opened::Earlier {
+            let last = gui.tab.soup_recipe();
             (self.size, self.percent, self.edges) = (last.size, last.density * 100.0, Edges::of(last.rule.topology()));
             self.symmetry = last.symmetry;
         }
@@ -49,11 +49,11 @@ impl SoupForm {
             widgets::problem(ui, problem);
         }
         let create = widgets::submit(ui, "Create soup", recipe.is_ok());
-        if opening == Opening::ByKeyboard {
+        if opened == Opened::ByKeyboard {
             create.request_focus();
         }
         if let (true, Ok(recipe)) = (create.clicked() || widgets::entered(&field), recipe) {
-            gui.act(Action::NewSoup(recipe));
+            gui.act(TabAction::NewSoup(recipe));
         }
         widgets::note(
             ui,
@@ -72,7 +72,7 @@ impl SoupForm {
                     .ok_or("A seed is a whole number, from 0 up.")?,
             ),
         };
-        let rule = self.edges.around(&gui.viewer.status().rule, self.size).map_err(|error| error.to_string())?;
+        let rule = self.edges.around(&gui.tab.status().rule, self.size).map_err(|error| error.to_string())?;
         self.symmetry.area(Rect::centred(self.size[0], self.size[1]))?;
         Ok(SoupRecipe { size: self.size, density: self.percent / 100.0, seed, symmetry: self.symmetry, rule })
     }

@@ -1,11 +1,10 @@
 //! The grid of pictures for switching an isotropic rule's transitions.
 
 use egui::{Align2, FontId, Rect, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
+use lifescope_core::life::{Rule, Transition};
 
-use crate::life::{Rule, Transition};
 use crate::ui::gui::Gui;
 use crate::ui::{look, widgets};
-use crate::viewer::Action;
 
 /// A picture's size and that of one of its cells, in points.
 const TILE: Vec2 = vec2(26.0, 38.0);
@@ -35,7 +34,7 @@ impl Transitions {
                 for transition in counts.flat_map(Transition::of_count) {
                     if self.picture(ui, transition, rule.has_transition(transition, self.survives) == Some(true)) {
                         let changed = rule.toggled(transition, self.survives);
-                        gui.act(changed.map_or_else(|error| Action::ShowError(error.to_string()), Action::SetRule));
+                        gui.set_rule(changed);
                     }
                 }
             });

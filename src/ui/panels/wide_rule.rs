@@ -1,15 +1,16 @@
 //! The part of the rule panel for a wide rule: its neighbourhood, and sliders that act on the running universe.
 
 use egui::{Color32, ColorImage, Response, TextureHandle, TextureOptions, Ui, vec2};
+use lifescope_core::life::{Counts, Rule, SHAPES, Stencil, WideRule};
+use lifescope_core::session::UndoGroup;
+use lifescope_core::text::grouped;
 
-use crate::life::{Counts, Rule, SHAPES, Stencil, WideRule};
-use crate::text::grouped;
 use crate::ui::gui::Gui;
 use crate::ui::look;
 use crate::ui::widgets::{self, Scale};
-use crate::viewer::{Action, Gesture};
+use crate::viewer::{Action, TabAction};
 
-/// In points.
+/// The side of the neighbourhood's picture, in points.
 const PICTURE_SIDE: f32 = 96.0;
 /// A list with more spans than this is only typed.
 const MOST_SPANS: usize = 3;
@@ -17,7 +18,7 @@ const MOST_SPANS: usize = 3;
 #[derive(Default)]
 pub struct WideForm {
     /// While a slider is held: the rule before it, so that roundings do not add up, and the rule that it has reached.
-    drag: Option<(Gesture, WideRule, WideRule)>,
+    drag: Option<(UndoGroup, WideRule, WideRule)>,
     picture: Option<(Stencil, Color32, TextureHandle)>,
 }
 
@@ -96,11 +97,11 @@ impl WideForm {
             }
         }
 
-        let gesture = self.drag.as_ref().map_or_else(Gesture::fresh, |drag| drag.0);
+        let gesture = self.drag.as_ref().map_or_else(UndoGroup::fresh, |drag| drag.0);
         let now = match wanted {
             Some(Ok(new)) if new != shown => {
                 let changed = rule.with_wide(new.clone());
-                gui.act(Action::TuneRule(changed, gesture));
+                gui.act(TabAction::TuneRule(changed, gesture));
                 new
             }
             Some(Err(error)) => return gui.act(Action::ShowError(error)),

@@ -5,6 +5,11 @@ use std::time::{Duration, Instant};
 
 use crate::viewer::speed::Speed;
 
+/// The generations within an exact step are shown only if it takes this long.
+pub const STEP_HELD: Duration = Duration::from_secs(8);
+/// The same, while the user waits for an answer.
+pub const ANSWER_HELD: Duration = Duration::from_millis(400);
+
 /// Lost time up to this is made up, as after a slow picture. More would end in a visible rush.
 const MOST_LAG: Duration = Duration::from_millis(250);
 const RATE_WINDOW: Duration = Duration::from_millis(1500);

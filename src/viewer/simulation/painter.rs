@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::player::Player;
+use lifescope_core::camera::Camera;
+use lifescope_core::life::{Rect, Rule};
+use lifescope_core::session::requests::Summarise;
+use lifescope_core::session::{Error, Session, TimelineId};
+
 use super::protocol::{Inset, PaintRequest, Pictures};
-use crate::camera::Camera;
 use crate::gpu::{Canvas, Gpu};
-use crate::life::{EngineError, Rect, Rule};
 use crate::theme::{ColourMode, Style};
-use crate::viewer::history::Id;
 
 /// While the universe moves, the minimap waits this long, and takes at most one part in this many of the time.
 const MINIMAP_WAIT: Duration = Duration::from_millis(300);
@@ -19,20 +20,20 @@ const MINIMAP_CLOSEST: f64 = 4.0;
 
 struct CachedCanvas {
     canvas: Canvas,
-    /// The last picture, with its style and the player's revision.
+    /// The last picture, with its style and the session's revision.
     last: Option<(Inset, Style, u64)>,
 }
 
 impl CachedCanvas {
-    fn paint(&mut self, player: &mut Player, camera: Camera, style: &Style) -> Result<Inset, EngineError> {
+    fn paint(&mut self, session: &mut Session, camera: Camera, style: &Style) -> Result<Inset, Error> {
         if let Some((inset, old_style, revision)) = &self.last
-            && (inset.camera, old_style, *revision) == (camera, style, player.revision)
+            && (inset.camera, old_style, *revision) == (camera, style, session.revision())
             && !inset.picture.is_adapting()
         {
             return Ok(inset.clone());
         }
-        let inset = Inset { camera, picture: player.universe.paint(&mut self.canvas, &camera, style)? };
-        self.last = Some((inset.clone(), style.clone(), player.revision));
+        let inset = Inset { camera, picture: self.canvas.paint(session, &camera, style)? };
+        self.last = Some((inset.clone(), style.clone(), session.revision()));
         Ok(inset)
     }
 }
@@ -42,7 +43,7 @@ pub struct Painter {
     minimap: CachedCanvas,
     magnifier: CachedCanvas,
     minimap_due: Instant,
-    timeline: Option<Id>,
+    timeline: Option<TimelineId>,
 }
 
 impl Painter {
@@ -68,39 +69,34 @@ impl Painter {
         request.style.mode != ColourMode::Plain && !self.main.canvas.remembers(request.style.mode)
     }
 
-    pub fn paint_run_up(
-        &mut self,
-        player: &mut Player,
-        request: &PaintRequest,
-        is_first: bool,
-    ) -> Result<(), EngineError> {
+    pub fn paint_run_up(&mut self, session: &mut Session, request: &PaintRequest, is_first: bool) -> Result<(), Error> {
         if is_first {
             self.timeline = Some(request.timeline);
-            self.forget(player.generation() > player.history.timeline().origin.generation());
+            self.forget(session.generation() > session.history().first_generation());
         }
-        let bounds = player.universe.summary()?.bounds;
-        self.paint(player, request, bounds, false).map(drop)
+        let bounds = session.request_now(Summarise)?.bounds;
+        self.paint(session, request, bounds, false).map(drop)
     }
 
     pub fn paint(
         &mut self,
-        player: &mut Player,
+        session: &mut Session,
         request: &PaintRequest,
         bounds: Option<Rect>,
         moving: bool,
-    ) -> Result<Pictures, EngineError> {
+    ) -> Result<Pictures, Error> {
         if self.timeline != Some(request.timeline) {
             self.timeline = Some(request.timeline);
             self.forget(false);
             self.minimap.last = None;
         }
-        let (rule, generation) = (player.universe.rule().clone(), player.generation());
+        let (rule, generation) = (session.universe().rule().clone(), session.generation());
         let aimed = |camera: Camera| {
-            let camera = Camera { hexagonal: rule.automaton().is_hexagonal(), ..camera };
-            request.drift.map_or(camera, |drift| drift.carry(camera, generation))
+            let camera = camera.on_lattice_of(&rule);
+            request.motion.map_or(camera, |motion| motion.carry(camera, generation))
         };
-        let main = self.main.paint(player, aimed(request.camera), &request.style)?.picture;
-        let magnifier = request.magnifier.map(|camera| self.magnifier.paint(player, aimed(camera), &request.style));
+        let main = self.main.paint(session, aimed(session.view()), &request.style)?.picture;
+        let magnifier = request.magnifier.map(|camera| self.magnifier.paint(session, aimed(camera), &request.style));
         let last = self.minimap.last.as_ref().map(|(inset, ..)| inset.clone());
         let minimap = match request.minimap {
             None => None,
@@ -109,7 +105,7 @@ impl Painter {
                 let began = Instant::now();
                 let camera = minimap_camera(size, &rule, bounds, last.map(|inset| inset.camera));
                 let inset =
-                    self.minimap.paint(player, camera, &Style { grid_lines: false, ..request.style.clone() })?;
+                    self.minimap.paint(session, camera, &Style { grid_lines: false, ..request.style.clone() })?;
                 self.minimap_due = began + MINIMAP_WAIT.max(began.elapsed() * MINIMAP_SHARE);
                 Some(inset)
             }
@@ -120,7 +116,7 @@ impl Painter {
 
 /// Shows a finite grid whole. Otherwise it shows the pattern, and holds still until that outgrows it or shrinks.
 fn minimap_camera(size: [u32; 2], rule: &Rule, bounds: Option<Rect>, last: Option<Camera>) -> Camera {
-    let blank = Camera { hexagonal: rule.automaton().is_hexagonal(), ..Camera::new(size) };
+    let blank = Camera::new(size).on_lattice_of(rule);
     if let Some(grid) = rule.topology().finite_area() {
         return blank.fitted(grid, Camera::MAX_ZOOM);
     }

@@ -5,53 +5,36 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
+use lifescope_core::camera::Camera;
+use lifescope_core::engine::EngineKind;
+use lifescope_core::life::{Point, Rect};
+use lifescope_core::progress::Progress;
+use lifescope_core::session::requests::{Birth, Open, Share};
+use lifescope_core::session::{Document, Effect, StateId, TimelineId};
+
+use super::job::Job;
 use super::status::Status;
-use crate::camera::Camera;
-use crate::census::Trace;
-use crate::engine::EngineKind;
 use crate::export::Shot;
 use crate::gpu::{Gpu, Picture};
-use crate::life::{About, EngineError, Pattern, Point, Rect};
-use crate::progress::Progress;
 use crate::theme::Style;
-use crate::universe::Options;
-use crate::viewer::editing::Operation;
-use crate::viewer::follow::Drift;
-use crate::viewer::history::{Direction, Id, Timeline, Version};
+use crate::viewer::follow::ShipMotion;
 use crate::viewer::notices::Severity;
-use crate::viewer::source::Document;
 use crate::viewer::speed::Speed;
-
-/// Why a command or a run failed.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    Engine(#[from] EngineError),
-    #[error("none is open")]
-    NoUniverse,
-    #[error("the universe has to be rebuilt first; step or run to try that")]
-    Broken,
-    #[error("undo the changes made since the file was opened first")]
-    ChangedSinceOpening,
-    #[error("the universe has been edited since the census; take another")]
-    ChangedSinceCensus,
-    #[error("{0}")]
-    Panic(String),
-}
 
 #[derive(Clone, PartialEq)]
 pub struct PaintRequest {
     /// The timeline that the camera was aimed at.
-    pub timeline: Id,
+    pub timeline: TimelineId,
     pub camera: Camera,
-    pub drift: Option<Drift>,
+    pub motion: Option<ShipMotion>,
     pub style: Style,
     pub minimap: Option<[u32; 2]>,
     pub magnifier: Option<Camera>,
     /// A cell whose state is wanted.
     pub probe: Option<Point>,
-    /// Cells whose population is wanted.
     pub selection: Option<Rect>,
+    /// Whether the population of the selection is wanted.
+    pub counts_selection: bool,
 }
 
 /// Sent with a number, and acted on as soon as it arrives.
@@ -60,142 +43,90 @@ pub enum Message {
     Command(Command),
     /// `None` while the view is hidden.
     Paint(Option<PaintRequest>),
-    /// The last report has been taken in, and drawing a frame costs this much.
-    Seen(Duration),
+    /// The last report is on screen.
+    Seen {
+        /// What drawing a frame costs.
+        frame_cost: Duration,
+        /// The target of the jump that it showed under way. What the user does next is meant for what they see, so it
+        /// does not wait for that jump.
+        jump: Option<u64>,
+    },
     Pause,
     /// Whether the cells of the first `Command::Cut` have reached the clipboard.
     Copied(bool),
     Speed(Speed),
     /// A new device; or None, to let go of a lost one.
     Gpu(Option<Arc<Gpu>>),
+    /// Asks when the thread will next wake by itself, if ever.
+    #[cfg(test)]
+    NextWaking(Sender<Option<std::time::Instant>>),
 }
 
-impl Message {
-    /// Whether it starts or stops the run, if it does either.
-    pub fn runs(&self) -> Option<bool> {
-        match self {
-            Self::Command(command) => command.runs(),
-            Self::Pause => Some(false),
-            _ => None,
-        }
-    }
-}
-
-/// Carried out in order.
-#[derive(Clone)]
+/// Carried out in order. All but the first need something of the thread's besides the session.
 pub enum Command {
+    Request(Box<dyn Job>),
+    /// The first of these makes the session.
+    Open(Box<Open>),
     Run,
-    /// Pauses, and goes this many generations on from the last one asked for.
-    Step(i64),
-    GoTo(u64),
-    Scrub(u64),
-    Reset,
-    History(Direction),
-    /// Undoes the opening of this timeline, if nothing but running has happened since.
-    Unopen(Id),
-    Open {
-        label: &'static str,
-        timeline: Box<Timeline>,
-        generation: u64,
-    },
-    Operate(Operation),
     /// Holds the universe still until `Message::Copied` turns it into an operation, or drops it.
     Cut(Rect),
-    /// An edit is about to be made, so it waits or ends a jump as one does.
-    HoldStill,
     Pin(EngineKind),
-    Describe(About),
     Share(Share),
     /// The tab has been hidden.
     Rest,
-    Read {
-        area: Rect,
-        progress: Progress,
-        reply: Sender<Result<Reading, Error>>,
-    },
-    FindBusiest,
-    /// Pauses shortly before an object appeared. It was sighted in this timeline, after this edit.
-    FindBirth(Arc<Trace>, Version),
     ExportPng {
         shot: Shot,
         path: PathBuf,
         progress: Progress,
         reply: Sender<Result<(), String>>,
     },
-    Saved(Version, About, PathBuf),
-    Discard(Id),
-    /// Brings a universe with unsaved edits into view, and answers with `Event::Unsaved`.
-    FindUnsaved,
-    /// Checkpoints come by measured time, which tests cannot count on.
-    #[cfg(test)]
-    Checkpoint,
+    /// Gives up a timeline's unsaved edits, and those that are still in the queue.
+    Discard(TimelineId),
+    /// Answered with `Event::Unsaved`.
+    ListUnsaved,
+    /// Goes to the first universe of that list with all its edits, so that a save holds them.
+    ShowUnsaved,
     #[cfg(test)]
     Panic,
 }
 
 impl Command {
-    pub fn runs(&self) -> Option<bool> {
+    pub fn effect(&self) -> Effect {
         match self {
-            Self::Run => Some(true),
-            Self::Step(_) | Self::GoTo(_) | Self::Scrub(_) | Self::Reset | Self::History(_) | Self::FindBirth(..) => {
-                Some(false)
-            }
-            _ => None,
+            Self::Request(job) => job.effect(),
+            Self::Open(_) | Self::ShowUnsaved => Effect::Replace,
+            Self::ExportPng { .. } => Effect::Read,
+            Self::Discard(_) | Self::ListUnsaved => Effect::Note,
+            _ => Effect::Configure,
         }
     }
 
-    /// Whether it needs the universe to have arrived. The others redirect a jump, or leave it alone.
-    pub fn waits_for_arrival(&self) -> bool {
-        matches!(
-            self,
-            Self::Operate(_) | Self::HoldStill | Self::Read { .. } | Self::FindBusiest | Self::ExportPng { .. }
-        )
+    /// Whether it starts or stops the run, if it does either.
+    pub fn runs(&self) -> Option<bool> {
+        match self {
+            Self::Run => Some(true),
+            _ if self.effect() == Effect::Move => Some(false),
+            _ => None,
+        }
     }
-
-    pub fn is_bookkeeping(&self) -> bool {
-        matches!(self, Self::Saved(..) | Self::Describe(_) | Self::Discard(_) | Self::FindUnsaved)
-    }
-}
-
-/// A tab's part of the memory budgets, in bytes.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Share {
-    pub history: u64,
-    /// What the other tabs' engines hold.
-    pub reserved: u64,
-}
-
-pub struct Reading {
-    /// With the document's name, author and comments.
-    pub pattern: Pattern,
-    /// For `Command::Saved`.
-    pub version: Version,
-    /// For running a copy.
-    pub options: Options,
-}
-
-pub struct Birth {
-    pub generation: u64,
-    pub area: Option<Rect>,
-    /// History starts with it.
-    pub is_origin: bool,
 }
 
 pub enum Event {
     Report(Box<Report>),
     Notice(Severity, String),
     /// With the tip of the timeline, and the generation if the error is that it cannot be left.
-    Error(String, Option<Id>, Option<u64>),
+    Error(String, Option<StateId>, Option<u64>),
     /// A jump has begun, with its label, or has ended.
     Jump(Option<(String, Progress)>),
     BusyPlaces(Vec<Rect>),
     Born(Birth),
-    /// Undo or redo has moved the selected cells here.
-    Select(Rect),
-    /// The first is the one in view.
-    Unsaved(Vec<(Id, Arc<Document>)>),
+    /// A request has changed the selection, or the view.
+    Selected(Option<Rect>),
+    Viewed(Camera),
+    /// The timelines that have unsaved edits.
+    Unsaved(Vec<(TimelineId, Arc<Document>)>),
     /// This timeline could not be started.
-    NotOpened(Id),
+    NotOpened(TimelineId),
     DeviceLost,
 }
 

@@ -2,18 +2,16 @@
 
 use std::sync::Arc;
 
+use lifescope_core::engine::EngineKind;
+use lifescope_core::life::{Rect, Rule};
+use lifescope_core::session::{Document, StateId, TimelineId};
 use num_bigint::BigUint;
-
-use crate::engine::EngineKind;
-use crate::life::{Rect, Rule};
-use crate::viewer::history::Id;
-use crate::viewer::source::Document;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RunState {
     #[default]
     Paused,
-    /// On the way to a generation, to pause there.
+    /// It is on the way to a generation, to pause there.
     Seeking,
     Running,
 }
@@ -22,19 +20,21 @@ pub enum RunState {
 pub struct Status {
     pub document: Arc<Document>,
     /// `None` until the first universe has loaded.
-    pub(in crate::viewer) timeline_id: Option<Id>,
+    pub(in crate::viewer) timeline_id: Option<TimelineId>,
     /// Changes with every edit, undo or rule change.
-    pub(in crate::viewer) tip: Option<Id>,
+    pub(in crate::viewer) tip: Option<StateId>,
     pub rule: Rule,
     pub generation: u64,
+    /// The generation that a jump is on its way to.
+    pub target: Option<u64>,
     pub population: BigUint,
     pub bounds: Option<Rect>,
-    /// That of the cell which the paint request asked about.
+    /// The state of the cell which the paint request asked about.
     pub probed_state: Option<u8>,
-    /// That of the selection which it asked about, unless counting would slow the run.
+    /// The population of the selection, unless counting would slow the run.
     pub selected_population: Option<(Rect, BigUint)>,
     pub state: RunState,
-    /// That of the whole universe, once it is known to repeat.
+    /// The period of the whole universe, once it is known to repeat.
     pub period: Option<u64>,
     /// Generations a second, as achieved; 0 while paused.
     pub rate: f64,
@@ -42,9 +42,9 @@ pub struct Status {
     pub skipping: Option<u64>,
     /// The engine at work; `None` until the first universe has loaded.
     pub engine: Option<EngineKind>,
-    /// The user's choice.
+    /// The engine that the user has chosen.
     pub pinned: EngineKind,
-    /// What the engine holds.
+    /// The memory that the engine holds.
     pub bytes: u64,
     pub history_bytes: u64,
     /// The first generation that history reaches, and the furthest that this run has been.

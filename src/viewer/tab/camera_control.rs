@@ -2,13 +2,14 @@
 
 use std::time::Instant;
 
-use super::navigator::Navigator;
-use crate::camera::{Camera, Pixel, Position};
-use crate::life::Rect;
-use crate::viewer::follow::{Drift, Found};
-use crate::viewer::history::Id;
+use lifescope_core::camera::{Camera, Pixel, Position};
+use lifescope_core::life::Rect;
+use lifescope_core::session::TimelineId;
 
-/// In points.
+use super::navigator::Navigator;
+use crate::viewer::follow::{Found, ShipMotion};
+
+/// The minimap's size, in points.
 const MINIMAP_SIZE: [f64; 2] = [200.0, 150.0];
 const MAGNIFIER_SIDE: f64 = 180.0;
 /// Points a cell in the magnifier. It shows while the view is at less than half of this.
@@ -29,31 +30,31 @@ pub struct CameraControl {
     navigator: Navigator,
     visible: bool,
     keep_fitting: bool,
-    drift: Option<Drift>,
-    /// That of the picture on screen.
+    motion: Option<ShipMotion>,
+    /// The generation of the picture on screen.
     generation: u64,
-    /// As the present timeline was first shown.
-    opening: Option<View>,
-    past: Vec<(Option<Id>, Camera, Option<View>)>,
+    /// The view in which the present timeline was first shown.
+    initial_view: Option<View>,
+    past: Vec<(Option<TimelineId>, Camera, Option<View>)>,
     /// The busy places that have been shown.
     toured: Vec<Rect>,
 }
 
 impl CameraControl {
     pub fn camera(&self) -> Camera {
-        self.drift.map_or(self.before_drift(), |drift| drift.carry(self.before_drift(), self.generation))
+        self.motion.map_or(self.before_following(), |motion| motion.carry(self.before_following(), self.generation))
     }
 
-    pub fn before_drift(&self) -> Camera {
+    pub fn before_following(&self) -> Camera {
         self.navigator.camera()
     }
 
-    pub fn drift(&self) -> Option<Drift> {
-        self.drift
+    pub fn motion(&self) -> Option<ShipMotion> {
+        self.motion
     }
 
     pub fn is_following(&self) -> bool {
-        self.drift.is_some()
+        self.motion.is_some()
     }
 
     pub fn is_keeping_fit(&self) -> bool {
@@ -78,9 +79,9 @@ impl CameraControl {
         MINIMAP_SIZE.map(|side| (side * self.scale()) as u32)
     }
 
-    /// Before any drift.
+    /// The magnifier's camera, before it follows any spaceship.
     pub fn magnifier(&self, pointer: Pixel) -> Option<Camera> {
-        let (camera, scale) = (self.before_drift(), self.scale());
+        let (camera, scale) = (self.before_following(), self.scale());
         let (centre, size) = (camera.position_at(pointer).cell.into(), [(MAGNIFIER_SIDE * scale / 2.0) as u32 * 2; 2]);
         (camera.zoom < MAGNIFIED * scale / 2.0).then(|| Camera {
             centre,
@@ -112,7 +113,7 @@ impl CameraControl {
         self.navigator.adjust(|camera| camera.hexagonal = hexagonal);
     }
 
-    /// For a move by the user, which ends fitting but not following.
+    /// Hands over the navigator for a move by the user, which ends fitting but not following.
     pub fn steer(&mut self) -> &mut Navigator {
         self.keep_fitting = false;
         &mut self.navigator
@@ -121,8 +122,8 @@ impl CameraControl {
     /// Gives the camera back to the user, where it now is.
     pub fn stop_tracking(&mut self) {
         self.keep_fitting = false;
-        if let Some(drift) = self.drift.take() {
-            self.navigator.adjust(|camera| *camera = drift.carry(*camera, self.generation));
+        if let Some(motion) = self.motion.take() {
+            self.navigator.adjust(|camera| *camera = motion.carry(*camera, self.generation));
         }
     }
 
@@ -136,8 +137,12 @@ impl CameraControl {
     }
 
     pub fn look_at(&mut self, centre: Position) {
+        self.go_to(centre, self.navigator.target().zoom);
+    }
+
+    pub fn go_to(&mut self, centre: Position, zoom: f64) {
         self.stop_tracking();
-        self.navigator.go_to(centre, self.navigator.target().zoom);
+        self.navigator.go_to(centre, zoom);
     }
 
     pub fn fit(&mut self, area: Rect) {
@@ -155,8 +160,8 @@ impl CameraControl {
     pub fn tour(&mut self, places: &[Rect]) {
         let is_new = |place: &&Rect| self.toured.iter().all(|seen| seen.grown(1).intersection(place).is_none());
         let next = places.iter().find(is_new);
-        self.toured
-            .drain(..if next.is_some() { self.toured.len().saturating_sub(places.len()) } else { self.toured.len() });
+        let remembered = if next.is_some() { places.len() } else { 0 };
+        self.toured.drain(..self.toured.len().saturating_sub(remembered));
         if let Some(&place) = next.or(places.first()) {
             self.toured.push(place);
             self.stop_tracking();
@@ -181,56 +186,56 @@ impl CameraControl {
         }
     }
 
-    pub fn follow(&mut self, (drift, ship): Found) {
+    pub fn follow(&mut self, (motion, ship): Found) {
         self.stop_tracking();
         // From here on the navigator works in the ship's frame, so subtract the distance that the ship has come.
         let aimed = Camera { centre: ship, ..self.navigator.target() };
-        let come = ship.offset_from(drift.carry(aimed, self.generation).centre);
+        let come = ship.offset_from(motion.carry(aimed, self.generation).centre);
         self.navigator.adjust(|camera| camera.centre = camera.centre.moved(come));
         self.navigator.go_to(ship, aimed.zoom.max(2.0 * self.scale()));
-        self.drift = Some(drift);
+        self.motion = Some(motion);
     }
 
     /// Remembers the camera of a timeline that is being replaced.
-    pub fn leave(&mut self, timeline: Option<Id>) {
+    pub fn leave(&mut self, timeline: Option<TimelineId>) {
         self.stop_tracking();
         self.toured.clear();
         self.past.retain(|(past, ..)| *past != timeline);
-        self.past.push((timeline, self.navigator.target(), self.opening));
+        self.past.push((timeline, self.navigator.target(), self.initial_view));
         self.past.drain(..self.past.len().saturating_sub(REMEMBERED_CAMERAS));
     }
 
-    pub fn enter(&mut self, timeline: Option<Id>, area: Rect) {
+    pub fn enter(&mut self, timeline: Option<TimelineId>, area: Rect) {
         match self.past.iter().find(|(past, ..)| *past == timeline) {
-            Some(&(_, camera, opening)) => {
+            Some(&(_, camera, initial_view)) => {
                 self.navigator.go_to(camera.centre, camera.zoom);
-                self.opening = opening;
+                self.initial_view = initial_view;
             }
             None => {
                 self.navigator.fit(area);
-                self.opening = Some(View::Fitted(area));
+                self.initial_view = Some(View::Fitted(area));
             }
         }
         self.arrive();
     }
 
-    /// In place of the fitted view that a timeline has just opened on.
+    /// Replaces the fitted view that a timeline has just opened on.
     pub fn open_at(&mut self, centre: Position, zoom: f64) {
-        self.opening = Some(View::At(centre, zoom));
-        self.return_to_opening();
+        self.initial_view = Some(View::At(centre, zoom));
+        self.return_to_initial_view();
         self.arrive();
     }
 
-    pub fn keep_as_opening(&mut self) {
-        self.opening = Some(View::At(self.navigator.target().centre, self.navigator.target().zoom));
+    pub fn keep_as_initial_view(&mut self) {
+        self.initial_view = Some(View::At(self.navigator.target().centre, self.navigator.target().zoom));
     }
 
     /// A view that is being kept fitted stays so.
-    pub fn return_to_opening(&mut self) {
+    pub fn return_to_initial_view(&mut self) {
         let keep_fitting = self.keep_fitting;
         self.stop_tracking();
         self.keep_fitting = keep_fitting;
-        match self.opening {
+        match self.initial_view {
             Some(View::Fitted(area)) => self.navigator.fit(area),
             Some(View::At(centre, zoom)) => self.navigator.go_to(centre, zoom),
             None => {}

@@ -1,17 +1,18 @@
 //! The tools, the selection and the stamp, and what pressing, dragging and releasing do with them.
 
+use lifescope_core::camera::Pixel;
+use lifescope_core::life::{Point, Rect, Rule, Symmetry};
+use lifescope_core::session::requests::Reading;
+use lifescope_core::session::{Figure, MAX_BRUSH, Operation, Placement, UndoGroup, brush_at, composed};
+
+use super::background::TabTasks;
 use super::camera_control::CameraControl;
-use super::held::{Floating, Hand, Load};
-use super::preview::Subject;
-use crate::camera::Pixel;
-use crate::life::{Point, Rect, Rule, Symmetry};
-use crate::viewer::editing::{Figure, Ghost, MAX_BRUSH, Operation, Outline, Phase, Stamp, brush_at};
-use crate::viewer::history::Id;
+use super::held::{Floating, Hand, Landing, Load};
 use crate::viewer::notices::Notices;
-use crate::viewer::placement::{Placement, Turn, composed};
-use crate::viewer::shared::{Outcome, Shared};
+use crate::viewer::shared::Shared;
 use crate::viewer::simulation::{Simulation, Status};
-use crate::viewer::store::Settings;
+use crate::viewer::stamp::{Ghost, Outline, Phase, Stamp};
+use crate::viewer::storage::Settings;
 use crate::viewer::tasks::Kind;
 
 /// A press and a release closer than this many points are a click.
@@ -57,6 +58,7 @@ impl Tool {
 pub struct Surroundings<'a> {
     pub camera: &'a mut CameraControl,
     pub simulation: &'a mut Simulation,
+    pub tasks: &'a mut TabTasks,
     pub shared: &'a mut Shared,
 }
 
@@ -74,7 +76,7 @@ pub struct Editor {
 
 enum Drag {
     Pan { last: Pixel },
-    Stroke { gesture: Id, last: Point, state: u8 },
+    Stroke { group: UndoGroup, last: Point, state: u8 },
     Figure { figure: Figure, ends: [Point; 2], state: u8 },
     Select { pressed: Pixel, corner: Point },
     Move { last: Point, has_moved: bool },
@@ -153,7 +155,7 @@ impl Editor {
         control: &CameraControl,
         status: &Status,
         settings: &Settings,
-    ) -> Option<(Subject, Operation)> {
+    ) -> Option<(Landing, Operation)> {
         let (load, mode) = (self.load()?, settings.stamp_mode);
         let (placement, operation) = if self.has_stamp() {
             self.stamp_placement(control)
@@ -165,7 +167,7 @@ impl Editor {
         };
         let phase = load.stamp.as_ref().map(|stamp| Phase { stamp: stamp.id, generations: load.generations });
         Some((
-            Subject { placement, phase, mode, generations: settings.preview_generations, tip: status.tip },
+            Landing { placement, phase, mode, generations: settings.preview_generations, tip: status.tip },
             operation,
         ))
     }
@@ -188,6 +190,13 @@ impl Editor {
         self.draw_state = Some(state);
     }
 
+    fn pick(&mut self, state: u8) {
+        self.set_tool(if state == 0 { Tool::Erase } else { Tool::Draw });
+        if state != 0 {
+            self.set_draw_state(state);
+        }
+    }
+
     pub fn select(&mut self, area: Option<Rect>) {
         self.floating.take_if(|_| area != self.selection);
         self.selection = area;
@@ -208,7 +217,9 @@ impl Editor {
     /// Takes a floating selection back to where its cells are. Says whether there was one.
     pub fn put_back(&mut self) -> bool {
         self.drag.take_if(|drag| matches!(drag, Drag::Move { .. }));
-        self.floating.take().map(|floating| self.selection = Some(floating.placement.from)).is_some()
+        let Some(floating) = self.floating.take() else { return false };
+        self.selection = Some(floating.placement.from);
+        true
     }
 
     /// The selection, or a reminder that one is needed.
@@ -238,7 +249,9 @@ impl Editor {
     pub fn lifted(&mut self, area: Rect, cells: Option<Box<Stamp>>, with: &mut Surroundings) {
         if let Some(Floating { load, .. }) = self.floating.as_mut().filter(|floating| floating.placement.from == area) {
             load.stamp = cells;
-            (load.generations > 0).then(|| load.redraw(with.simulation.status(), with.shared));
+            if load.generations > 0 {
+                load.redraw(with.simulation.status(), with.tasks);
+            }
         }
     }
 
@@ -257,7 +270,7 @@ impl Editor {
         } else {
             self.floating.as_mut().map(|floating| &mut floating.load)
         };
-        load.into_iter().for_each(|load| load.advance(by, with.simulation.status(), with.shared));
+        load.into_iter().for_each(|load| load.advance(by, with.simulation.status(), with.tasks));
     }
 
     /// Moves the stamp or the floating selection by a cell. With neither, it moves the view.
@@ -287,9 +300,9 @@ impl Editor {
         self.drag = Some(match (button, self.tool) {
             (Button::Primary, _) if self.has_stamp() => return self.land_stamp(with),
             (Button::Secondary, _) if self.has_stamp() => return self.hold(None),
-            (Button::Primary, Tool::Draw) => self.stroke(Id::fresh(), [cell; 2], state, with),
+            (Button::Primary, Tool::Draw) => self.stroke(UndoGroup::fresh(), [cell; 2], state, with),
             (Button::Primary | Button::Secondary, Tool::Draw | Tool::Erase) => {
-                self.stroke(Id::fresh(), [cell; 2], 0, with)
+                self.stroke(UndoGroup::fresh(), [cell; 2], 0, with)
             }
             (Button::Primary | Button::Secondary, Tool::Figure(figure)) => {
                 Drag::Figure { figure, ends: [cell; 2], state: if button == Button::Primary { state } else { 0 } }
@@ -299,9 +312,10 @@ impl Editor {
                     self.selection.filter(|area| area.contains(cell)).unwrap_or(with.camera.camera().visible());
                 let (seed, state) = (cell, if button == Button::Primary { state } else { 0 });
                 let within = within.intersection(&with.simulation.status().grid());
-                return within
-                    .into_iter()
-                    .for_each(|within| with.simulation.operate(Operation::FloodFill { seed, within, state }));
+                if let Some(within) = within {
+                    with.simulation.operate(Operation::FloodFill { seed, within, state });
+                }
+                return;
             }
             (Button::Primary, Tool::Select) if grabs => Drag::Move { last: cell, has_moved: false },
             (Button::Primary, Tool::Select) => {
@@ -309,9 +323,11 @@ impl Editor {
                 Drag::Select { pressed: pixel, corner: cell }
             }
             (Button::Primary, Tool::Pick) => {
-                let (progress, read) = with.simulation.read(Rect::spanning(cell, cell));
-                let pick = move |_: &_| Ok(Outcome::Picked(read()?.pattern.state(cell)));
-                return with.shared.tasks.spawn_with(progress, Kind::Inspect, "Picking a state".into(), pick);
+                let cells = (&mut *with.simulation, Some(Rect::spanning(cell, cell)));
+                let pick = move |reading: Reading, _: &_| Ok(reading.pattern.state(cell));
+                return with.tasks.start_on_cells(cells, (Kind::Inspect, "Picking a state"), pick, |tab, _, state| {
+                    tab.editor.pick(state)
+                });
             }
             (Button::Primary, Tool::Zoom) => Drag::Zoom { corners: [pixel; 2] },
             _ => Drag::Pan { last: pixel },
@@ -328,7 +344,7 @@ impl Editor {
                 with.camera.steer().pan(pixel.offset_from(last));
                 Drag::Pan { last: pixel }
             }
-            Drag::Stroke { gesture, last, state } if last != cell => self.stroke(gesture, [last, cell], state, with),
+            Drag::Stroke { group, last, state } if last != cell => self.stroke(group, [last, cell], state, with),
             Drag::Select { pressed, corner } if self.selection.is_some() || !with.is_click(pressed, pixel) => {
                 self.selection = Rect::spanning(corner, cell).intersection(&with.simulation.status().grid());
                 drag
@@ -352,13 +368,7 @@ impl Editor {
                 self.selection = None;
             }
             Some(Drag::Figure { figure, ends, state }) => {
-                with.simulation.operate(Operation::Stroke {
-                    gesture: Id::fresh(),
-                    figure,
-                    ends,
-                    brush: self.brush(),
-                    state,
-                });
+                with.simulation.operate(Operation::Stroke { figure, ends, brush: self.brush(), state });
             }
             Some(Drag::Zoom { corners: [from, to] }) if with.is_click(from, to) => {
                 with.camera.zoom_by(2.0, self.pointer)
@@ -372,30 +382,27 @@ impl Editor {
         }
     }
 
-    fn stroke(&self, gesture: Id, [from, to]: [Point; 2], state: u8, with: &mut Surroundings) -> Drag {
+    fn stroke(&self, group: UndoGroup, [from, to]: [Point; 2], state: u8, with: &mut Surroundings) -> Drag {
         // The view must not slide from under the brush.
         with.camera.steer();
-        with.simulation.operate(Operation::Stroke {
-            gesture,
-            figure: Figure::Line,
-            ends: [from, to],
-            brush: self.brush(),
-            state,
-        });
-        Drag::Stroke { gesture, last: to, state }
+        with.simulation.operate_in(
+            Some(group),
+            Operation::Stroke { figure: Figure::Line, ends: [from, to], brush: self.brush(), state },
+        );
+        Drag::Stroke { group, last: to, state }
     }
 
-    pub fn turn(&mut self, turn: Turn, with: &mut Surroundings) {
+    pub fn turn(&mut self, turn: Symmetry, with: &mut Surroundings) {
         if let Some(stamp) = &mut self.hand.load.stamp {
-            stamp.symmetry = composed(stamp.symmetry, turn.into());
+            stamp.symmetry = composed(stamp.symmetry, turn);
         } else {
-            self.shift_selection(turn.into(), [0, 0], with);
+            self.shift_selection(turn, [0, 0], with);
         }
     }
 
     pub fn shift_selection(&mut self, symmetry: Symmetry, shift: [i64; 2], with: &mut Surroundings) {
-        if self.require_selection(&mut with.shared.notices).is_some() && !self.float(symmetry, shift, with) {
-            with.shared.notices.warning("The selection would leave the grid.");
+        if self.require_selection(with.shared.notices()).is_some() && !self.float(symmetry, shift, with) {
+            with.shared.notices().warning("The selection would leave the grid.");
         }
     }
 
@@ -407,7 +414,7 @@ impl Editor {
         let Some(placement) = wanted.filter(|placement| placement.lands_within(with.simulation.status().grid())) else {
             return false;
         };
-        self.floating.get_or_insert_with(|| Floating::lift(placement, with.simulation, with.shared)).placement =
+        self.floating.get_or_insert_with(|| Floating::lift(placement, with.simulation, with.tasks)).placement =
             placement;
         self.selection = Some(placement.to);
         true
@@ -422,12 +429,12 @@ impl Editor {
         let grid = with.simulation.status().grid();
         let placement =
             self.stamp_placement(with.camera).filter(|placement| placement.to.intersection(&grid).is_some());
-        let mode = with.shared.store.settings().stamp_mode;
+        let mode = with.shared.settings().stamp_mode;
         if let Some(operation) = placement.and_then(|placement| self.hand.operation(placement, mode)) {
             self.hold(None);
             with.simulation.operate(operation);
         } else if self.has_stamp() {
-            with.shared.notices.warning("The stamp is outside the grid.");
+            with.shared.notices().warning("The stamp is outside the grid.");
         }
     }
 }

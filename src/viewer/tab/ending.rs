@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::mem;
 
+use lifescope_core::census::Census;
+use lifescope_core::life::Pattern;
+use lifescope_core::text::grouped;
 use num_bigint::BigUint;
 
-use crate::census::Census;
-use crate::life::Pattern;
-use crate::text::grouped;
 use crate::viewer::notices::{Offer, Severity};
 use crate::viewer::shared::Shared;
 use crate::viewer::simulation::{Simulation, Status};
@@ -36,16 +36,16 @@ impl Ending {
         self.told_settled &= status.period.is_some();
         let generation = grouped(&status.generation);
         if !has_died && (status.period.is_none() || (is_empty && !flashes)) {
-            if self.looks_settled(status) && status.document.is_soup() && !self.offered_census {
-                let offer = self.offer(status);
-                offer.inspect(|_| shared.notices.add(Severity::Info, "The soup looks settled.", offer));
+            let is_news = self.looks_settled(status) && status.document.is_soup() && !self.offered_census;
+            if is_news && let Some(offer) = self.offer(status) {
+                shared.notices().add(Severity::Info, "The soup looks settled.", Some(offer));
             }
             return;
         }
         if mem::replace(&mut self.told_settled, !has_died) {
             return;
         }
-        let pauses = shared.store.settings().pause_when_settled && simulation.is_running();
+        let pauses = shared.settings().pause_when_settled && simulation.is_running();
         if pauses {
             simulation.pause();
         }
@@ -55,11 +55,11 @@ impl Ending {
         };
         // On the plane, whatever repeats was most likely opened as an oscillator.
         if has_died {
-            shared.notices.info(&format!("Everything has died out by generation {generation}."));
+            shared.notices().info(&format!("Everything has died out by generation {generation}."));
         } else if pauses || status.rule.topology().finite_area().is_some() || status.document.is_soup() {
-            shared.notices.remove(|notice| notice.offer == Some(Offer::Census));
+            shared.notices().remove(|notice| notice.offer == Some(Offer::Census));
             let text = format!("The universe has settled by generation {generation}: {how}.");
-            shared.notices.add(Severity::Info, &text, self.offer(status));
+            shared.notices().add(Severity::Info, &text, self.offer(status));
         }
     }
 

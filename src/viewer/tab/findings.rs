@@ -3,56 +3,32 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::camera_control::CameraControl;
+use lifescope_core::census::{self, Census, ObjectCount, Places, Trace};
+use lifescope_core::formats;
+use lifescope_core::life::{About, Pattern, Rect};
+use lifescope_core::progress::Progress;
+use lifescope_core::session::requests::{Birth, FindBirth, Reading};
+use lifescope_core::session::{TimelineId, Version};
+use lifescope_core::text::grouped;
+
 use super::marks::{MOST_MARKS, Marks};
-use crate::census::{self, Census, ObjectCount, Places, Trace};
-use crate::life::{About, Pattern, Rect};
-use crate::viewer::history::Version;
+use super::{Tab, TabEvent};
 use crate::viewer::notices::Cause;
-use crate::viewer::shared::{Outcome, Shared};
-use crate::viewer::simulation::{Command, Simulation};
+use crate::viewer::shared::Shared;
+use crate::viewer::simulation::Event;
+use crate::viewer::speed::Speed;
 use crate::viewer::tasks::Kind;
-use crate::{atomic_file, formats};
 
 /// The places of commoner kinds are looked for when they are asked for.
 const PLACES_KEPT: usize = 1000;
+/// Generations a second, at most, at which a birth is watched.
+const BIRTH_RATE: f64 = 8.0;
 
 pub struct Counted {
     pub census: Census,
     pub selection: Option<Rect>,
     pattern: Pattern,
     version: Version,
-}
-
-#[derive(Default)]
-pub struct Findings {
-    counted: Option<Arc<Counted>>,
-    marks: Option<Marks>,
-}
-
-pub fn take_census(selection: Option<Rect>, simulation: &mut Simulation, shared: &mut Shared) {
-    let (progress, read) = simulation.read(selection.unwrap_or(Rect::EVERYWHERE));
-    shared.tasks.spawn_with(progress, Kind::Census, "Taking a census".into(), move |progress| {
-        let reading = read()?;
-        let census = Census::take(&reading.pattern, &Places::First(PLACES_KEPT), progress);
-        let census = census.map_err(|error| format!("Cannot count the objects: {error}."))?;
-        Ok(Outcome::Counted(Arc::new(Counted {
-            census,
-            selection,
-            pattern: reading.pattern,
-            version: reading.version,
-        })))
-    });
-}
-
-pub fn find_copies(selection: Rect, simulation: &mut Simulation, shared: &mut Shared) {
-    let (progress, read) = simulation.read(Rect::EVERYWHERE);
-    shared.tasks.spawn_with(progress, Kind::Mark, "Looking for copies".into(), move |progress| {
-        let reading = read()?;
-        let copies = census::find(&reading.pattern, &reading.pattern.cells.clipped(selection), MOST_MARKS, progress);
-        let copies = copies.map_err(|error| format!("Cannot look for copies: {error}."))?;
-        Ok(Outcome::Marked(reading.version.0, Box::new(Marks::of_copies(copies))))
-    });
 }
 
 impl Counted {
@@ -65,86 +41,117 @@ impl Counted {
     }
 }
 
-impl Findings {
-    pub fn counted(&self) -> Option<&Counted> {
-        self.counted.as_deref()
-    }
-
-    pub fn marks(&self) -> Option<&Marks> {
-        self.marks.as_ref()
-    }
-
-    pub fn on_counted(&mut self, counted: Arc<Counted>, simulation: &Simulation) {
-        if simulation.timeline() == Some(counted.version.0) {
-            self.marks.take_if(|marks| marks.apgcode().is_some());
-            self.counted = Some(counted);
-        }
-    }
-
-    pub fn set_marks(&mut self, marks: Option<Marks>) {
-        self.marks = marks;
-    }
-
-    pub fn mark_kind(&mut self, apgcode: String, shared: &mut Shared) {
-        let Some((counted, kind)) = self.counted.as_ref().and_then(|counted| Some((counted, counted.kind(&apgcode)?)))
-        else {
-            return;
+impl Tab {
+    pub(super) fn take_census(&mut self) {
+        let selection = self.editor.selection();
+        let count = move |Reading { pattern, version, .. }, progress: &Progress| {
+            let census = Census::take(&pattern, &Places::First(PLACES_KEPT), progress);
+            let census = census.map_err(|error| format!("Cannot count the objects: {error}."))?;
+            Ok(Counted { census, selection, pattern, version })
         };
-        shared.tasks.cancel_all(Kind::Mark);
+        self.tasks.start_on_cells(
+            (&mut self.simulation, selection),
+            (Kind::Census, "Taking a census"),
+            count,
+            |tab, _, counted| {
+                if tab.timeline() == Some(counted.version.timeline) {
+                    tab.marks.take_if(|marks| marks.apgcode().is_some());
+                    tab.counted = Some(Arc::new(counted));
+                }
+            },
+        );
+    }
+
+    pub(super) fn find_copies(&mut self, selection: Rect) {
+        let find = move |Reading { pattern, version, .. }, progress: &Progress| {
+            let copies = census::find(&pattern, &pattern.cells.clipped(selection), MOST_MARKS, progress);
+            let copies = copies.map_err(|error| format!("Cannot look for copies: {error}."))?;
+            Ok((version.timeline, Marks::of_copies(copies)))
+        };
+        self.tasks.start_on_cells(
+            (&mut self.simulation, None),
+            (Kind::Mark, "Looking for copies"),
+            find,
+            Self::on_marked,
+        );
+    }
+
+    pub(super) fn mark_kind(&mut self, apgcode: String) {
+        let Some(counted) = self.counted.clone() else { return };
+        let Some(kind) = counted.kind(&apgcode) else { return };
+        self.tasks.cancel_all(Kind::Mark);
         self.marks = Some(counted.marks(kind));
         if kind.count() > PLACES_KEPT as u64 {
-            let counted = counted.clone();
-            shared.tasks.spawn(Kind::Mark, format!("Finding every {}", kind.label()), move |progress| {
+            let label = format!("Finding every {}", kind.label());
+            let find_all = move |progress: &Progress| {
                 let again = Census::take(&counted.pattern, &Places::Of(apgcode.clone(), MOST_MARKS), progress);
                 let again = again.map_err(|error| format!("Cannot find them: {error}."))?;
                 let kind = again.objects().iter().find(|kind| kind.apgcode() == apgcode).ok_or("Cannot find them.")?;
-                Ok(Outcome::Marked(counted.version.0, Box::new(counted.marks(kind))))
-            });
+                Ok((counted.version.timeline, counted.marks(kind)))
+            };
+            self.tasks.start((Kind::Mark, &label), find_all, Self::on_marked);
         }
     }
 
-    pub fn on_marked(&mut self, mut marks: Marks) {
+    fn on_marked(&mut self, shared: &mut Shared, (timeline, mut marks): (TimelineId, Marks)) {
+        if self.timeline() != Some(timeline) {
+            return;
+        }
+        if marks.count == 0 {
+            let text = "No copies. A copy has nothing else in its bounds, or in the ring of cells around them.";
+            return shared.notices().info(text);
+        }
         // The first of all the places are those that were marked in the meantime.
-        let earlier =
-            self.marks.as_ref().filter(|earlier| marks.apgcode().is_some() && earlier.apgcode() == marks.apgcode());
+        let earlier = self.marks().filter(|earlier| marks.apgcode().is_some() && earlier.apgcode() == marks.apgcode());
         marks.current = earlier.and_then(|earlier| earlier.current);
         self.marks = Some(marks);
     }
 
-    pub fn visit(&mut self, forwards: bool, camera: &mut CameraControl, generation: u64) {
+    pub(super) fn visit_mark(&mut self, forwards: bool) {
+        let generation = self.status().generation;
         if let Some(area) = self.marks.as_mut().and_then(|marks| marks.step(forwards, generation)) {
-            camera.visit(area);
+            self.camera.visit(area);
         }
     }
 
-    pub fn show_birth(&mut self, simulation: &mut Simulation, shared: &mut Shared) {
+    pub(super) fn show_birth(&mut self, shared: &mut Shared) {
         let (Some(counted), Some(sighting)) = (&self.counted, self.marks().and_then(Marks::sighting)) else {
-            return shared.notices.info("Choose an object in the census first.");
+            return shared.notices().info("Choose an object in the census first.");
         };
         match Trace::new(sighting.clone(), counted.census.generation(), &counted.pattern.rule) {
-            Ok(trace) => simulation.command(Command::FindBirth(Arc::new(trace), counted.version)),
+            Ok(trace) => self.simulation.ask(FindBirth::new(trace, counted.version), "look for its birth", Event::Born),
             Err(error) => {
-                shared.notices.error(Cause::Task(Kind::Census), &format!("Cannot look for its birth: {error}."))
+                shared.notices().error(Cause::Task(Kind::Census), &format!("Cannot look for its birth: {error}."))
             }
         }
         self.marks.iter_mut().for_each(|marks| marks.current = marks.current.or(Some(0)));
     }
 
-    /// The object as RLE.
-    pub fn text_of(&self, apgcode: &str) -> Option<String> {
-        let (counted, kind) = self.counted().and_then(|counted| Some((counted, counted.kind(apgcode)?)))?;
-        let about = About { name: Some(kind.label().into()), author: None, comments: vec![apgcode.into()] };
-        formats::to_rle(&Pattern { cells: kind.picture().clone(), generation: 0, about, ..counted.pattern.excerpt() })
-            .ok()
+    pub(super) fn on_birth(&mut self, Birth { generation, area, is_origin }: Birth, shared: &mut Shared) {
+        area.into_iter().for_each(|area| self.camera.visit(area));
+        let generation = grouped(&generation);
+        if is_origin {
+            return shared.notices().info(&format!("It is there from generation {generation}, where history starts."));
+        }
+        if self.speed().rate() > BIRTH_RATE {
+            self.simulation.set_speed(Speed::nearest(BIRTH_RATE));
+        }
+        shared.notices().info(&format!("It appears at generation {generation}. Press Enter to watch."));
     }
 
-    pub fn export(&self, path: PathBuf, shared: &mut Shared) {
-        let Some(counted) = self.counted.clone() else { return shared.notices.info("Take a census first.") };
-        shared.tasks.spawn(Kind::Write, "Saving the census".into(), move |_| {
-            let written = atomic_file::write(&path, |out| counted.census.write_csv(out));
-            written
-                .map_err(|error| format!("Cannot write {}: {error}.", path.display()))
-                .map(|()| Outcome::Exported(path))
-        });
+    pub(super) fn copy_kind(&mut self, apgcode: &str, shared: &mut Shared) {
+        let Some(counted) = &self.counted else { return };
+        let Some(kind) = counted.kind(apgcode) else { return };
+        let about = About { name: Some(kind.label().into()), author: None, comments: vec![apgcode.into()] };
+        let object = Pattern { cells: kind.picture().clone(), generation: 0, about, ..counted.pattern.excerpt() };
+        if let Ok(text) = formats::to_rle(&object) {
+            shared.notices().info("Copied as RLE.");
+            self.events.push(TabEvent::Copied { text, is_cut: false });
+        }
+    }
+
+    pub(super) fn export_census(&mut self, path: PathBuf, shared: &mut Shared) {
+        let Some(counted) = self.counted.clone() else { return shared.notices().info("Take a census first.") };
+        self.write_table(path, move |out| counted.census.write_csv(out));
     }
 }

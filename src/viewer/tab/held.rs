@@ -1,12 +1,24 @@
 //! What is held over the universe, which is left alone until it is put down: a stamp, or a selection that floats.
 
-use crate::camera::Camera;
-use crate::life::{Point, Rect, Rule};
-use crate::viewer::editing::{Ghost, Operation, Outline, Phase, Stamp, StampMode, advanced};
-use crate::viewer::placement::Placement;
-use crate::viewer::shared::{Outcome, Shared};
+use lifescope_core::camera::Camera;
+use lifescope_core::life::{Point, Rect, Rule};
+use lifescope_core::session::requests::Reading;
+use lifescope_core::session::{Operation, Placement, StampMode, StateId, advanced};
+
+use super::background::TabTasks;
 use crate::viewer::simulation::{Simulation, Status};
+use crate::viewer::stamp::{Ghost, Outline, Phase, Stamp};
 use crate::viewer::tasks::Kind;
+
+/// All that decides what putting something down leads to, but the generation.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Landing {
+    pub placement: Placement,
+    pub phase: Option<Phase>,
+    pub mode: StampMode,
+    pub generations: u32,
+    pub tip: Option<StateId>,
+}
 
 /// A stamp or the cells of a floating selection, in a phase.
 #[derive(Default)]
@@ -18,21 +30,23 @@ pub struct Load {
 
 impl Load {
     /// Never back past where it began. Under a flashing rule it goes in twos, since the background stays as it is.
-    pub fn advance(&mut self, by: i8, status: &Status, shared: &mut Shared) {
-        let stride = 1 + i64::from(status.rule.automaton().depends_on_parity());
+    pub fn advance(&mut self, by: i8, status: &Status, tasks: &mut TabTasks) {
+        let stride = status.rule.properties().time_period as i64;
         self.generations = self.generations.saturating_add_signed(i64::from(by) * stride);
-        self.redraw(status, shared);
+        self.redraw(status, tasks);
     }
 
-    pub fn redraw(&self, status: &Status, shared: &mut Shared) {
+    pub fn redraw(&self, status: &Status, tasks: &mut TabTasks) {
         let Some(Stamp { cells, rule: from, area, id, .. }) = self.stamp.as_deref().cloned() else { return };
         let (phase, rule, generation) =
             (Phase { stamp: id, generations: self.generations }, status.rule.clone(), status.generation);
-        shared.tasks.spawn(Kind::Phase, "Advancing".into(), move |_| {
+        let advance = move |_: &_| {
             let later = advanced(&cells, &from, &rule, generation, phase.generations);
             let later = later.map_err(|error| format!("Cannot advance it: {error}."))?;
-            Ok(Outcome::Advanced(phase, Box::new(Outline::new(&later, &rule, area))))
-        });
+            Ok(Outline::new(&later, &rule, area))
+        };
+        tasks
+            .start((Kind::Phase, "Advancing"), advance, move |tab, _, outline| tab.editor.on_advanced(phase, &outline));
     }
 
     pub fn on_advanced(&mut self, phase: Phase, outline: &Outline) {
@@ -51,11 +65,18 @@ pub struct Floating {
 
 impl Floating {
     /// It pauses the universe, so that the cells that land are those that are shown.
-    pub fn lift(placement: Placement, simulation: &mut Simulation, shared: &mut Shared) -> Self {
+    pub fn lift(placement: Placement, simulation: &mut Simulation, tasks: &mut TabTasks) -> Self {
         simulation.hold_still();
-        let (area, (progress, read)) = (placement.from, simulation.read(placement.from));
-        let lift = move |_: &_| Ok(Outcome::Lifted(area, Stamp::new(read()?.pattern, None).map(Box::new)));
-        shared.tasks.spawn_with(progress, Kind::Lift, "Lifting the selection".into(), lift);
+        let (area, lift) =
+            (placement.from, |reading: Reading, _: &_| Ok(Stamp::new(reading.pattern, None).map(Box::new)));
+        tasks.start_on_cells(
+            (simulation, Some(area)),
+            (Kind::Lift, "Lifting the selection"),
+            lift,
+            move |tab, shared, cells| {
+                tab.edit(shared, |editor, with| editor.lifted(area, cells, with));
+            },
+        );
         Self { placement, load: Load::default() }
     }
 
@@ -65,7 +86,7 @@ impl Floating {
         is_changed.then_some(Operation::Move(self.placement, self.load.generations))
     }
 
-    /// With whatever has grown out of it.
+    /// The rectangle that it covers, with whatever has grown out of it.
     pub fn area(&self) -> Rect {
         let grown = self.load.stamp.as_ref().map(|stamp| self.placement.area(stamp.outline.area));
         grown.map_or(self.placement.to, |grown| grown.union(&self.placement.to))

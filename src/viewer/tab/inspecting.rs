@@ -1,102 +1,146 @@
 //! Tasks that read cells: copying, identifying, finding a spaceship, and making a stamp.
 
-use super::opening::instead_of_a_pattern;
-use crate::camera::Position;
-use crate::formats;
-use crate::identify::constituents;
-use crate::life::{Pattern, Rect};
-use crate::universe::scratch;
-use crate::viewer::editing::Stamp;
+use lifescope_core::formats;
+use lifescope_core::identify::{constituents, identify};
+use lifescope_core::life::{Pattern, Rect};
+use lifescope_core::progress::Progress;
+use lifescope_core::session::requests::Reading;
+use lifescope_core::text::grouped;
+use lifescope_core::universe::scratch;
+
+use super::{Tab, TabEvent, rules};
 use crate::viewer::follow;
-use crate::viewer::shared::{Outcome, Shared};
-use crate::viewer::simulation::Simulation;
+use crate::viewer::shared::Shared;
 use crate::viewer::source::Item;
+use crate::viewer::stamp::Stamp;
 use crate::viewer::tasks::Kind;
 
 /// How far from the pointer a spaceship is looked for, in cells.
 const SEARCH_RADIUS: f64 = 200.0;
+/// A universe with fewer cells is searched whole, and may itself be the spaceship.
+const SEARCHED_WHOLE: u32 = 100_000;
 
-/// `kind` says whether it is for a cut.
-pub fn copy(kind: Kind, selection: Option<Rect>, simulation: &mut Simulation, shared: &mut Shared) {
-    let (progress, read) = simulation.read_selection(selection);
-    shared.tasks.spawn_with(progress, kind, "Copying".into(), move |_| {
-        let text = formats::to_framed_rle(&read()?.pattern, selection);
-        text.map(|text| Outcome::Copied(text, kind)).map_err(|error| format!("Cannot copy: {error}."))
-    });
-}
+impl Tab {
+    /// `kind` says whether it is for a cut.
+    pub(super) fn copy(&mut self, kind: Kind) {
+        let selection = self.editor.selection();
+        let write = move |reading: Reading, _: &_| {
+            formats::to_framed_rle(&reading.pattern, selection).map_err(|error| format!("Cannot copy: {error}."))
+        };
+        self.start_on_selection(selection, (kind, "Copying"), write, move |tab, _, text| {
+            tab.events.push(TabEvent::Copied { text, is_cut: kind == Kind::Cut });
+        });
+    }
 
-/// As the forums of conwaylife.com show patterns, with the description even if only the selection is copied.
-pub fn copy_as_post(selection: Option<Rect>, simulation: &mut Simulation, shared: &mut Shared) {
-    let (progress, read) = simulation.read(selection.unwrap_or(Rect::EVERYWHERE));
-    shared.tasks.spawn_with(progress, Kind::Copy, "Copying".into(), move |_| {
-        let whole = read()?.pattern;
-        let pattern =
-            if selection.is_some() { Pattern { about: whole.about.clone(), ..whole.excerpt() } } else { whole };
-        let text = formats::to_rle(&pattern).map_err(|error| format!("Cannot copy: {error}."))?;
-        Ok(Outcome::Copied(format!("[code]\n{}\n[/code]\n", text.trim_end().replace("[/", "[ /")), Kind::Copy))
-    });
-}
+    /// As the forums of conwaylife.com show patterns, with the description even if only the selection is copied.
+    pub(super) fn copy_as_post(&mut self) {
+        let about = self.status().document.about.clone();
+        let write = |reading: Reading, _: &_| {
+            let text = formats::to_rle(&Pattern { about, ..reading.pattern })
+                .map_err(|error| format!("Cannot copy: {error}."))?;
+            Ok(format!("[code]\n{}\n[/code]\n", text.trim_end().replace("[/", "[ /")))
+        };
+        self.start_on_selection(self.editor.selection(), (Kind::Copy, "Copying"), write, |tab, _, text| {
+            tab.events.push(TabEvent::Copied { text, is_cut: false });
+        });
+    }
 
-pub fn shrink(selection: Rect, simulation: &mut Simulation, shared: &mut Shared) {
-    let (progress, read) = simulation.read(selection);
-    let measure = move |_: &_| Ok(Outcome::Shrunk(selection, read()?.pattern.bounds()));
-    shared.tasks.spawn_with(progress, Kind::Inspect, "Shrinking the selection".into(), measure);
-}
+    pub(super) fn shrink(&mut self, selection: Rect) {
+        let measure = |reading: Reading, _: &_| Ok(reading.pattern.bounds());
+        self.start_on_selection(
+            Some(selection),
+            (Kind::Inspect, "Shrinking the selection"),
+            measure,
+            move |tab, shared, bounds| match bounds {
+                _ if tab.editor.selection() != Some(selection) || tab.editor.is_floating() => {}
+                None => shared.notices().info("The selection is empty."),
+                bounds => tab.editor.select(bounds),
+            },
+        );
+    }
 
-pub fn find_period(selection: Option<Rect>, simulation: &mut Simulation, shared: &mut Shared) {
-    let (progress, read) = simulation.read_selection(selection);
-    shared.tasks.spawn_with(progress, Kind::Inspect, "Looking for the period".into(), move |progress| {
-        let pattern = read()?.pattern;
-        let area = selection.or(pattern.bounds()).ok_or("There are no cells to find the period of.")?;
-        let period = scratch::period_within(&pattern, area, progress)
-            .map_err(|error| format!("Cannot find the period: {error}."))?;
-        period
-            .map(Outcome::Period)
-            .ok_or("No period was found. Select one gun or oscillator, or type a step in the speed menu.".into())
-    });
-}
+    pub(super) fn step_by_period(&mut self) {
+        let selection = self.editor.selection();
+        let find = move |Reading { pattern, .. }, progress: &Progress| {
+            let area = selection.or(pattern.bounds()).ok_or("There are no cells to find the period of.")?;
+            let period = scratch::period_within(&pattern, area, progress);
+            let period = period.map_err(|error| format!("Cannot find the period: {error}."))?;
+            period.ok_or("No period was found. Select one gun or oscillator, or type a step in the speed menu.".into())
+        };
+        self.start_on_selection(selection, (Kind::Inspect, "Looking for the period"), find, |tab, shared, period| {
+            shared.notices().info(&format!("The period is {}, and so is the step now.", grouped(&period)));
+            tab.simulation.set_speed(tab.speed().with_step(Some(period)));
+        });
+    }
 
-pub fn identify(selection: Option<Rect>, simulation: &mut Simulation, shared: &mut Shared) {
-    let (progress, read) = simulation.read_selection(selection);
-    let subject = if selection.is_some() { "The selection" } else { "The pattern" };
-    shared.tasks.spawn_with(progress, Kind::Inspect, "Identifying".into(), move |progress| {
-        let pattern = read()?.pattern;
-        let identity =
-            crate::identify::identify(&pattern, progress).map_err(|error| format!("Cannot identify it: {error}."))?;
-        let name = identity.name().map(|name| format!("{name}, ")).unwrap_or_default();
-        let parts = constituents(&pattern, progress).map(|census| format!(". Made of {}.", census.list(6)));
-        let code = identity.apgcode.as_ref().map(|code| format!(" ({code})")).unwrap_or_default();
-        Ok(Outcome::Identified(format!("{subject}: {name}{identity}{code}{}", parts.unwrap_or_default())))
-    });
-}
+    pub(super) fn identify(&mut self) {
+        let selection = self.editor.selection();
+        let subject = if selection.is_some() { "The selection" } else { "The pattern" };
+        let describe = move |Reading { pattern, .. }, progress: &Progress| {
+            let identity = identify(&pattern, progress).map_err(|error| format!("Cannot identify it: {error}."))?;
+            let name = identity.name().map(|name| format!("{name}, ")).unwrap_or_default();
+            let parts = constituents(&pattern, progress).map(|census| format!(". Made of {}.", census.list(6)));
+            let code = identity.apgcode.as_ref().map(|code| format!(" ({code})")).unwrap_or_default();
+            Ok(format!("{subject}: {name}{identity}{code}{}", parts.unwrap_or_default()))
+        };
+        self.start_on_selection(selection, (Kind::Inspect, "Identifying"), describe, |_, shared, text| {
+            shared.notices().info(&text)
+        });
+    }
 
-pub fn find_spaceship(selection: Option<Rect>, focus: Position, simulation: &mut Simulation, shared: &mut Shared) {
-    let near = Rect::spanning(focus.moved([-SEARCH_RADIUS; 2]).cell, focus.moved([SEARCH_RADIUS; 2]).cell);
-    let whole = selection.or((simulation.status().population < 100_000_u32.into()).then_some(Rect::EVERYWHERE));
-    let (timeline, (progress, read)) = (simulation.timeline(), simulation.read(whole.unwrap_or(near)));
-    shared.tasks.spawn_with(progress, Kind::Inspect, "Looking for a spaceship".into(), move |progress| {
-        let pattern = read()?.pattern;
-        let nearest = follow::nearest(&pattern, focus.cell, progress);
-        Ok(Outcome::Spaceship(timeline, nearest.or_else(|| whole.and_then(|_| follow::whole(&pattern, progress)))))
-    });
-}
+    pub(super) fn follow_spaceship(&mut self) {
+        let focus = self.camera().position_at(self.camera.focus(self.editor.pointer()));
+        let near = Rect::spanning(focus.moved([-SEARCH_RADIUS; 2]).cell, focus.moved([SEARCH_RADIUS; 2]).cell);
+        let is_small = self.status().population < SEARCHED_WHOLE.into();
+        let (whole, timeline) = (self.editor.selection().or(is_small.then_some(Rect::EVERYWHERE)), self.timeline());
+        let find = move |Reading { pattern, .. }, progress: &Progress| {
+            let nearest = follow::nearest(&pattern, focus.cell, progress);
+            Ok(nearest.or_else(|| whole.and_then(|_| follow::whole(&pattern, progress))))
+        };
+        let cells = (&mut self.simulation, whole.or(Some(near)));
+        self.tasks.start_on_cells(
+            cells,
+            (Kind::Inspect, "Looking for a spaceship"),
+            find,
+            move |tab, shared, found| {
+                let Some(found) = found.filter(|_| tab.timeline() == timeline) else {
+                    return shared
+                        .notices()
+                        .info("No spaceship found. Point at one, or select the whole of it, and try again.");
+                };
+                tab.camera.follow(found);
+                tab.editor.select(None);
+            },
+        );
+    }
 
-pub fn pick_up(pattern: Pattern, shared: &mut Shared) {
-    shared.tasks.spawn(Kind::Stamp, "Reading the pattern".into(), |_| {
-        Ok(Outcome::PickedUp(Stamp::new(pattern, None).map(Box::new), Vec::new(), true))
-    });
-}
+    pub(super) fn pick_up(&mut self, pattern: Pattern) {
+        let make = |_: &_| Ok(Stamp::new(pattern, None));
+        self.tasks
+            .start((Kind::Stamp, "Reading the pattern"), make, |tab, shared, stamp| tab.hold(stamp, true, shared));
+    }
 
-pub fn pick_up_item(item: Item, shared: &mut Shared) {
-    let options = shared.read_options();
-    shared.tasks.spawn(Kind::Stamp, "Reading the pattern".into(), move |progress| {
-        match item.read(&options, progress) {
-            Ok(loaded) => Ok(Outcome::PickedUp(
-                Stamp::new(loaded.pattern, loaded.frame).map(Box::new),
-                loaded.warnings,
-                loaded.names_rule,
-            )),
-            Err(error) => instead_of_a_pattern(&error, &options),
+    pub(super) fn pick_up_item(&mut self, item: Item, shared: &Shared) {
+        let options = shared.read_options();
+        let read = move |progress: &Progress| match item.read(&options, progress) {
+            Ok(loaded) => Ok(Ok((Stamp::new(loaded.pattern, loaded.frame), loaded.warnings, loaded.names_rule))),
+            Err(error) => rules::install_instead(&error, &options).map(Err),
+        };
+        self.tasks.start((Kind::Stamp, "Reading the pattern"), read, |tab, shared, found| match found {
+            Ok((stamp, warnings, names_rule)) => {
+                shared.notices().warnings(&warnings);
+                tab.hold(stamp, names_rule, shared);
+            }
+            Err(installed) => tab.on_rule_installed(installed, shared),
+        });
+    }
+
+    fn hold(&mut self, stamp: Option<Stamp>, names_rule: bool, shared: &mut Shared) {
+        match &stamp {
+            None => shared.notices().info("That pattern has no live cells."),
+            Some(stamp) if names_rule => self.offer_rule(stamp.rule.clone(), shared),
+            Some(_) => {}
         }
-    });
+        self.editor.hold(stamp.map(Box::new));
+    }
 }

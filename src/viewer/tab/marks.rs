@@ -1,10 +1,9 @@
 //! Rings around the copies of an object or of the selection.
 
+use lifescope_core::camera::{Camera, Pixel, Position};
+use lifescope_core::census::{Copies, ObjectCount, Sighting};
+use lifescope_core::life::{Rect, Topology};
 use rustc_hash::FxHashSet;
-
-use crate::camera::{Camera, Pixel, Position};
-use crate::census::{Copies, ObjectCount, Sighting};
-use crate::life::{Rect, Topology};
 
 /// Any more would take a frame too long to look through.
 pub const MOST_MARKS: usize = 1_000_000;
@@ -15,12 +14,12 @@ pub struct Marks {
     pub count: u128,
     /// The one that was last flown to.
     pub current: Option<usize>,
-    /// Row by row.
+    /// The marked places, row by row.
     places: Places,
 }
 
 enum Places {
-    /// As at a generation.
+    /// Objects as they were at a generation, on a grid.
     Objects(Vec<Sighting>, u64, Topology),
     Copies(Vec<Rect>),
 }

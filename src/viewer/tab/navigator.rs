@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use crate::camera::{Camera, Pixel, Position};
-use crate::life::Rect;
+use lifescope_core::camera::{Camera, Pixel, Position};
+use lifescope_core::life::Rect;
 
 const SHORT_MOVE: Duration = Duration::from_millis(140);
 const LONG_MOVE: Duration = Duration::from_millis(380);
@@ -167,8 +167,9 @@ fn between(from: &Camera, to: &Camera, left: f64) -> Camera {
 
 #[cfg(test)]
 mod tests {
+    use lifescope_core::life::Point;
+
     use super::*;
-    use crate::life::Point;
 
     #[test]
     fn an_eased_zoom_keeps_the_cell_under_the_pointer_all_the_way() {

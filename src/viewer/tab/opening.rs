@@ -1,298 +1,297 @@
-//! Replacing the universe: files, text, soups and playlists.
+//! Replacing the universe: files, text, soups, scenes and playlists.
 
 use std::path::{Path, PathBuf};
 
-use super::camera_control::CameraControl;
-use crate::camera::Position;
-use crate::formats::{self, Loaded, ReadError, ReadOptions, ViewHints};
-use crate::life::{About, Pattern, Rule, Soup, SoupSymmetry, Start, Topology};
-use crate::text::{excerpt, grouped};
-use crate::theme::ColourMode;
-use crate::universe::{Options, supports};
+use lifescope_core::camera::Position;
+use lifescope_core::formats::{self, Loaded, ReadOptions, ViewHints};
+use lifescope_core::life::{About, Pattern, Rule, Soup, SoupSymmetry, Start};
+use lifescope_core::progress::Progress;
+use lifescope_core::session::requests::{Open, Unopen};
+use lifescope_core::session::{Document, LONGEST_NAME, Timeline, UnsavedWork, file_name};
+use lifescope_core::text::{excerpt, grouped};
+
+use super::rules::{self, Installed};
+use super::{Tab, TabEvent};
 use crate::viewer::folders::pattern_files;
-use crate::viewer::history::{Id, Timeline};
 use crate::viewer::notices::{Cause, Offer, Severity};
-use crate::viewer::rule_files;
+use crate::viewer::open_request::{Occasion, OpenRequest};
 use crate::viewer::scenes::{Content, Framing, Scene};
-use crate::viewer::shared::{Outcome, Shared};
-use crate::viewer::simulation::{Command, Simulation, Status};
-use crate::viewer::source::{Document, Item, LONGEST_NAME, Occasion, Opening, Playlist, SoupRecipe, Source, file_name};
+use crate::viewer::shared::Shared;
+use crate::viewer::simulation::{Command, Status};
+use crate::viewer::source::{Item, Playlist, SoupRecipe, Source};
 use crate::viewer::speed::Speed;
 use crate::viewer::tasks::Kind;
 
-/// A soup of this density stays lively for longest.
-const SOUP_DENSITY: f64 = 0.375;
-/// For an engine that runs no torus, and so is not made for soups.
-const SMALL_SOUP_SIDE: u32 = 256;
-
-pub struct OpenFile {
-    /// The timelines that the simulation has yet to start.
-    arrivals: Vec<(Id, Option<Arrival>)>,
-    /// An empty universe has been tried, after a launch that failed.
-    fell_back: bool,
-    /// The pattern of `Offer::StampIntoPrevious`.
-    offered: Option<Pattern>,
-    playlist: Option<Playlist>,
-    soup_recipe: SoupRecipe,
+/// A universe that is ready to be opened, in whichever tab the app chooses.
+pub struct Replacement {
+    open: Open,
+    arrival: Arrival,
+    /// Whether to run it or pause it. With None, the tab goes on as it was.
+    runs: Option<bool>,
+    soup_recipe: Option<SoupRecipe>,
 }
 
 /// What to do once a pattern has been started.
 #[derive(Default)]
-struct Arrival {
+pub struct Arrival {
     scene: Option<Scene>,
     hints: ViewHints,
     may_start: bool,
     warnings: Vec<String>,
-    /// To offer as a stamp.
+    /// The pattern to offer as a stamp.
     pattern: Option<Pattern>,
 }
 
-pub fn default_soup(side: u32, options: &Options) -> SoupRecipe {
-    let torus = Rule::default().with_topology(Topology::torus(side, side));
-    let (side, rule) =
-        if supports(options.engine, &torus).is_ok() { (side, torus) } else { (SMALL_SOUP_SIDE, Rule::default()) };
-    SoupRecipe { size: [side; 2], density: SOUP_DENSITY, seed: None, rule, ..SoupRecipe::default() }
+/// What a file or a text turned out to hold.
+enum Found {
+    Pattern(Box<Loaded>),
+    Entries(Vec<String>),
+    Rule(Installed),
+}
+
+impl Replacement {
+    fn new(label: &'static str, about: About, fallback_name: &str, path: Option<&Path>, start: Start) -> Self {
+        let generation = start.generation();
+        let timeline = Timeline::new(Document::new(about, fallback_name, path.map(Path::to_owned)), start);
+        Self { open: Open { label, timeline, generation }, arrival: Arrival::default(), runs: None, soup_recipe: None }
+    }
+
+    pub fn empty(rule: Rule) -> Self {
+        Self::new(
+            "new universe",
+            About::default(),
+            "Untitled",
+            None,
+            Start::Pattern(Pattern { rule, ..Pattern::default() }),
+        )
+    }
+
+    pub fn recovered(work: UnsavedWork) -> Self {
+        let open = Open { label: "recovery", generation: work.generation, timeline: work.into_timeline() };
+        Self { open, arrival: Arrival::default(), runs: Some(false), soup_recipe: None }
+    }
+
+    fn soup(soup: Soup, rule: Rule) -> Self {
+        let size = [soup.area.width(), soup.area.height()].map(|side| u32::try_from(side).unwrap_or(u32::MAX));
+        let recipe = SoupRecipe { size, density: soup.density, rule: rule.clone(), ..SoupRecipe::default() };
+        let name = format!("Soup {}×{}", grouped(&size[0]), grouped(&size[1]));
+        let about = About { name: Some(name), author: None, comments: vec![soup.command_line()] };
+        Self { soup_recipe: Some(recipe), ..Self::new("new soup", about, "Soup", None, Start::Soup { soup, rule }) }
+    }
+
+    fn loaded(Loaded { pattern, warnings, .. }: Loaded, path: Option<&Path>, occasion: Occasion) -> Self {
+        let is_offered = matches!(occasion, Occasion::Chosen | Occasion::Dropped) && !pattern.cells.is_empty();
+        let scene = if let Occasion::Scene(scene) = occasion { Some(scene) } else { None };
+        let arrival = Arrival {
+            scene,
+            hints: formats::view_hints(&pattern.about),
+            may_start: !matches!(occasion, Occasion::Launch { paused: true } | Occasion::Dropped),
+            warnings,
+            pattern: is_offered.then(|| pattern.clone()),
+        };
+        let name = path.map_or("Untitled".into(), file_name);
+        Self {
+            arrival,
+            runs: scene.map(|_| true),
+            ..Self::new("open", pattern.about.clone(), &name, path, Start::Pattern(pattern))
+        }
+    }
 }
 
 fn random_seed() -> u64 {
     fastrand::u64(..1_000_000_000)
 }
 
-/// Looks for the pattern files among `paths`.
-pub fn list(paths: Vec<PathBuf>, options: ReadOptions, occasion: Occasion, shared: &mut Shared) {
-    shared.tasks.spawn(Kind::Open, "Looking for patterns".into(), move |progress| {
-        let is_list = paths.len() > 1 || paths.iter().any(|path| path.is_dir());
-        let within = |path: PathBuf| if path.is_dir() { pattern_files(&path, progress) } else { vec![path] };
-        let files: Vec<_> = paths.into_iter().flat_map(within).collect();
-        let item = Item::File(files.first().cloned().ok_or("There are no pattern files there.")?);
-        Ok(Outcome::Listed(Opening { item, options, occasion }, is_list.then_some(Playlist { files, current: 0 })))
-    });
-}
-
-pub fn load(opening: Opening, shared: &mut Shared) {
-    let name = excerpt(&opening.item.path().map_or("the pattern".into(), file_name), LONGEST_NAME);
-    shared.tasks.spawn(Kind::Open, format!("Opening {name}"), |progress| {
-        match opening.item.read(&opening.options, progress) {
-            Ok(loaded) => Ok(Outcome::Loaded(opening, Box::new(loaded))),
-            Err(error) => match error.choices() {
-                Some(entries) => Ok(Outcome::NeedsEntry(opening, entries.to_vec())),
-                None => instead_of_a_pattern(&error, &opening.options),
-            },
-        }
-    });
-}
-
-/// Installs the rule, if that is what was read.
-pub fn instead_of_a_pattern(error: &ReadError, options: &ReadOptions) -> Result<Outcome, String> {
-    let (rule, news) = rule_files::install(error.rule().ok_or_else(|| error.to_string())?.clone(), &options.finder)?;
-    Ok(Outcome::RuleInstalled(rule, news))
-}
-
-impl OpenFile {
-    pub fn new(soup_recipe: SoupRecipe) -> Self {
-        Self { arrivals: Vec::new(), fell_back: false, offered: None, playlist: None, soup_recipe }
+impl Tab {
+    fn propose(&mut self, replacement: Replacement) {
+        self.tasks.cancel_all(Kind::Open);
+        self.events.push(TabEvent::Replace(Box::new(replacement)));
     }
 
-    pub fn launch(&mut self, source: Source, paused: bool, simulation: &mut Simulation, shared: &mut Shared) {
+    pub(in crate::viewer) fn replace(&mut self, Replacement { open, arrival, runs, soup_recipe }: Replacement) {
+        self.soup_recipe = soup_recipe.unwrap_or_else(|| self.soup_recipe.clone());
+        self.arrivals.push((open.timeline.id, arrival));
+        if runs == Some(false) {
+            self.resumes = false;
+            self.simulation.pause();
+        }
+        self.simulation.command(Command::Open(Box::new(open)));
+        if runs == Some(true) {
+            self.simulation.command(Command::Run);
+        }
+    }
+
+    /// For a new tab that opens what `other` asked for. The list of files comes along, and so does running.
+    pub(in crate::viewer) fn stand_in_for(&mut self, other: &mut Self) {
+        self.playlist = other.playlist.take();
+        self.resumes = other.resumes || other.is_running();
+    }
+
+    pub(in crate::viewer) fn launch(&mut self, source: Source, paused: bool, shared: &mut Shared) {
         let occasion = Occasion::Launch { paused };
         match source {
-            Source::DefaultSoup => {
-                let content = Scene::Soup.content(&self.soup_recipe, None);
-                content.into_iter().for_each(|content| self.open_scene(Scene::Soup, content, simulation, shared));
-            }
-            Source::Path(path, options) => list(vec![path], options, occasion, shared),
-            Source::Start(Start::Soup { soup, rule }) => self.open_soup(soup, rule, 0, simulation),
+            Source::DefaultSoup => self.open_scene(Scene::Soup, false, shared),
+            Source::Path(path, options) => self.open_paths(vec![path], options, occasion),
+            Source::Start(Start::Soup { soup, rule }) => self.propose(Replacement::soup(soup, rule)),
             Source::Start(Start::Pattern(pattern)) => {
-                self.open_loaded(Loaded::of(pattern, ""), None, occasion, simulation, shared);
+                self.propose(Replacement::loaded(Loaded::of(pattern, ""), None, occasion))
             }
         }
-    }
-
-    pub fn open_scene(&mut self, scene: Scene, content: Content, simulation: &mut Simulation, shared: &mut Shared) {
-        match content {
-            Content::Item(item) => {
-                load(Opening { item, options: shared.read_options(), occasion: Occasion::Scene(scene) }, shared)
-            }
-            Content::Soup(SoupRecipe { size: [width, height], density, rule, .. }, generation) => {
-                shared.tasks.cancel_all(Kind::Open);
-                let recipe = self.soup_recipe.clone();
-                self.open_soup(Soup::new(width, height, density, random_seed()), rule, generation, simulation);
-                self.soup_recipe = recipe;
-                self.on_arrival_do(Arrival { scene: Some(scene), ..Arrival::default() });
-            }
+        if !paused {
+            self.simulation.command(Command::Run);
         }
-    }
-
-    fn on_arrival_do(&mut self, arrival: Arrival) {
-        if let Some((_, last)) = self.arrivals.last_mut() {
-            *last = Some(arrival);
-        }
-    }
-
-    pub fn take_playlist(&mut self) -> Option<Playlist> {
-        self.playlist.take()
-    }
-
-    pub fn soup_recipe(&self) -> &SoupRecipe {
-        &self.soup_recipe
-    }
-
-    pub fn playlist(&self) -> Option<&Playlist> {
-        self.playlist.as_ref()
-    }
-
-    pub fn set_playlist(&mut self, playlist: Option<Playlist>) {
-        self.playlist = playlist;
-    }
-
-    /// `place` is given the present place in the playlist, and its length.
-    pub fn go_to_file(&mut self, place: impl FnOnce(usize, usize) -> usize, shared: &Shared) -> Option<Opening> {
-        let playlist = self.playlist.as_mut()?;
-        let place = place(playlist.current, playlist.files.len());
-        let item = Item::File(playlist.files.get(place)?.clone());
-        playlist.current = place;
-        Some(Opening { item, options: shared.read_options(), occasion: Occasion::Playlist })
     }
 
     /// The window is of no use without a universe, so a launch that fails ends in an empty one.
-    pub fn fall_back_to_empty(&mut self, simulation: &mut Simulation, shared: &Shared) {
-        if simulation.timeline().is_none()
-            && self.arrivals.is_empty()
-            && !shared.tasks.has(Kind::Open)
-            && !self.fell_back
-        {
+    pub(in crate::viewer) fn ensure_universe(&mut self) {
+        let is_coming = !self.arrivals.is_empty() || self.tasks.has(Kind::Open);
+        if self.timeline().is_none() && !is_coming && !self.fell_back {
             self.fell_back = true;
-            self.new_empty(simulation, shared);
+            self.replace(Replacement::empty(Rule::default()));
         }
     }
 
-    pub fn new_empty(&mut self, simulation: &mut Simulation, shared: &Shared) {
-        shared.tasks.cancel_all(Kind::Open);
-        let start = Start::Pattern(Pattern { rule: simulation.status().rule.clone(), ..Pattern::default() });
-        self.start(
-            "new universe",
-            0,
-            Timeline::new(Document::new(About::default(), "Untitled", None), start),
-            simulation,
-        );
-    }
-
-    pub fn new_soup(&mut self, recipe: SoupRecipe, simulation: &mut Simulation, shared: &mut Shared) {
-        let [width, height] = recipe.size;
-        if width == 0 || height == 0 || !(0.0..=1.0).contains(&recipe.density) {
-            return shared.notices.error(Cause::Input, "A soup needs sides of at least 1 and a density from 0 to 1.");
-        }
-        shared.tasks.cancel_all(Kind::Open);
-        let seed = recipe.seed.unwrap_or_else(random_seed);
-        let soup = Soup::new(width, height, recipe.density, seed);
-        if recipe.symmetry == SoupSymmetry::default() {
-            return self.open_soup(soup, recipe.rule, 0, simulation);
-        }
-        self.soup_recipe = SoupRecipe { seed: None, ..recipe.clone() };
-        shared.tasks.spawn(Kind::Open, "Making the soup".into(), move |_| {
-            let pattern = recipe.symmetry.pattern(&soup, recipe.rule);
-            Ok(Outcome::SymmetricSoup(Box::new(pattern.map_err(|error| format!("Cannot make the soup: {error}."))?)))
+    /// Looks for the pattern files among `paths`, and opens the first.
+    pub(super) fn open_paths(&mut self, paths: Vec<PathBuf>, options: ReadOptions, occasion: Occasion) {
+        let list = move |progress: &Progress| {
+            let is_list = paths.len() > 1 || paths.iter().any(|path| path.is_dir());
+            let within = |path: PathBuf| if path.is_dir() { pattern_files(&path, progress) } else { vec![path] };
+            let files: Vec<_> = paths.into_iter().flat_map(within).collect();
+            let first = files.first().cloned().ok_or("There are no pattern files there.")?;
+            Ok((first, is_list.then_some(Playlist { files, current: 0 })))
+        };
+        self.tasks.start((Kind::Open, "Looking for patterns"), list, move |tab, _, (first, playlist)| {
+            tab.playlist = playlist;
+            tab.open(OpenRequest { item: Item::File(first), options, occasion });
         });
     }
 
-    pub fn open_symmetric_soup(&mut self, pattern: Pattern, simulation: &mut Simulation) {
-        let document = Document::new(pattern.about.clone(), "Soup", None);
-        self.start("new soup", 0, Timeline::new(document, Start::Pattern(pattern)), simulation);
+    pub(super) fn open_item(&mut self, item: Item, occasion: Occasion, shared: &Shared) {
+        self.open(OpenRequest { item, options: shared.read_options(), occasion });
     }
 
-    fn open_soup(&mut self, soup: Soup, rule: Rule, generation: u64, simulation: &mut Simulation) {
-        let (Soup { area, density, .. }, symmetry) = (soup, SoupSymmetry::default());
-        let size = [area.width(), area.height()].map(|side| u32::try_from(side).unwrap_or(u32::MAX));
-        self.soup_recipe = SoupRecipe { size, density, seed: None, symmetry, rule: rule.clone() };
-        let about = About {
-            name: Some(format!("Soup {}×{}", grouped(&size[0]), grouped(&size[1]))),
-            author: None,
-            comments: vec![soup.command_line(symmetry)],
+    pub(in crate::viewer) fn open(&mut self, request: OpenRequest) {
+        self.events.push(TabEvent::BeganOpening);
+        let name = excerpt(&request.item.path().map_or("the pattern".into(), file_name), LONGEST_NAME);
+        let read = |progress: &Progress| {
+            let found = match request.item.read(&request.options, progress) {
+                Ok(loaded) => Found::Pattern(Box::new(loaded)),
+                Err(error) => match error.choices() {
+                    Some(entries) => Found::Entries(entries.to_vec()),
+                    None => Found::Rule(rules::install_instead(&error, &request.options)?),
+                },
+            };
+            Ok((request, found))
         };
-        self.start(
-            "new soup",
-            generation,
-            Timeline::new(Document::new(about, "Soup", None), Start::Soup { soup, rule }),
-            simulation,
-        );
+        self.tasks.start((Kind::Open, &format!("Opening {name}")), read, |tab, shared, (request, found)| match found {
+            Found::Pattern(loaded) => {
+                let path = request.item.path();
+                if let Some(path) =
+                    path.filter(|_| !matches!(request.occasion, Occasion::Playlist | Occasion::Scene(_)))
+                {
+                    shared.change_settings(|settings| settings.note_recent(path));
+                }
+                tab.propose(Replacement::loaded(*loaded, path, request.occasion));
+            }
+            Found::Entries(entries) => {
+                tab.events.push(TabEvent::NeedsEntry(request, entries));
+                tab.ensure_universe();
+            }
+            Found::Rule(installed) => tab.on_rule_installed(installed, shared),
+        });
     }
 
-    pub fn open_loaded(
-        &mut self,
-        Loaded { pattern, warnings, .. }: Loaded,
-        path: Option<&Path>,
-        occasion: Occasion,
-        simulation: &mut Simulation,
-        shared: &mut Shared,
-    ) {
-        if let Some(path) = path.filter(|_| !matches!(occasion, Occasion::Playlist | Occasion::Scene(_))) {
-            shared.store.change(|settings| settings.note_recent(path));
+    /// `place` is given the present place in the playlist, and its length.
+    pub(super) fn go_to_file(&mut self, place: impl FnOnce(usize, usize) -> usize, shared: &Shared) {
+        let Some(playlist) = &mut self.playlist else { return };
+        let place = place(playlist.current, playlist.files.len());
+        let Some(path) = playlist.files.get(place).cloned() else { return };
+        playlist.current = place;
+        self.open_item(Item::File(path), Occasion::Playlist, shared);
+    }
+
+    pub(super) fn open_scene(&mut self, scene: Scene, starts_running: bool, shared: &Shared) {
+        match shared.content_of(scene) {
+            None => {}
+            Some(Content::Item(item)) => self.open_item(item, Occasion::Scene(scene), shared),
+            Some(Content::Soup(SoupRecipe { size: [width, height], density, rule, .. }, generation)) => {
+                let mut open = Replacement::soup(Soup::new(width, height, density, random_seed()), rule).open;
+                open.generation = generation;
+                let arrival = Arrival { scene: Some(scene), ..Arrival::default() };
+                self.propose(Replacement { open, arrival, runs: starts_running.then_some(true), soup_recipe: None });
+            }
         }
-        let is_offered = matches!(occasion, Occasion::Chosen | Occasion::Dropped) && !pattern.cells.is_empty();
-        let arrival = Arrival {
-            scene: if let Occasion::Scene(scene) = occasion { Some(scene) } else { None },
-            hints: formats::view_hints(&pattern.about),
-            may_start: !matches!(occasion, Occasion::Launch { paused: true } | Occasion::Dropped),
-            warnings,
-            pattern: is_offered.then(|| pattern.clone()),
+    }
+
+    pub(super) fn new_empty(&mut self) {
+        self.propose(Replacement::empty(self.status().rule.clone()));
+    }
+
+    pub(super) fn new_soup(&mut self, recipe: SoupRecipe, shared: &mut Shared) {
+        let [width, height] = recipe.size;
+        if width == 0 || height == 0 || !(0.0..=1.0).contains(&recipe.density) {
+            return shared.notices().error(Cause::Input, "A soup needs sides of at least 1 and a density from 0 to 1.");
+        }
+        let soup = Soup::new(width, height, recipe.density, recipe.seed.unwrap_or_else(random_seed));
+        if recipe.symmetry == SoupSymmetry::default() {
+            return self.propose(Replacement::soup(soup, recipe.rule));
+        }
+        let soup_recipe = Some(SoupRecipe { seed: None, ..recipe.clone() });
+        let make = move |_: &Progress| {
+            recipe.symmetry.pattern(&soup, recipe.rule).map_err(|error| format!("Cannot make the soup: {error}."))
         };
-        let fallback = path.map_or("Untitled".into(), file_name);
-        let document = Document::new(pattern.about.clone(), &fallback, path.map(Path::to_owned));
-        self.start("open", pattern.generation, Timeline::new(document, Start::Pattern(pattern)), simulation);
-        self.on_arrival_do(arrival);
+        self.tasks.start((Kind::Open, "Making the soup"), make, |tab, _, pattern| {
+            let plain = Replacement::new("new soup", pattern.about.clone(), "Soup", None, Start::Pattern(pattern));
+            tab.propose(Replacement { soup_recipe, ..plain });
+        });
     }
 
-    pub fn start(&mut self, label: &'static str, generation: u64, timeline: Timeline, simulation: &mut Simulation) {
-        self.arrivals.push((timeline.id, None));
-        simulation.command(Command::Open { label, timeline: Box::new(timeline), generation });
-    }
-
-    /// The timeline could not be started.
-    pub fn forget(&mut self, timeline: Id) {
-        self.arrivals.retain(|(waiting, _)| *waiting != timeline);
-    }
-
-    /// The view has just been fitted to another timeline. Returns the colours that a scene asks for.
-    pub fn on_arrival(
-        &mut self,
-        replaced: &Status,
-        camera: &mut CameraControl,
-        simulation: &mut Simulation,
-        shared: &mut Shared,
-    ) -> Option<ColourMode> {
+    /// The view has just been fitted to another timeline.
+    pub(super) fn on_arrival(&mut self, replaced: &Status, shared: &mut Shared) {
+        self.colours = None;
+        let Some(place) = self.arrivals.iter().position(|(timeline, _)| Some(*timeline) == self.timeline()) else {
+            return;
+        };
         // Earlier ones were replaced before they could be shown.
-        let place = self.arrivals.iter().position(|(timeline, _)| Some(*timeline) == simulation.timeline());
-        let arrival = self.arrivals.drain(..=place?).next_back()?.1?;
-        shared.notices.warnings(&arrival.warnings);
+        let Some((_, arrival)) = self.arrivals.drain(..=place).next_back() else { return };
+        shared.notices().warnings(&arrival.warnings);
         if let Some(pattern) = arrival.pattern.filter(|_| replaced.bounds.is_some()) {
-            let text = format!("{} has replaced {}.", simulation.status().document.name, replaced.document.name);
-            shared.notices.add(Severity::Info, &text, Some(Offer::StampIntoPrevious));
-            self.offered = Some(pattern);
+            let text = format!("{} has replaced {}.", self.status().document.name, replaced.document.name);
+            shared.notices().add(Severity::Info, &text, Some(Offer::StampIntoPrevious));
+            self.offered_pattern = Some(pattern);
         }
-        let hints = arrival.hints;
+        let (hints, whole) = (arrival.hints, self.status().whole_pattern());
+        let (middle, scale) = (Position::middle_of(whole), self.camera.scale());
         if hints.zoom.or(hints.x).or(hints.y).is_some() {
-            let middle = Position::middle_of(simulation.status().whole_pattern());
-            let zoom = hints.zoom.map_or(camera.camera().zoom, |zoom| zoom * camera.scale());
-            camera.open_at(middle.moved([hints.x, hints.y].map(|by| by.unwrap_or(0.0))), zoom);
+            let zoom = hints.zoom.map_or(self.camera().zoom, |zoom| zoom * scale);
+            self.camera.open_at(middle.moved([hints.x, hints.y].map(|by| by.unwrap_or(0.0))), zoom);
         }
         if hints.gps.is_some() || hints.step.is_some() {
-            simulation.set_speed(Speed::nearest(hints.gps.unwrap_or(60.0)).with_step(hints.step));
+            self.simulation.set_speed(Speed::nearest(hints.gps.unwrap_or(60.0)).with_step(hints.step));
         }
         if hints.autostart && arrival.may_start {
-            simulation.command(Command::Run);
+            self.simulation.command(Command::Run);
         }
-        let (staging, whole) = (arrival.scene?.staging(), simulation.status().whole_pattern());
+        let Some(staging) = arrival.scene.map(Scene::staging) else { return };
         match staging.framing {
             Framing::Fitted => {}
-            Framing::KeptFitted => camera.toggle_keep_fitting(whole),
-            Framing::Close(zoom) => camera.open_at(Position::middle_of(whole), (zoom * camera.scale()).round()),
+            Framing::KeptFitted => self.camera.toggle_keep_fitting(whole),
+            Framing::Close(zoom) => self.camera.open_at(middle, (zoom * scale).round()),
         }
-        simulation.set_speed(staging.speed);
-        Some(staging.colours)
+        self.simulation.set_speed(staging.speed);
+        self.colours = Some(staging.colours);
     }
 
-    pub fn withdraw_offer(&mut self, shared: &mut Shared) -> Option<Pattern> {
-        shared.notices.remove(|notice| notice.offer == Some(Offer::StampIntoPrevious));
-        self.offered.take()
+    pub(super) fn withdraw_offered_pattern(&mut self, shared: &mut Shared) -> Option<Pattern> {
+        let pattern = self.offered_pattern.take()?;
+        shared.notices().remove(|notice| notice.offer == Some(Offer::StampIntoPrevious));
+        Some(pattern)
+    }
+
+    pub(super) fn stamp_into_previous(&mut self, shared: &mut Shared) {
+        if let (Some(pattern), Some(timeline)) = (self.withdraw_offered_pattern(shared), self.timeline()) {
+            self.simulation.tell(Unopen(timeline), "go back");
+            self.pick_up(pattern);
+        }
     }
 }

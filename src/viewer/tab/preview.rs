@@ -2,14 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use crate::life::{EngineError, Pattern, Rect, Topology};
-use crate::progress::Progress;
-use crate::universe::scratch;
-use crate::viewer::editing::{Operation, Outline, Phase, StampMode};
-use crate::viewer::history::Id;
-use crate::viewer::placement::Placement;
-use crate::viewer::shared::{Outcome, Shared};
-use crate::viewer::simulation::Simulation;
+use lifescope_core::life::{EngineError, Pattern, Rect, Topology};
+use lifescope_core::progress::Progress;
+use lifescope_core::session::Operation;
+use lifescope_core::session::requests::Reading;
+use lifescope_core::universe::scratch;
+
+use super::Tab;
+use super::held::Landing;
+use crate::viewer::stamp::Outline;
+use crate::viewer::storage::Settings;
 use crate::viewer::tasks::Kind;
 
 /// Nothing that needs more cells than this each way is previewed.
@@ -17,41 +19,33 @@ const LARGEST: u64 = 4096;
 /// While the universe runs, it is brought up to date this often.
 const REFRESH: Duration = Duration::from_millis(250);
 
-/// All that a preview depends on, but the generation.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Subject {
-    pub placement: Placement,
-    pub phase: Option<Phase>,
-    pub mode: StampMode,
-    pub generations: u32,
-    pub tip: Option<Id>,
-}
-
 #[derive(Default)]
 pub struct Preview {
     pub outline: Option<Box<Outline>>,
-    /// With the generation and the time.
-    asked: Option<(Subject, u64, Instant)>,
+    /// What was last previewed, with the generation and the time.
+    asked: Option<(Landing, u64, Instant)>,
 }
 
-impl Preview {
+impl Tab {
     /// One is worked out at a time, so that a quick pointer skips places instead of queueing them.
-    pub fn update(&mut self, wanted: Option<(Subject, Operation)>, simulation: &mut Simulation, shared: &mut Shared) {
+    pub(super) fn update_preview(&mut self, settings: &Settings) {
+        let wanted = self.editor.landing(&self.camera, self.status(), settings);
         let Some((subject, operation)) = wanted.filter(|(subject, _)| subject.generations > 0) else {
-            return *self = Self::default();
+            self.preview = Preview::default();
+            return;
         };
-        let status = simulation.status();
-        let is_fresh = |&(old, generation, time): &(Subject, u64, Instant)| {
+        let status = self.simulation.status();
+        let is_fresh = |&(old, generation, time): &(Landing, u64, Instant)| {
             old == subject && (generation == status.generation || (status.is_moving() && time.elapsed() < REFRESH))
         };
-        if self.asked.as_ref().is_some_and(is_fresh) || shared.tasks.has(Kind::Preview) {
+        if self.preview.asked.as_ref().is_some_and(is_fresh) || self.tasks.has(Kind::Preview) {
             return;
         }
-        self.asked = Some((subject, status.generation, Instant::now()));
+        self.preview.asked = Some((subject, status.generation, Instant::now()));
         let (generations, grid) = (u64::from(subject.generations), status.grid());
         // Far enough to see where a glider has got to.
         let shown = subject.placement.to.grown(16 + generations / 4);
-        let mut needed = shown.grown(generations * u64::from(status.rule.automaton().range()));
+        let mut needed = shown.grown(generations * u64::from(status.rule.properties().reach));
         if let Operation::Move(placement, _) = &operation {
             needed = needed.union(&placement.from);
         }
@@ -61,19 +55,20 @@ impl Preview {
         let Some((needed, shown)) =
             needed.intersection(&grid).filter(|area| area.longer_side() <= LARGEST).zip(shown.intersection(&grid))
         else {
-            return self.outline = None;
+            self.preview.outline = None;
+            return;
         };
-        let (progress, read) = simulation.read(needed);
-        shared.tasks.spawn_with(progress, Kind::Preview, String::new(), move |progress| {
-            let outline = read()
-                .ok()
-                .and_then(|reading| outcome(&reading.pattern, &operation, generations, shown, progress).ok());
-            Ok(Outcome::Previewed(outline.map(Box::new)))
-        });
-    }
-
-    pub fn on_previewed(&mut self, outline: Option<Box<Outline>>) {
-        self.outline = outline.filter(|_| self.asked.is_some());
+        let look_ahead = move |reading: Reading, progress: &Progress| {
+            outcome(&reading.pattern, &operation, generations, shown, progress).map_err(|error| error.to_string())
+        };
+        self.tasks.start_on_cells(
+            (&mut self.simulation, Some(needed)),
+            (Kind::Preview, ""),
+            look_ahead,
+            |tab, _, outline| {
+                tab.preview.outline = tab.preview.asked.map(|_| Box::new(outline));
+            },
+        );
     }
 }
 

@@ -1,59 +1,90 @@
 //! Tasks that write files: patterns, pictures, films and the population.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
-use super::graph::Graph;
+use lifescope_core::life::{Rect, Start};
+use lifescope_core::progress::Progress;
+use lifescope_core::session::requests::{MarkSaved, Reading};
+use lifescope_core::session::{Document, Session, file_name};
+use lifescope_core::{atomic_file, formats, text};
+
+use super::Tab;
 use crate::export::{self, Film, Shot};
-use crate::gpu::Canvas;
-use crate::life::Rect;
-use crate::progress::Progress;
-use crate::universe::Universe;
-use crate::viewer::shared::{Outcome, Shared};
-use crate::viewer::simulation::{Command, Reading, Simulation};
-use crate::viewer::source::{Document, file_name};
+use crate::gpu::{Canvas, Gpu};
+use crate::viewer::shared::Shared;
+use crate::viewer::simulation::Command;
 use crate::viewer::tasks::Kind;
-use crate::{atomic_file, formats, text};
 
 fn label(verb: &str, path: &Path) -> String {
     format!("{verb} {}", text::printable(&file_name(path)))
 }
 
-/// Saves the whole universe, or only `selection`.
-pub fn save(path: PathBuf, selection: Option<Rect>, simulation: &mut Simulation, shared: &mut Shared) {
-    let (progress, read) = simulation.read_selection(selection);
-    shared.tasks.spawn_with(progress, Kind::Write, label("Saving", &path), move |progress| {
-        let Reading { pattern, version, .. } = read()?;
-        let warnings = formats::write_file(&pattern, &path, progress).map_err(|error| error.to_string())?;
-        Ok(Outcome::Saved(path, warnings, selection.is_none().then_some((version, pattern.about))))
-    });
-}
+impl Tab {
+    /// Saves the whole universe, or only `selection`.
+    pub(super) fn save(&mut self, path: PathBuf, selection: Option<Rect>) {
+        let label = label("Saving", &path);
+        let write = move |Reading { pattern, version, .. }, progress: &Progress| {
+            let warnings = formats::write_file(&pattern, &path, progress).map_err(|error| error.to_string())?;
+            Ok((path, warnings, version, pattern.about))
+        };
+        self.start_on_selection(
+            selection,
+            (Kind::Write, &label),
+            write,
+            move |tab, shared, (path, warnings, version, about)| {
+                shared.notices().warnings(&warnings);
+                shared.change_settings(|settings| settings.note_recent(&path));
+                if selection.is_none() {
+                    tab.simulation.tell(MarkSaved(version, about, path.clone()), "note the save");
+                }
+                tab.on_written(shared, path);
+            },
+        );
+    }
 
-pub fn export_population(path: PathBuf, graph: Graph, shared: &mut Shared) {
-    shared.tasks.spawn(Kind::Write, label("Saving", &path), move |_| {
-        let written = atomic_file::write(&path, |out| graph.write_csv(out));
-        written.map_err(|error| format!("Cannot write {}: {error}.", path.display())).map(|()| Outcome::Exported(path))
-    });
-}
+    fn on_written(&mut self, shared: &mut Shared, path: PathBuf) {
+        shared.notices().info(&format!("Saved {}", path.display()));
+    }
 
-pub fn export_png(path: PathBuf, shot: Shot, simulation: &mut Simulation, shared: &mut Shared) {
-    let (progress, (reply, outcome)) = (Progress::default(), mpsc::channel());
-    // The simulation thread does the work, since it has the trails.
-    simulation.command(Command::ExportPng { shot, path: path.clone(), progress: progress.clone(), reply });
-    shared.tasks.spawn_with(progress, Kind::Write, label("Exporting", &path), move |_| {
-        outcome.recv().unwrap_or_else(|_| Err("No universe is open.".into())).map(|()| Outcome::Exported(path))
-    });
-}
+    pub(super) fn write_table(
+        &mut self,
+        path: PathBuf,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send + 'static,
+    ) {
+        let label = label("Saving", &path);
+        let write = move |_: &_| match atomic_file::write(&path, fill) {
+            Ok(()) => Ok(path),
+            Err(error) => Err(format!("Cannot write {}: {error}.", path.display())),
+        };
+        self.tasks.start((Kind::Write, &label), write, Self::on_written);
+    }
 
-pub fn export_gif(path: PathBuf, shot: Shot, film: Film, simulation: &mut Simulation, shared: &mut Shared) {
-    let (progress, read) = simulation.read(Rect::EVERYWHERE);
-    shared.tasks.spawn_with(progress, Kind::Write, label("Exporting", &path), move |progress| {
-        let Reading { pattern, mut options, .. } = read()?;
-        let opened = options.open_gpu().and_then(|gpu| Ok((Canvas::new(&gpu), Universe::new(&pattern, &options)?)));
-        let (mut canvas, mut copy) = opened.map_err(|error| format!("Cannot export {}: {error}.", path.display()))?;
-        export::gif(&mut copy, &mut canvas, &shot, &film, &path, progress).map_err(|error| error.to_string())?;
-        Ok(Outcome::Exported(path))
-    });
+    pub(super) fn export_population(&mut self, path: PathBuf) {
+        let graph = self.graph.clone();
+        self.write_table(path, move |out| graph.write_csv(out));
+    }
+
+    pub(super) fn export_png(&mut self, path: PathBuf, shot: Shot) {
+        let (label, progress, (reply, outcome)) = (label("Exporting", &path), Progress::default(), mpsc::channel());
+        // The simulation thread does the work, since it has the trails.
+        self.simulation.command(Command::ExportPng { shot, path: path.clone(), progress: progress.clone(), reply });
+        let wait = move |_: &_| outcome.recv().unwrap_or_else(|_| Err("No universe is open.".into())).map(|()| path);
+        self.tasks.start_watched(progress, (Kind::Write, &label), wait, Self::on_written);
+    }
+
+    pub(super) fn export_gif(&mut self, path: PathBuf, shot: Shot, film: Film) {
+        let label = label("Exporting", &path);
+        let write = move |Reading { pattern, mut options, .. }, progress: &Progress| {
+            let cannot = |error| format!("Cannot export {}: {error}.", path.display());
+            let mut canvas = Canvas::new(&Gpu::of(&mut options).map_err(cannot)?);
+            let mut copy = Session::of(Start::Pattern(pattern), &options, 0).map_err(cannot)?;
+            export::gif(&mut copy, &mut canvas, &shot, &film, &path, progress).map_err(|error| error.to_string())?;
+            Ok(path)
+        };
+        self.start_on_selection(None, (Kind::Write, &label), write, Self::on_written);
+    }
 }
 
 pub fn suggested_file_name(document: &Document, suffix: &str) -> String {

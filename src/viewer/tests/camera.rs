@@ -3,36 +3,40 @@
 use super::*;
 use crate::viewer::{Setting, Speed};
 
-fn shows(camera: &crate::camera::Camera, area: Rect) -> bool {
+fn shows(camera: &lifescope_core::camera::Camera, area: Rect) -> bool {
     camera.visible().intersection(&area) == Some(area)
 }
 
 #[test]
 fn a_followed_glider_stays_put_while_its_neighbours_do_not_count() {
     let mut viewer = showing("x = 12, y = 3\nbo8b2o$2bo7b2o$3o!");
-    viewer.act([Action::GoToGeneration(40), Action::ToggleFollow]);
+    viewer.act([TabAction::GoToGeneration(40), TabAction::ToggleFollow]);
     let before = viewer.pixel((11, 11));
-    viewer.act([Action::GoToGeneration(4040)]);
-    assert_eq!((viewer.camera_control().is_following(), viewer.pixel((1011, 1011))), (true, before));
+    viewer.act([TabAction::GoToGeneration(4040)]);
+    assert_eq!((viewer.active().camera_control().is_following(), viewer.pixel((1011, 1011))), (true, before));
     assert!((before.0[0] - 400.0).hypot(before.0[1] - 300.0) <= 1.0);
-    viewer.act([Action::ToggleFollow]);
-    assert_eq!((viewer.camera_control().is_following(), viewer.pixel((1011, 1011))), (false, before));
+    viewer.act([TabAction::ToggleFollow]);
+    assert_eq!((viewer.active().camera_control().is_following(), viewer.pixel((1011, 1011))), (false, before));
 }
 
 #[test]
 fn keep_fitting_holds_a_growing_pattern_until_the_user_pans() {
     let mut viewer = showing(R_PENTOMINO);
-    viewer.act([Action::ToggleKeepFitting, Action::GoToGeneration(600)]);
+    viewer.act([TabAction::ToggleKeepFitting, TabAction::GoToGeneration(600)]);
     let bounds = viewer.status().bounds.unwrap();
-    assert!(shows(&viewer.camera(), bounds) && shows(&viewer.minimap().unwrap().camera, bounds));
-    viewer.act([Action::Pan([1.0, 0.0]), Action::GoToGeneration(2000)]);
-    assert!(!viewer.camera_control().is_keeping_fit() && !shows(&viewer.camera(), viewer.status().bounds.unwrap()));
+    assert!(
+        shows(&viewer.camera(), bounds) && shows(&viewer.active().minimap(viewer.settings()).unwrap().camera, bounds)
+    );
+    viewer.act([TabAction::Pan([1.0, 0.0]), TabAction::GoToGeneration(2000)]);
+    assert!(
+        !viewer.active().camera_control().is_keeping_fit() && !shows(&viewer.camera(), viewer.status().bounds.unwrap())
+    );
 }
 
 #[test]
 fn a_dragged_rectangle_fills_the_view() {
     let mut viewer = Viewer::for_tests();
-    viewer.act([Action::SetZoom(1.0)]);
+    viewer.act([TabAction::SetZoom(1.0)]);
     viewer.drag(Tool::Zoom, &[(100, 50), (139, 79)]);
     viewer.settle();
     assert_eq!((viewer.camera().zoom, viewer.camera().cell_at(Pixel([401.0, 301.0]))), (18.0, Point::new(120, 65)));
@@ -41,7 +45,7 @@ fn a_dragged_rectangle_fills_the_view() {
 #[test]
 fn the_busiest_region_is_where_things_change() {
     let mut viewer = showing("x = 3003, y = 3\n2o2999b2o$2o2998b2o$3001bo!");
-    viewer.act([Action::GoToGeneration(30), Action::GoToBusiest]);
+    viewer.act([TabAction::GoToGeneration(30), TabAction::GoToBusiest]);
     let visible = viewer.camera().visible();
     assert!(visible.contains(Point::new(3001, 1)) && !visible.contains(Point::new(0, 0)), "{visible:?}");
 }
@@ -49,25 +53,32 @@ fn the_busiest_region_is_where_things_change() {
 #[test]
 fn the_magnifier_shows_the_cell_under_the_pointer_only_when_zoomed_out() {
     let mut viewer = showing(GLIDER);
-    viewer.act([Action::Set(Setting::Magnifier(true)), Action::PointerMoved(Pixel([100.0, 100.0]))]);
-    assert!(viewer.magnifier().is_none());
-    viewer.act([Action::SetZoom(0.1)]);
-    assert_eq!(Some(viewer.magnifier().unwrap().camera.centre.cell), viewer.pointer_cell());
+    viewer.act([Action::Set(Setting::Magnifier(true))]);
+    viewer.act([TabAction::PointerMoved(Pixel([100.0, 100.0]))]);
+    assert!(viewer.active().magnifier(viewer.settings()).is_none());
+    viewer.act([TabAction::SetZoom(0.1)]);
+    assert_eq!(
+        Some(viewer.active().magnifier(viewer.settings()).unwrap().camera.centre.cell),
+        viewer.active().pointer_cell()
+    );
 }
 
 #[test]
 fn a_hidden_view_is_not_painted_but_keeps_running() {
     let mut viewer = showing(GLIDER);
-    viewer.act([Action::Resize { size: [0, 0], scale: 1.0 }, Action::ToggleRun]);
+    viewer.act([TabAction::Resize { size: [0, 0], scale: 1.0 }, TabAction::ToggleRun]);
     viewer.wait_until(|viewer| viewer.status().generation > 10);
-    assert_eq!(viewer.picture().unwrap().generation(), 0);
+    assert_eq!(viewer.active().picture().unwrap().generation(), 0);
 }
 
 #[test]
 fn lifeviewer_hints_set_the_view_and_the_speed_and_start_the_run() {
     let viewer = showing("#C [[ ZOOM 12 X 10 Y -4 GPS 15 STEP 8 THEME Mono AUTOSTART ]]\nx = 2, y = 2\n2o$2o!");
     assert_eq!((viewer.camera().zoom, viewer.camera().centre), (12.0, Point::new(11, -3).into()));
-    assert_eq!((viewer.speed(), viewer.is_running()), (Speed::nearest(15.0).with_step(Some(8)), true));
+    assert_eq!(
+        (viewer.active().speed(), viewer.active().is_running()),
+        (Speed::nearest(15.0).with_step(Some(8)), true)
+    );
 }
 
 #[test]
@@ -76,8 +87,8 @@ fn a_dropped_file_does_not_start_a_paused_window() {
     let path = folder.path().join("block.rle");
     std::fs::write(&path, "#C [[ ZOOM 12 AUTOSTART ]]\nx = 2, y = 2\n2o$2o!").unwrap();
     let mut viewer = Viewer::for_tests();
-    viewer.act([Action::Drop(vec![path])]);
-    assert_eq!((viewer.camera().zoom, viewer.is_running()), (12.0, false));
+    viewer.act([TabAction::Drop(vec![path])]);
+    assert_eq!((viewer.camera().zoom, viewer.active().is_running()), (12.0, false));
 }
 
 #[test]

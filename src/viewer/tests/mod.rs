@@ -18,13 +18,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::simulation::{Command, Share};
-use super::{Action, Answer, Button, Item, Question, Request, Setup, Source, Store, Tool, Viewer};
-use crate::camera::{Pixel, Position};
+use lifescope_core::camera::{Camera, Pixel, Position};
+use lifescope_core::life::reference::{self, CellMap};
+use lifescope_core::life::{Pattern, Point, Rect, Rule, Start};
+use lifescope_core::progress::Progress;
+use lifescope_core::session::requests::{self, Share};
+use lifescope_core::universe::Options;
+
+use super::simulation::{Command, Simulation};
+use super::tab::Editor;
+use super::{
+    Action, Answer, Button, Clock, Item, Question, Request, Setup, Source, Status, Storage, TabAction, TabId, Tool,
+    Viewer,
+};
 use crate::gpu::Gpu;
-use crate::life::reference::{self, CellMap};
-use crate::life::{Pattern, Point, Rect, Rule, Start};
-use crate::universe::Options;
 
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -38,13 +45,14 @@ fn setup() -> Setup {
         paused: true,
         options: Options::default(),
         gpu: Gpu::for_tests(),
-        store: Store::none(),
+        storage: Storage::none(),
         wake: Arc::new(|| {}),
+        clock: Clock::default(),
     }
 }
 
 fn stored_in(folder: &Path) -> Viewer {
-    Viewer::settled(Setup { store: Store::in_folder(folder), ..setup() })
+    Viewer::settled(Setup { storage: Storage::in_folder(folder), ..setup() })
 }
 
 fn written(folder: &Path, name: &str, text: &str) -> PathBuf {
@@ -79,11 +87,11 @@ fn left_by_a_kill(folder: &Path) -> tempfile::TempDir {
 }
 
 /// The generation, rule and cells of each autosave in a folder. None may be damaged.
-fn recovered_from(folder: &Path) -> Vec<(u64, Rule, crate::life::Cells)> {
+fn recovered_from(folder: &Path) -> Vec<(u64, Rule, lifescope_core::life::Cells)> {
     let (mut viewer, mut found) = (stored_in(folder), Vec::new());
     while matches!(viewer.question(), Some(Question::Recover { .. })) {
         viewer.act([Action::Answer(Answer::Recover)]);
-        let pattern = viewer.tab.simulation.read(Rect::EVERYWHERE).1().unwrap().pattern;
+        let pattern = viewer.pattern();
         found.push((pattern.generation, pattern.rule, pattern.cells));
         assert!(!viewer.said().contains("damaged"), "{}", viewer.said());
     }
@@ -93,7 +101,7 @@ fn recovered_from(folder: &Path) -> Vec<(u64, Rule, crate::life::Cells)> {
 
 fn showing(text: &str) -> Viewer {
     let mut viewer = Viewer::for_tests();
-    viewer.act([Action::Open(Item::Text(text.into()))]);
+    viewer.act([TabAction::Open(Item::Text(text.into()))]);
     viewer
 }
 
@@ -105,7 +113,55 @@ fn evolved(grid: &CellMap, rule: &Rule, generations: std::ops::Range<u64>) -> Ce
     generations.fold(grid.clone(), |grid, generation| reference::step(&grid, rule, generation))
 }
 
+/// An action on the app, or one on the active tab.
+pub trait Input {
+    fn addressed(self, viewer: &Viewer) -> Action;
+}
+
+impl Input for Action {
+    fn addressed(self, _: &Viewer) -> Action {
+        self
+    }
+}
+
+impl Input for TabAction {
+    fn addressed(self, viewer: &Viewer) -> Action {
+        Action::Tab(viewer.active, self)
+    }
+}
+
 impl Viewer {
+    /// Applies an action, without waiting.
+    pub fn send(&mut self, input: impl Input) {
+        self.apply(input.addressed(self));
+    }
+
+    fn simulation(&mut self) -> &mut Simulation {
+        let place = self.active_place();
+        self.tabs[place].simulation()
+    }
+
+    fn status(&self) -> &Status {
+        self.active().status()
+    }
+
+    fn title(&self) -> &str {
+        self.active().title()
+    }
+
+    fn camera(&self) -> Camera {
+        self.active().camera()
+    }
+
+    fn editor(&self) -> &Editor {
+        self.active().editor()
+    }
+
+    /// The tab at this place in the row.
+    fn id(&self, place: usize) -> TabId {
+        self.tabs[place].id()
+    }
+
     /// Paused on an empty plane, 800x600, with nothing stored.
     pub fn for_tests() -> Self {
         Self::settled(setup())
@@ -113,19 +169,17 @@ impl Viewer {
 
     fn settled(setup: Setup) -> Self {
         let mut viewer = Self::new(setup);
-        viewer.act([Action::Resize { size: [800, 600], scale: 1.0 }]);
+        viewer.act([TabAction::Resize { size: [800, 600], scale: 1.0 }]);
         viewer
     }
 
     /// Waits until every action so far has taken effect and the camera has arrived.
     pub fn settle(&mut self) {
         self.wait_until(|viewer| {
-            viewer.tab.camera.arrive();
-            viewer.tab.update(Instant::now(), &mut viewer.shared);
-            (viewer.all_tabs().all(|tab| tab.simulation.has_caught_up())
-                && viewer.closing.is_none()
-                && viewer.shared.tasks.is_empty())
-                || viewer.requests.contains(&Request::NewGpu)
+            let unsettled =
+                viewer.tabs.iter_mut().map(|tab| tab.settle(&viewer.shared)).filter(|is_settled| !is_settled).count();
+            let is_closing = viewer.closing.as_ref().is_some_and(|closing| closing.question().is_none());
+            (unsettled == 0 && !is_closing && viewer.tasks.is_empty()) || viewer.requests.contains(&Request::NewGpu)
         });
     }
 
@@ -133,7 +187,7 @@ impl Viewer {
         let deadline = Instant::now() + PATIENCE;
         loop {
             self.update(Instant::now());
-            (0..self.clipboard_writes.len()).for_each(|_| self.apply(Action::ClipboardWritten(true)));
+            (0..self.clipboard_writes.len()).for_each(|_| self.send(Action::ClipboardWritten(true)));
             if done(self) {
                 return;
             }
@@ -143,15 +197,19 @@ impl Viewer {
     }
 
     /// Applies actions, letting each take effect before the next.
-    fn act(&mut self, actions: impl IntoIterator<Item = Action>) {
+    fn act(&mut self, actions: impl IntoIterator<Item = impl Input>) {
         for action in actions {
-            self.apply(action);
+            self.send(action);
             self.settle();
         }
     }
 
     fn cells(&mut self) -> CellMap {
-        self.tab.simulation.read(Rect::EVERYWHERE).1().unwrap().pattern.cells.iter().collect()
+        self.pattern().cells.iter().collect()
+    }
+
+    fn pattern(&mut self) -> Pattern {
+        self.simulation().submit(requests::Read::new(Rect::EVERYWHERE), &Progress::default())().unwrap().pattern
     }
 
     /// Whether closing asks about unsaved edits.
@@ -164,7 +222,7 @@ impl Viewer {
     }
 
     fn checkpoint(&mut self) {
-        self.tab.simulation.command(Command::Checkpoint);
+        self.simulation().tell(requests::Checkpoint::default(), "take a checkpoint");
     }
 
     /// The notices on show, a line each.
@@ -179,15 +237,15 @@ impl Viewer {
     /// Drags through these cells, without waiting.
     fn drag(&mut self, tool: Tool, cells: &[(i64, i64)]) {
         let pixels: Vec<_> = cells.iter().map(|&cell| self.pixel(cell)).collect();
-        self.apply(Action::SetTool(tool));
-        self.apply(Action::Press(pixels[0], Button::Primary));
-        pixels.iter().for_each(|&pixel| self.apply(Action::PointerMoved(pixel)));
-        self.apply(Action::Release(pixels[pixels.len() - 1]));
+        self.send(TabAction::SetTool(tool));
+        self.send(TabAction::Press(pixels[0], Button::Primary));
+        pixels.iter().for_each(|&pixel| self.send(TabAction::PointerMoved(pixel)));
+        self.send(TabAction::Release(pixels[pixels.len() - 1]));
     }
 
     fn click(&mut self, cell: (i64, i64)) {
         let pixel = self.pixel(cell);
-        self.act([Action::Press(pixel, Button::Primary), Action::Release(pixel)]);
+        self.act([TabAction::Press(pixel, Button::Primary), TabAction::Release(pixel)]);
     }
 
     fn draw(&mut self, cells: &[(i64, i64)]) {
@@ -196,7 +254,7 @@ impl Viewer {
     }
 
     fn select(&mut self, from: (i64, i64), to: (i64, i64)) {
-        self.apply(Action::Deselect);
+        self.send(TabAction::Deselect);
         self.drag(Tool::Select, &[from, to]);
     }
 }

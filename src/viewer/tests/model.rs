@@ -1,12 +1,12 @@
 //! Random edits, steps, rewinds, undos and redos, against a model that keeps whole copies of everything.
 
 use fastrand::Rng;
+use lifescope_core::engine::EngineKind;
+use lifescope_core::life::{Cells, Soup, Symmetry};
+use lifescope_core::session::{Motion, StampMode};
 
 use super::*;
-use crate::engine::EngineKind;
-use crate::life::{Cells, Soup};
-use crate::viewer::history::Motion;
-use crate::viewer::{SoupRecipe, StampMode, Turn};
+use crate::viewer::SoupRecipe;
 
 const RULES: [&str; 5] = ["B3/S23", "B36/S23", "B3/S23:T30,26", "345/2/4", "B3/S23:P24,28"];
 /// Not symmetrical in any way. It is 4 cells wide and 3 high.
@@ -89,8 +89,8 @@ fn select(viewer: &mut Viewer, rng: &mut Rng) -> Rect {
 fn stroke(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng) {
     let ((x, y), dx, dy, length) = (cell(rng), rng.i64(-1..=1), rng.i64(-1..=1), rng.i64(0..5));
     let (radius, state) = (rng.i64(0..2), rng.u8(0..model.run.state().1.states() as u8));
-    viewer.apply(Action::SetBrush(2 * radius as u32 + 1));
-    viewer.apply(Action::SetDrawState(state));
+    viewer.send(TabAction::SetBrush(2 * radius as u32 + 1));
+    viewer.send(TabAction::SetDrawState(state));
     viewer.drag(Tool::Draw, &[0, length / 2, length].map(|step| (x + dx * step, y + dy * step)));
     model.change(|grid, _| {
         for step in 0..=length {
@@ -104,8 +104,9 @@ fn stroke(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng) {
 
 fn stamp(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng) {
     let (mode, flipped) = ([StampMode::Or, StampMode::Copy, StampMode::Xor][rng.usize(..3)], rng.bool());
-    viewer.act([Action::SetStampMode(mode), Action::Stamp(Item::Text(STAMP.0.into()))]);
-    viewer.act(flipped.then_some(Action::Turn(Turn::FlipLeftRight)));
+    viewer.act([Action::SetStampMode(mode)]);
+    viewer.act([TabAction::Stamp(Item::Text(STAMP.0.into()))]);
+    viewer.act(flipped.then_some(TabAction::Turn(Symmetry::FlipX)));
     let (x, y) = cell(rng);
     viewer.click((x, y));
     model.change(|grid, _| {
@@ -128,8 +129,9 @@ fn change_selection(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng) {
         2 => grid.retain(|cell, _| area.contains(*cell)),
         _ => grid.extend((0..width * height).map(|n| (Point::new(area.left + n % width, area.top + n / width), 1))),
     });
-    let actions = [Action::ClearSelection, Action::Cut, Action::CropToSelection, Action::FillSelection(1.0)];
-    viewer.apply(actions[choice].clone());
+    let actions =
+        [TabAction::ClearSelection, TabAction::Cut, TabAction::CropToSelection, TabAction::FillSelection(1.0)];
+    viewer.send(actions[choice].clone());
 }
 
 /// Several moves and turns, after which the selection is put down, or put back.
@@ -143,8 +145,12 @@ fn float_selection(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng) {
         let (now, [dx, dy], choice) =
             (Rect::spanning(lifted[0].0, lifted[1].0), [rng.i64(-1..2), rng.i64(-1..2)], rng.usize(..3));
         let (width, height) = (now.width() as i64, now.height() as i64);
-        viewer.apply(
-            [Action::MoveSelection([dx, dy]), Action::Turn(Turn::FlipTopBottom), Action::Turn(Turn::Clockwise)][choice]
+        viewer.send(
+            [
+                TabAction::MoveSelection([dx, dy]),
+                TabAction::Turn(Symmetry::FlipY),
+                TabAction::Turn(Symmetry::Clockwise),
+            ][choice]
                 .clone(),
         );
         for (cell, _) in &mut lifted {
@@ -156,10 +162,10 @@ fn float_selection(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng) {
     }
     assert_eq!(viewer.editor().selection(), Some(Rect::spanning(lifted[0].0, lifted[1].0)));
     if rng.u8(..4) == 0 {
-        viewer.apply(Action::Undo);
+        viewer.send(TabAction::Undo);
         return assert_eq!(viewer.editor().selection(), Some(area));
     }
-    viewer.apply([Action::LandStamp, Action::Deselect, Action::Copy][rng.usize(..3)].clone());
+    viewer.send([TabAction::LandStamp, TabAction::Deselect, TabAction::Copy][rng.usize(..3)].clone());
     if !lifted.iter().map(|(cell, _)| *cell).take(3).eq(corners) {
         model.change(|grid, _| {
             grid.retain(|cell, _| !area.contains(*cell));
@@ -171,17 +177,17 @@ fn float_selection(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng) {
 fn do_something(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng, rules: &[&str]) {
     let (generation, rule) = (model.run.generation, rules[rng.usize(..rules.len())].parse::<Rule>().unwrap());
     let mut go_to = |action, motion, generation| {
-        viewer.apply(action);
+        viewer.send(action);
         model.go_to(motion, generation);
     };
     match rng.usize(..32) {
-        0..3 => go_to(Action::Step, Motion::Run, generation + 1),
-        3..6 => go_to(Action::StepBack, Motion::Run, generation.saturating_sub(1)),
+        0..3 => go_to(TabAction::Step, Motion::Run, generation + 1),
+        3..6 => go_to(TabAction::StepBack, Motion::Run, generation.saturating_sub(1)),
         6..10 => {
             let generation = rng.u64(..(generation + 30).min(70));
             match rng.bool() {
-                true => go_to(Action::GoToGeneration(generation), Motion::Jump, generation),
-                false => go_to(Action::Scrub(generation), Motion::Scrub, generation),
+                true => go_to(TabAction::GoToGeneration(generation), Motion::Jump, generation),
+                false => go_to(TabAction::Scrub(generation), Motion::Scrub, generation),
             }
         }
         10..14 => stroke(viewer, model, rng),
@@ -189,24 +195,24 @@ fn do_something(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng, rules: &[
         16..18 => change_selection(viewer, model, rng),
         18 | 31 => float_selection(viewer, model, rng),
         19..24 => (0..rng.usize(1..3)).for_each(|_| {
-            viewer.apply(Action::Undo);
+            viewer.send(TabAction::Undo);
             model.take_back(true);
         }),
         24..27 => {
-            viewer.apply(Action::Redo);
+            viewer.send(TabAction::Redo);
             model.take_back(false);
         }
         27..29 if rule != model.run.state().1 => {
-            viewer.apply(Action::SetRule(rule.clone()));
+            viewer.send(TabAction::SetRule(rule.clone()));
             model.change(|_, old| *old = rule);
         }
         29 => {
-            viewer.apply(Action::Reset);
+            viewer.send(TabAction::Reset);
             model.reset();
         }
         30 => {
             let seed = rng.u64(..);
-            viewer.act([Action::NewSoup(SoupRecipe {
+            viewer.act([TabAction::NewSoup(SoupRecipe {
                 symmetry: Default::default(),
                 size: [12, 12],
                 density: 0.4,
@@ -224,8 +230,8 @@ fn do_something(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng, rules: &[
 fn agree(engine: EngineKind, rules: &[&str], seeds: std::ops::Range<u64>) {
     for seed in seeds {
         let (folder, options) = (tempfile::tempdir().unwrap(), Options { engine, ..Options::default() });
-        let mut viewer = Viewer::settled(Setup { options, store: Store::in_folder(folder.path()), ..setup() });
-        viewer.apply(Action::Resize { size: [0, 0], scale: 1.0 });
+        let mut viewer = Viewer::settled(Setup { options, storage: Storage::in_folder(folder.path()), ..setup() });
+        viewer.send(TabAction::Resize { size: [0, 0], scale: 1.0 });
         let run = Run { states: vec![(0, CellMap::new(), Rule::default())], generation: 0 };
         let (mut model, mut rng) = (Model { run, undo: Vec::new(), redo: Vec::new() }, Rng::with_seed(seed));
         for turn in 0..150 {

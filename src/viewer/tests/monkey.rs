@@ -2,15 +2,18 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::SeqCst;
 
 use fastrand::Rng;
+use lifescope_core::engine::EngineKind;
+use lifescope_core::life::Symmetry;
+use lifescope_core::session::{Figure, StampMode};
 
 use super::*;
-use crate::engine::EngineKind;
 use crate::gpu::AdapterChoice;
 use crate::theme::ColourMode;
-use crate::viewer::{Figure, Setting, SoupRecipe, Speed, StampMode, Turn};
+use crate::viewer::{Setting, SoupRecipe, Speed};
 
 const RULES: [&str; 9] = [
     "R2,C3,S5-9,B7-8:T64,50",
@@ -30,7 +33,7 @@ static PANICS: AtomicU32 = AtomicU32::new(0);
 fn count_panics() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        let ours = matches!(std::thread::current().name(), Some("simulation" | "task" | "store"));
+        let ours = matches!(std::thread::current().name(), Some("simulation" | "task" | "storage"));
         PANICS.fetch_add(u32::from(ours && panic.payload_as_str() != Some("provoked")), SeqCst);
         report(panic);
     }));
@@ -66,134 +69,146 @@ fn random_action(rng: &mut Rng, viewer: &Viewer, files: &[PathBuf], out: &Path) 
     let size = [rng.u32(..40), rng.u32(..40)];
     let tool = pick(rng, &[Tool::Pan, Tool::Draw, Tool::Erase, Tool::Select, Tool::Select, Tool::Zoom]);
     let plain = [
-        Action::ToggleRun,
-        Action::Step,
-        Action::StepBack,
-        Action::Reset,
-        Action::Undo,
-        Action::Undo,
-        Action::Redo,
-        Action::Faster,
-        Action::Slower,
-        Action::NewEmpty,
-        Action::NextFile,
-        Action::PreviousFile,
-        Action::Fit,
-        Action::FitSelection,
-        Action::ToggleKeepFitting,
-        Action::GoToBusiest,
-        Action::ToggleFollow,
-        Action::PointerLeft,
-        Action::SelectAll,
-        Action::Deselect,
-        Action::Copy,
-        Action::Cut,
-        Action::ClearSelection,
-        Action::CropToSelection,
-        Action::Identify,
-        Action::LandStamp,
-        Action::StampIntoPrevious,
-        Action::LetGo,
-        Action::StopTracking,
+        TabAction::ToggleRun,
+        TabAction::Step,
+        TabAction::StepBack,
+        TabAction::Reset,
+        TabAction::Undo,
+        TabAction::Undo,
+        TabAction::Redo,
+        TabAction::Faster,
+        TabAction::Slower,
+        TabAction::NewEmpty,
+        TabAction::NextFile,
+        TabAction::PreviousFile,
+        TabAction::Fit,
+        TabAction::FitSelection,
+        TabAction::ToggleKeepFitting,
+        TabAction::GoToBusiest,
+        TabAction::ToggleFollow,
+        TabAction::PointerLeft,
+        TabAction::SelectAll,
+        TabAction::Deselect,
+        TabAction::Copy,
+        TabAction::Cut,
+        TabAction::ClearSelection,
+        TabAction::CropToSelection,
+        TabAction::Identify,
+        TabAction::LandStamp,
+        TabAction::StampIntoPrevious,
+        TabAction::LetGo,
+        TabAction::StopTracking,
+        TabAction::UseOfferedRule,
+        TabAction::MoveSelection([1, 0]),
+        TabAction::Scrub(5),
+        TabAction::Advance(1),
+        TabAction::Advance(-1),
+        TabAction::ShrinkSelection,
+        TabAction::CopyAsPost,
+        TabAction::LongStep,
+        TabAction::SetSpeed(Speed::default().with_step(Some(3))),
+        TabAction::SetTool(Tool::Fill),
+        TabAction::SetTool(Tool::Figure(Figure::Rectangle)),
+        TabAction::TakeCensus,
+        TabAction::MarkKind("xs4_33".into()),
+        TabAction::FindCopies,
+        TabAction::NextMark,
+        TabAction::ShowBirth,
+    ];
+    let some_tab = viewer.id(rng.usize(..viewer.tabs().len()));
+    let on_app = [
         Action::Close,
-        Action::UseOfferedRule,
-        Action::MoveSelection([1, 0]),
-        Action::Scrub(5),
         Action::NewTab,
-        Action::CloseTab(rng.usize(..3)),
+        Action::CloseTab(some_tab),
+        Action::CloseTab(viewer.active().id()),
         Action::CycleTabs(-1),
-        Action::Advance(1),
-        Action::Advance(-1),
-        Action::ShrinkSelection,
-        Action::CopyAsPost,
-        Action::LongStep,
-        Action::SetSpeed(Speed::default().with_step(Some(3))),
-        Action::SetTool(Tool::Fill),
-        Action::SetTool(Tool::Figure(Figure::Rectangle)),
-        Action::TakeCensus,
-        Action::MarkKind("xs4_33".into()),
-        Action::FindCopies,
-        Action::NextMark,
-        Action::ShowBirth,
         Action::Answer(Answer::SaveAll(Some(out.into()))),
     ];
-    match rng.usize(..116) {
-        0..32 | 100.. => pick(rng, &plain),
-        32..40 => Action::Press(
+    let action = match rng.usize(..116) {
+        110.. => return pick(rng, &on_app),
+        0..32 | 100..110 => pick(rng, &plain),
+        32..40 => TabAction::Press(
             Pixel(pixel),
             pick(rng, &[Button::Primary, Button::Primary, Button::Secondary, Button::Middle]),
         ),
-        40..48 => Action::PointerMoved(Pixel(pixel)),
-        48..54 => Action::Release(Pixel(pixel)),
-        54..58 => Action::SetTool(tool),
-        58..61 => Action::GoToGeneration(if rng.usize(..10) == 0 { u64::MAX } else { rng.u64(..60) }),
-        61 => Action::SetSpeed(Speed::from_notch(rng.u8(..10))),
-        62..64 => Action::NewSoup(SoupRecipe {
+        40..48 => TabAction::PointerMoved(Pixel(pixel)),
+        48..54 => TabAction::Release(Pixel(pixel)),
+        54..58 => TabAction::SetTool(tool),
+        58..61 => TabAction::GoToGeneration(if rng.usize(..10) == 0 { u64::MAX } else { rng.u64(..60) }),
+        61 => TabAction::SetSpeed(Speed::from_notch(rng.u8(..10))),
+        62..64 => TabAction::NewSoup(SoupRecipe {
             symmetry: Default::default(),
             size,
             density: number(rng, 0.0..1.0),
             seed: Some(rng.u64(..)),
             rule,
         }),
-        64..67 => Action::SetRule(rule),
+        64..67 => TabAction::SetRule(rule),
         // Each reversal is another kernel to compile.
-        67 if viewer.status().rule.automaton().to_string() == "B3/S23" => Action::ReverseRule,
-        68 => {
-            Action::PinEngine(pick(rng, &[EngineKind::Auto, EngineKind::Auto, EngineKind::Gpu, EngineKind::HashLife]))
-        }
-        69 => Action::Open(item),
-        70..72 => Action::OpenPaths((0..rng.usize(..3)).map(|_| pick(rng, files)).collect()),
-        72 => Action::GoToFile(rng.usize(..9)),
-        73 if on => Action::Save(saved),
-        73 => Action::SaveSelection(saved),
+        67 if viewer.status().rule.automaton().to_string() == "B3/S23" => TabAction::ReverseRule,
+        68 => TabAction::PinEngine(pick(
+            rng,
+            &[EngineKind::Auto, EngineKind::Auto, EngineKind::Gpu, EngineKind::HashLife],
+        )),
+        69 => TabAction::Open(item),
+        70..72 => TabAction::OpenPaths((0..rng.usize(..3)).map(|_| pick(rng, files)).collect()),
+        72 => TabAction::GoToFile(rng.usize(..9)),
+        73 if on => TabAction::Save(saved),
+        73 => TabAction::SaveSelection(saved),
         74 => match rng.usize(..3) {
-            0 => Action::ExportPopulation(out.join("population.csv")),
-            1 => Action::ExportPng { path: out.join("view.png"), size },
+            0 => TabAction::ExportPopulation(out.join("population.csv")),
+            1 => TabAction::ExportPng { path: out.join("view.png"), size },
             _ => {
                 let (frames, every, frames_per_second) = (rng.u32(..3), rng.u64(..3), number(rng, 1.0..50.0));
-                Action::ExportGif { path: out.join("view.gif"), size, frames, every, frames_per_second }
+                TabAction::ExportGif { path: out.join("view.gif"), size, frames, every, frames_per_second }
             }
         },
-        75..77 => {
-            Action::Resize { size: pick(rng, &[[160, 120], [161, 97], [1, 1], [0, 50]]), scale: number(rng, 1.0..2.0) }
-        }
-        77 => Action::Pan(pixel),
-        78 => Action::Nudge([rng.i8(..), rng.i8(-1..2)]),
-        79 => Action::ZoomBy(number(rng, 0.3..3.0)),
-        80 => Action::Pinch(number(rng, 0.3..3.0)),
-        81..83 => Action::SetZoom(number(rng, 1.0..8.0)),
-        83 => Action::GoTo(Point::new(whole(rng), whole(rng))),
-        84 => Action::LookAt(Point::new(whole(rng), whole(rng)).into()),
-        85 => Action::SetBrush(pick(rng, &[0, 1, 2, 5, u32::MAX])),
-        86 => Action::SetDrawState(pick(rng, &[0, 1, 1, 2, 6, 255])),
+        75..77 => TabAction::Resize {
+            size: pick(rng, &[[160, 120], [161, 97], [1, 1], [0, 50]]),
+            scale: number(rng, 1.0..2.0),
+        },
+        77 => TabAction::Pan(pixel),
+        78 => TabAction::Nudge([rng.i8(..), rng.i8(-1..2)]),
+        79 => TabAction::ZoomBy(number(rng, 0.3..3.0)),
+        80 => TabAction::Pinch(number(rng, 0.3..3.0)),
+        81..83 => TabAction::SetZoom(number(rng, 1.0..8.0)),
+        83 => TabAction::GoTo(Point::new(whole(rng), whole(rng))),
+        84 => TabAction::LookAt(Point::new(whole(rng), whole(rng)).into()),
+        85 => TabAction::SetBrush(pick(rng, &[0, 1, 2, 5, u32::MAX])),
+        86 => TabAction::SetDrawState(pick(rng, &[0, 1, 1, 2, 6, 255])),
         87 if viewer
             .editor()
             .selection()
             .is_some_and(|area| !(600..1 << 24).contains(&area.width().max(area.height()))) =>
         {
-            Action::FillSelection(number(rng, 0.0..1.0))
+            TabAction::FillSelection(number(rng, 0.0..1.0))
         }
-        88 => Action::MoveSelection([whole(rng), whole(rng)]),
-        89..91 => {
-            Action::Turn(pick(rng, &[Turn::Clockwise, Turn::Anticlockwise, Turn::FlipLeftRight, Turn::FlipTopBottom]))
-        }
-        91..93 => Action::Stamp(item),
-        93 => Action::SetStampMode(pick(rng, &[StampMode::Or, StampMode::Copy, StampMode::Xor])),
-        94 => Action::WantThumbnails(items.to_vec()),
+        88 => TabAction::MoveSelection([whole(rng), whole(rng)]),
+        89..91 => TabAction::Turn(pick(
+            rng,
+            &[Symmetry::Clockwise, Symmetry::Anticlockwise, Symmetry::FlipX, Symmetry::FlipY],
+        )),
+        91..93 => TabAction::Stamp(item),
+        93 => return Action::SetStampMode(pick(rng, &[StampMode::Or, StampMode::Copy, StampMode::Xor])),
+        94 => return Action::WantThumbnails(items.to_vec()),
         95..97 => {
             let mode = Setting::ColourMode(pick(rng, &[ColourMode::Plain, ColourMode::Activity, ColourMode::Age]));
             let budget = Setting::HistoryMib(rng.u64(..3));
-            Action::Set(pick(
+            return Action::Set(pick(
                 rng,
                 &[mode, budget, Setting::Minimap(on), Setting::Magnifier(on), Setting::TrueColours(on)],
-            ))
+            ));
         }
-        97 => Action::CancelTask(rng.u64(..2000)),
-        _ => Action::Answer(pick(
-            rng,
-            &[Answer::Cancel, Answer::Discard, Answer::Recover, Answer::Entry(1), Answer::Save(saved)],
-        )),
-    }
+        97 if let Some(task) = viewer.tasks().next() => return Action::CancelTask(task.id),
+        _ => {
+            return Action::Answer(pick(
+                rng,
+                &[Answer::Cancel, Answer::Discard, Answer::Recover, Answer::Entry(1), Answer::Save(saved)],
+            ));
+        }
+    };
+    // A few are for a tab that is hidden.
+    Action::Tab(if rng.u8(..20) == 0 { some_tab } else { viewer.active().id() }, action)
 }
 
 #[test]
@@ -213,28 +228,33 @@ fn ten_thousand_random_actions_cause_no_panic_and_no_driver_error() {
     let gpu = Gpu::headless(&AdapterChoice::default()).unwrap();
     let options = Options { memory: Some(32 << 20), ..Options::default() };
     let mut viewer =
-        Viewer::settled(Setup { gpu: gpu.clone(), options, store: Store::in_folder(out.path()), ..setup() });
-    viewer.apply(Action::Resize { size: [160, 120], scale: 1.0 });
+        Viewer::settled(Setup { gpu: gpu.clone(), options, storage: Storage::in_folder(out.path()), ..setup() });
+    viewer.send(TabAction::Resize { size: [160, 120], scale: 1.0 });
     count_panics();
     for turn in 0..10_000 {
         let action = random_action(&mut rng, &viewer, &files, out.path());
-        viewer.apply(action);
+        viewer.send(action);
         viewer.update(Instant::now());
         if rng.usize(..8) == 0 {
-            viewer.shared.tasks.cancel_all(crate::viewer::tasks::Kind::Inspect);
+            viewer.active().tasks().cancel_all(crate::viewer::tasks::Kind::Inspect);
             viewer.settle();
         }
         if rng.usize(..1500) == 0 {
             recovered_from(left_by_a_kill(out.path()).path());
         }
-        let outline = viewer.editor().selection().or(viewer.brush_area()).map(|area| viewer.camera().outline(area));
-        let corners = outline.into_iter().chain(viewer.ghost().map(|ghost| ghost.outline)).flatten();
+        let outline =
+            viewer.editor().selection().or(viewer.active().brush_area()).map(|area| viewer.camera().outline(area));
+        let corners = outline.into_iter().chain(viewer.active().ghost().map(|ghost| ghost.outline)).flatten();
         assert!(corners.flat_map(|pixel| pixel.0).all(f64::is_finite), "turn {turn}");
         assert!(!viewer.said().contains("graphics"), "turn {turn}: {}", viewer.said());
         assert!(!viewer.take_requests().contains(&Request::NewGpu), "turn {turn}");
     }
-    viewer.act([Action::PinEngine(EngineKind::Auto), Action::Undo, Action::Open(Item::Text(R_PENTOMINO.into()))]);
-    viewer.act([Action::GoToGeneration(1103)]);
+    viewer.act([
+        TabAction::PinEngine(EngineKind::Auto),
+        TabAction::Undo,
+        TabAction::Open(Item::Text(R_PENTOMINO.into())),
+    ]);
+    viewer.act([TabAction::GoToGeneration(1103)]);
     assert_eq!(viewer.title(), "R · generation 1,103 · population 116 · paused — lifescope");
     assert_eq!((gpu.health(), PANICS.load(SeqCst)), (Ok(()), 0));
 }

@@ -17,8 +17,8 @@ fn row(states: &[u8]) -> CellMap {
 fn a_dropped_rule_is_installed_and_read_again_when_its_file_changes() {
     let folder = tempfile::tempdir().unwrap();
     let (mut viewer, path) = (stored_in(folder.path()), written(folder.path(), "work/Drift.rule", &drift(1)));
-    viewer.act([Action::Open(Item::Text("#CXRLE Pos=0,0\nx = 1, y = 1, rule = Life:T40,40\no!".into()))]);
-    viewer.act([Action::OpenPaths(vec![path.clone()]), Action::Step]);
+    viewer.act([TabAction::Open(Item::Text("#CXRLE Pos=0,0\nx = 1, y = 1, rule = Life:T40,40\no!".into()))]);
+    viewer.act([TabAction::OpenPaths(vec![path.clone()]), TabAction::Step]);
     assert_eq!((viewer.status().rule.to_string(), viewer.cells()), ("Drift:T40,40".into(), row(&[0, 1])));
     let installed = || fs::read_to_string(folder.path().join("rules/Drift.rule")).unwrap();
     assert_eq!(installed(), drift(1));
@@ -27,7 +27,7 @@ fn a_dropped_rule_is_installed_and_read_again_when_its_file_changes() {
     viewer.wait_until(|viewer| viewer.said().contains("line 8"));
     fs::write(&path, drift(2)).unwrap();
     viewer.wait_until(|viewer| viewer.status().rule.file().is_some_and(|file| file.text == drift(2)));
-    viewer.act([Action::Step]);
+    viewer.act([TabAction::Step]);
     assert_eq!((viewer.cells(), installed()), (row(&[0, 1]), drift(2)));
     assert!(!viewer.said().contains("line 8"), "{}", viewer.said());
 }
@@ -36,7 +36,7 @@ fn a_dropped_rule_is_installed_and_read_again_when_its_file_changes() {
 fn a_pasted_rule_keeps_the_one_that_it_replaces() {
     let folder = tempfile::tempdir().unwrap();
     let mut viewer = stored_in(folder.path());
-    viewer.act([1, 2].map(|state| Action::Stamp(Item::Text(drift(state)))));
+    viewer.act([1, 2].map(|state| TabAction::Stamp(Item::Text(drift(state)))));
     let read = |name| fs::read_to_string(folder.path().join("rules").join(name)).unwrap();
     assert_eq!([read("Drift.rule.old-1"), read("Drift.rule")], [drift(1), drift(2)]);
     assert_eq!((viewer.status().rule.to_string(), viewer.editor().has_stamp()), ("Drift".into(), false));
@@ -47,18 +47,19 @@ fn saved_patterns_and_autosaves_keep_their_rule_when_its_file_changes() {
     let folder = tempfile::tempdir().unwrap();
     let rule = written(folder.path(), "rules/Drift.rule", &drift(2));
     let mut viewer = stored_in(folder.path());
-    viewer.act([Action::Open(Item::Text("x = 1, y = 1, rule = Drift\nB!".into()))]);
+    viewer.act([TabAction::Open(Item::Text("x = 1, y = 1, rule = Drift\nB!".into()))]);
     let saved = ["a.rle", "a.mc"].map(|name| folder.path().join(name));
-    viewer.act(saved.clone().map(Action::Save));
+    viewer.act(saved.clone().map(TabAction::Save));
     viewer.draw(&[(3, 0)]);
     drop(viewer);
     fs::write(rule, drift(1)).unwrap();
 
     let mut viewer = stored_in(folder.path());
-    viewer.act([Action::Answer(Answer::Recover), Action::Step]);
+    viewer.act([Action::Answer(Answer::Recover)]);
+    viewer.act([TabAction::Step]);
     assert_eq!(viewer.cells(), row(&[0, 2, 0, 1]));
     for path in saved {
-        viewer.act([Action::OpenPaths(vec![path]), Action::Step]);
+        viewer.act([TabAction::OpenPaths(vec![path]), TabAction::Step]);
         assert_eq!(viewer.cells(), row(&[0, 2]));
     }
 }
@@ -80,9 +81,9 @@ fn a_version_2_autosave_opens() {
 #[test]
 fn leaving_history_keeps_only_the_live_cells_and_can_be_undone() {
     let mut viewer = showing("x = 6, y = 1, rule = LifeHistory\nABCDEF!");
-    viewer.act([Action::SetRule(Rule::default())]);
+    viewer.act([TabAction::SetRule(Rule::default())]);
     assert_eq!(viewer.cells(), row(&[1, 0, 1, 0, 1]));
-    viewer.act([Action::Undo, Action::SetRule("LifeSuper".parse().unwrap())]);
+    viewer.act([TabAction::Undo, TabAction::SetRule("LifeSuper".parse().unwrap())]);
     assert_eq!(viewer.cells(), row(&[1, 2, 3, 4, 5, 6]));
 }
 
@@ -90,9 +91,9 @@ fn leaving_history_keeps_only_the_live_cells_and_can_be_undone() {
 fn clearing_history_empties_the_trails_in_the_selection_or_everywhere() {
     let mut viewer = showing("x = 5, y = 1, rule = LifeHistory\nBABDF!");
     viewer.select((0, -1), (1, 1));
-    viewer.act([Action::ClearHistory]);
+    viewer.act([TabAction::ClearHistory]);
     assert_eq!(viewer.cells(), row(&[0, 1, 2, 4, 6]));
-    viewer.act([Action::Deselect, Action::ClearHistory]);
+    viewer.act([TabAction::Deselect, TabAction::ClearHistory]);
     assert_eq!(viewer.cells(), row(&[0, 1, 0, 4, 6]));
 }
 
@@ -100,8 +101,8 @@ fn clearing_history_empties_the_trails_in_the_selection_or_everywhere() {
 fn the_dead_cells_of_a_history_stamp_neither_show_nor_land_in_plain_life() {
     let mut viewer = showing("x = 1, y = 1\no!");
     let stamp = Item::Text("x = 4, y = 1, rule = LifeHistory\nABCD!".into());
-    viewer.act([Action::Stamp(stamp), Action::PointerMoved(viewer.pixel((2, 0)))]);
-    assert_eq!(viewer.ghost().unwrap().squares.len(), 2);
+    viewer.act([TabAction::Stamp(stamp), TabAction::PointerMoved(viewer.pixel((2, 0)))]);
+    assert_eq!(viewer.active().ghost().unwrap().squares.len(), 2);
     viewer.click((2, 0));
     assert_eq!(viewer.cells(), row(&[1, 0, 1]));
 }
@@ -109,8 +110,8 @@ fn the_dead_cells_of_a_history_stamp_neither_show_nor_land_in_plain_life() {
 #[test]
 fn the_state_under_the_pointer_is_told_and_can_be_picked_to_draw_with() {
     let mut viewer = showing("x = 3, y = 1, rule = WireWorld\nABC!");
-    viewer.act([Action::SetTool(Tool::Pick), Action::PointerMoved(viewer.pixel((2, 0)))]);
-    viewer.wait_until(|viewer| viewer.pointer_state() == Some(3));
+    viewer.act([TabAction::SetTool(Tool::Pick), TabAction::PointerMoved(viewer.pixel((2, 0)))]);
+    viewer.wait_until(|viewer| viewer.active().pointer_state() == Some(3));
     viewer.click((2, 0));
     viewer.click((0, 0));
     assert_eq!(viewer.cells(), row(&[3, 2, 3]));
@@ -119,13 +120,14 @@ fn the_state_under_the_pointer_is_told_and_can_be_picked_to_draw_with() {
 #[test]
 fn the_rules_that_a_slider_passes_through_undo_as_one_and_can_be_rewound() {
     let mut viewer = Viewer::for_tests();
-    viewer.act([Action::Open(Item::BuiltIn("Bosco's bug")), Action::GoToGeneration(7)]);
-    let (before, bosco, gesture) = (viewer.cells(), viewer.status().rule.clone(), crate::viewer::Gesture::fresh());
+    viewer.act([TabAction::Open(Item::BuiltIn("Bosco's bug")), TabAction::GoToGeneration(7)]);
+    let (before, bosco, gesture) =
+        (viewer.cells(), viewer.status().rule.clone(), lifescope_core::session::UndoGroup::fresh());
     let at = |range| bosco.with_wide(bosco.wide().unwrap().reshaped('C', range).unwrap());
-    viewer.act([4, 7, 6].map(|range| Action::TuneRule(at(range), gesture)));
-    viewer.act([Action::GoToGeneration(12), Action::StepBack]);
+    viewer.act([4, 7, 6].map(|range| TabAction::TuneRule(at(range), gesture)));
+    viewer.act([TabAction::GoToGeneration(12), TabAction::StepBack]);
     assert_eq!(viewer.cells(), evolved(&before, &at(6), 7..11));
     // The step, the jump and the drag.
-    viewer.act([Action::Undo, Action::Undo, Action::Undo]);
+    viewer.act([TabAction::Undo, TabAction::Undo, TabAction::Undo]);
     assert_eq!((viewer.cells(), &viewer.status().rule), (before, &bosco));
 }

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use lifescope_core::life::Symmetry;
+
 use super::*;
 use crate::viewer::SoupRecipe;
 
@@ -34,14 +36,14 @@ fn work_that_was_never_saved_comes_back_cell_for_cell() {
             seed: Some(5),
             rule: "345/2/4".parse().unwrap(),
         };
-        viewer.act([Action::NewSoup(recipe), Action::GoToGeneration(9)]);
+        viewer.act([TabAction::NewSoup(recipe), TabAction::GoToGeneration(9)]);
         if checkpoint {
             viewer.checkpoint();
         }
         viewer.select((-90, -80), (70, 60));
-        viewer.act([Action::Turn(crate::viewer::Turn::Clockwise), Action::Step, Action::SetRule(Rule::default())]);
+        viewer.act([TabAction::Turn(Symmetry::Clockwise), TabAction::Step, TabAction::SetRule(Rule::default())]);
         viewer.draw(&[(0, 0), (40, 9)]);
-        viewer.act([Action::GoToGeneration(14)]);
+        viewer.act([TabAction::GoToGeneration(14)]);
         let before = (viewer.cells(), viewer.title().to_owned());
         drop(viewer);
 
@@ -52,7 +54,7 @@ fn work_that_was_never_saved_comes_back_cell_for_cell() {
         viewer.act([Action::Answer(Answer::Recover)]);
         assert_eq!((viewer.cells(), viewer.title().to_owned()), before);
         assert!(viewer.minds_closing());
-        viewer.act([Action::Save(folder.path().join("done.rle"))]);
+        viewer.act([TabAction::Save(folder.path().join("done.rle"))]);
         drop(viewer);
         assert_eq!(autosaves(folder.path()), 0);
     }
@@ -93,28 +95,31 @@ fn an_autosave_stays_until_it_is_discarded() {
 #[test]
 fn closing_asks_only_about_edits_and_finds_them_in_a_replaced_universe() {
     let (folder, mut viewer) = (tempfile::tempdir().unwrap(), showing(GLIDER));
-    viewer.act([Action::Step, Action::SetRule("B36/S23".parse().unwrap()), Action::Close]);
+    viewer.act([TabAction::Step, TabAction::SetRule("B36/S23".parse().unwrap())]);
+    viewer.act([Action::Close]);
     assert_eq!(viewer.take_requests(), [Request::Close]);
     viewer.draw(&[(9, 9)]);
     let (edited, path) = (viewer.cells(), folder.path().join("kept.rle"));
-    viewer.act([Action::Open(Item::Text(R_PENTOMINO.into())), Action::Close]);
+    viewer.act([TabAction::Open(Item::Text(R_PENTOMINO.into()))]);
+    viewer.act([Action::Close]);
     assert_eq!(viewer.question(), Some(&Question::Unsaved { names: vec!["Glider".into()], all_have_files: false }));
     assert!(viewer.take_requests().is_empty());
     viewer.act([Action::Answer(Answer::Save(path.clone()))]);
     assert_eq!(viewer.take_requests(), [Request::Close]);
-    viewer.act([Action::Open(Item::File(path))]);
+    viewer.act([TabAction::Open(Item::File(path))]);
     assert_eq!(viewer.cells(), edited);
 }
 
 #[test]
 fn a_save_on_closing_holds_edits_that_a_rewind_had_left_in_the_future() {
     let (folder, mut viewer) = (tempfile::tempdir().unwrap(), showing(GLIDER));
-    viewer.act([Action::GoToGeneration(8)]);
+    viewer.act([TabAction::GoToGeneration(8)]);
     viewer.draw(&[(9, 9)]);
     let (edited, path) = (viewer.cells(), folder.path().join("kept.rle"));
-    viewer.act([Action::StepBack, Action::Close, Action::Answer(Answer::Save(path.clone()))]);
+    viewer.act([TabAction::StepBack]);
+    viewer.act([Action::Close, Action::Answer(Answer::Save(path.clone()))]);
     assert_eq!(viewer.take_requests(), [Request::Close]);
-    viewer.act([Action::Open(Item::File(path))]);
+    viewer.act([TabAction::Open(Item::File(path))]);
     assert_eq!(viewer.cells(), edited);
 }
 
@@ -123,12 +128,12 @@ fn a_long_jump_holds_up_neither_a_save_nor_a_stroke_nor_closing() {
     // Chaos that never repeats, so the jump cannot end by itself.
     let (folder, mut viewer) =
         (tempfile::tempdir().unwrap(), showing("x = 3, y = 3, rule = B1/S1:T201,199\nb2o$2o$bo!"));
-    viewer.apply(Action::GoToGeneration(1 << 50));
-    viewer.apply(Action::Save(folder.path().join("on the way.rle")));
+    viewer.send(TabAction::GoToGeneration(1 << 50));
+    viewer.send(TabAction::Save(folder.path().join("on the way.rle")));
     viewer.wait_until(|viewer| viewer.said().contains("Saved"));
-    viewer.apply(Action::Close);
+    viewer.send(Action::Close);
     viewer.wait_until(|viewer| viewer.take_requests() == [Request::Close]);
-    assert!(viewer.shared.tasks.has(crate::viewer::tasks::Kind::Jump));
+    assert!(viewer.active().tasks().has(crate::viewer::tasks::Kind::Jump));
     viewer.draw(&[(0, 0), (9, 0)]);
     assert!(viewer.said().contains("The jump has stopped") && viewer.minds_closing());
     let cells = viewer.cells();
@@ -138,7 +143,7 @@ fn a_long_jump_holds_up_neither_a_save_nor_a_stroke_nor_closing() {
 #[test]
 fn undo_after_a_jump_returns_to_where_it_began() {
     let mut viewer = showing(R_PENTOMINO);
-    viewer.act([Action::GoToGeneration(33), Action::Step, Action::GoToGeneration(900), Action::Undo]);
+    viewer.act([TabAction::GoToGeneration(33), TabAction::Step, TabAction::GoToGeneration(900), TabAction::Undo]);
     assert_eq!(viewer.status().generation, 34);
 }
 
@@ -146,18 +151,18 @@ fn undo_after_a_jump_returns_to_where_it_began() {
 fn large_edits_take_no_room_in_history_or_an_autosave_and_the_latest_can_always_be_undone() {
     let folder = tempfile::tempdir().unwrap();
     let mut viewer = stored_in(folder.path());
-    viewer.tab.simulation.command(Command::Share(Share { history: 40_000, reserved: 0 }));
+    viewer.simulation().command(Command::Share(Share { history: 40_000, reserved: 0 }));
     let recipe =
         SoupRecipe { symmetry: Default::default(), size: [900; 2], density: 0.4, seed: Some(5), rule: Rule::default() };
-    viewer.act([Action::NewSoup(recipe), Action::SelectAll]);
+    viewer.act([TabAction::NewSoup(recipe), TabAction::SelectAll]);
     let soup = viewer.cells();
-    let flip = Action::Turn(crate::viewer::Turn::FlipLeftRight);
+    let flip = TabAction::Turn(Symmetry::FlipX);
     viewer.act([
         flip,
-        Action::FillSelection(0.5),
-        Action::MoveSelection([3, 1]),
-        Action::FillSelection(0.1),
-        Action::Copy,
+        TabAction::FillSelection(0.5),
+        TabAction::MoveSelection([3, 1]),
+        TabAction::FillSelection(0.1),
+        TabAction::Copy,
     ]);
     let filled = viewer.cells();
     viewer.wait_until(|_| {
@@ -165,17 +170,17 @@ fn large_edits_take_no_room_in_history_or_an_autosave_and_the_latest_can_always_
         recovered.iter().any(|(.., cells)| cells.iter().collect::<CellMap>() == filled)
     });
     let Some(Request::SetClipboard(text)) = viewer.take_requests().pop() else { panic!() };
-    viewer.act(vec![Action::Undo; 4]);
+    viewer.act(vec![TabAction::Undo; 4]);
     assert!(viewer.cells() == soup);
 
     // Each of these stamps is more than all of the budget.
     for place in 1..4 {
         let before = viewer.cells();
-        viewer.act([Action::Stamp(Item::Text(text.clone()))]);
+        viewer.act([TabAction::Stamp(Item::Text(text.clone()))]);
         viewer.click((place * 50, 0));
-        viewer.act([Action::Undo]);
+        viewer.act([TabAction::Undo]);
         assert!(viewer.cells() == before);
-        viewer.act([Action::Redo]);
+        viewer.act([TabAction::Redo]);
     }
     assert!(viewer.said().contains("History has filled"), "{}", viewer.said());
 }
@@ -184,7 +189,7 @@ fn large_edits_take_no_room_in_history_or_an_autosave_and_the_latest_can_always_
 fn an_autosave_whose_cells_are_cut_short_is_set_aside_whole() {
     let folder = tempfile::tempdir().unwrap();
     let mut viewer = stored_in(folder.path());
-    viewer.act([Action::Open(Item::Text(format!("{}!", "99ob$".repeat(99))))]);
+    viewer.act([TabAction::Open(Item::Text(format!("{}!", "99ob$".repeat(99))))]);
     viewer.draw(&[(-3, 0)]);
     drop(viewer);
     let slot = fs::read_dir(folder.path().join("autosave")).unwrap().next().unwrap().unwrap().path();
@@ -211,8 +216,11 @@ fn a_thin_soup_in_a_version_1_autosave_keeps_its_cells() {
     );
     let mut viewer = with_autosave(folder.path(), &record);
     viewer.act([Action::Answer(Answer::Recover)]);
-    let soup =
-        crate::life::Soup { area: Rect { left: 0, top: 0, right: 999, bottom: 999 }, density: 1.0 / 65_536.0, seed: 1 };
+    let soup = lifescope_core::life::Soup {
+        area: Rect { left: 0, top: 0, right: 999, bottom: 999 },
+        density: 1.0 / 65_536.0,
+        seed: 1,
+    };
     assert_eq!(viewer.cells(), soup.cells().unwrap().iter().collect());
 }
 
@@ -220,9 +228,11 @@ fn a_thin_soup_in_a_version_1_autosave_keeps_its_cells() {
 fn edits_that_undo_can_no_longer_reach_are_left_for_the_next_start() {
     let folder = tempfile::tempdir().unwrap();
     let mut viewer = stored_in(folder.path());
-    viewer.tab.simulation.command(Command::Share(Share { history: 30_000, reserved: 0 }));
+    viewer.simulation().command(Command::Share(Share { history: 30_000, reserved: 0 }));
     viewer.draw(&[(3, 4)]);
-    viewer.act((0..40).map(|_| Action::Open(Item::Text(GLIDER.into()))).chain([Action::Close]));
+    // Undo goes back to the empty universe that this one replaced, and the next opening leaves nothing to redo.
+    viewer.act([TabAction::Undo, TabAction::Undo, TabAction::Open(Item::Text(GLIDER.into()))]);
+    viewer.act([Action::Close]);
     assert_eq!(viewer.take_requests(), [Request::Close]);
     drop(viewer);
     let mut viewer = stored_in(folder.path());

@@ -3,10 +3,11 @@
 //! They are the rule's circuits, and loops over planes, words, stages and rows. Those are written out, because a
 //! loop that a driver leaves rolled moves the kernel's state from registers to memory.
 
+use lifescope_core::life::Circuits;
+use lifescope_core::life::circuit::{Circuit, Operation};
+use lifescope_core::tiles::Edges;
+
 use super::{KernelSpec, each, function};
-use crate::life::Circuits;
-use crate::life::circuit::{Circuit, Operation};
-use crate::tiles::Edges;
 
 const ROWS: &str = concat!(
     include_str!("../../../../shaders/dispatch.wgsl"),
@@ -47,8 +48,8 @@ pub fn wgsl(spec: &KernelSpec, logic: &Circuits) -> String {
         format!("const TRIMMED = {};\n", *edges == Edges::Trimmed),
         ROWS.into(),
         if shape.is_team() { TEAM_STEP } else { STEP }.into(),
-        if logic.is_totalistic { TOTALISTIC } else { ARRANGEMENT }.into(),
-        circuit("rule", logic.lives()),
+        if logic.phases[0].is_totalistic { TOTALISTIC } else { ARRANGEMENT }.into(),
+        circuit("rule", logic.phases[0].lives()),
     ];
     parts.extend(derived.map(|derived| circuit("derive", derived)));
     parts.extend(logic.states.as_ref().map(|states| circuit("next_state", &states.next)));
@@ -150,7 +151,8 @@ impl Rows<'_> {
     fn next_row(&self) -> String {
         let count = self.words.len();
         let counted = if self.lines > self.planes { self.planes } else { 0 };
-        let (invert_input, invert_result) = if self.logic.strobes { (" ^ odd", " ^ ~odd") } else { ("", "") };
+        // The second phase is the first with live and dead exchanged.
+        let invert = if self.logic.phases.len() == 2 { " ^ odd" } else { "" };
         let three = |line: usize, word: usize, suffix: &str| {
             ["above", "middle", "below"].map(|row| format!("{row}[{line}].{}{suffix}", self.words[word]))
         };
@@ -158,7 +160,7 @@ impl Rows<'_> {
             true => three(counted + 1, word, "").join(" | "),
             false => "0u".into(),
         };
-        let cells = |word| three(counted, word, invert_input).join(", ");
+        let cells = |word| three(counted, word, invert).join(", ");
         // Word by word, so that few values are live at a time.
         let (mut body, mut made) = (Vec::new(), Vec::new());
         for word in 0..count {
@@ -173,7 +175,7 @@ impl Rows<'_> {
             let (lives, planes) =
                 (format!("lives(west{word}, {}, east{word})", cells(word)), self.planes_of("middle", word));
             let next = match self.logic.states {
-                None => format!("array({lives}{invert_result})"),
+                None => format!("array({lives}{invert})"),
                 Some(_) if !self.logic.has_boundaries() => format!("next_state({planes}, {lives})"),
                 Some(_) => {
                     format!("next_state({planes}, {lives}, west{word}.w | {} | east{word}.w)", boundaries(word))

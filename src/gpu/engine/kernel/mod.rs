@@ -5,12 +5,13 @@ mod tree_source;
 
 use std::sync::Arc;
 
+use lifescope_core::life::{EngineError, Logic, Optimisation, Rule};
+use lifescope_core::tiles::Edges;
+
 pub use self::tree_source::flattened;
-use super::atlas::lattice;
-use super::wide::Program;
+use super::atlas::tiling;
+use super::wide_program::Program;
 use crate::gpu::device::{Dialect, Shape};
-use crate::life::{Effort, EngineError, Logic, Rule};
-use crate::tiles::Edges;
 
 #[derive(Clone)]
 pub struct KernelSpec {
@@ -22,15 +23,26 @@ pub struct KernelSpec {
 #[derive(Clone)]
 pub struct Kernel {
     pub pipeline: wgpu::ComputePipeline,
-    /// For a rule that is a decision tree.
+    /// The buffer of branches, if the rule is a decision tree.
     pub branches: Option<wgpu::BindGroup>,
     pub shape: Shape,
     pub wake_distance: u32,
 }
 
+/// Fails unless one circuit serves every phase of the rule, as it does when the second is the reversal of the first.
+pub fn logic_of(rule: &Rule) -> Result<Arc<Logic>, EngineError> {
+    let logic = rule.logic(Optimisation::Thorough)?;
+    let Logic::Circuits(circuits) = &*logic else { return Ok(logic) };
+    match &circuits.phases[..] {
+        [_] => Ok(logic),
+        [even, odd] if odd.table == even.table.reversed() => Ok(logic),
+        _ => Err(EngineError::Unsupported(format!("the GPU engine does not run {rule}; use another engine"))),
+    }
+}
+
 impl KernelSpec {
     pub fn new(rule: &Rule, shape: Shape) -> Result<Self, EngineError> {
-        Ok(Self { logic: rule.logic(Effort::Thorough)?, edges: lattice(rule).edges(), shape })
+        Ok(Self { logic: logic_of(rule)?, edges: tiling(rule).edges(), shape })
     }
 
     fn sleep_period(&self) -> u32 {

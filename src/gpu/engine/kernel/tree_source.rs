@@ -1,8 +1,9 @@
 //! Writes the parts of `shaders/tree_step.wgsl` that depend on the rule: the lookups, and the loops over planes.
 
+use lifescope_core::life::{DecisionTree, FlatTree};
+use lifescope_core::tiles::Edges;
+
 use super::{KernelSpec, each, function};
-use crate::life::{DecisionTree, FlatTree};
-use crate::tiles::Edges;
 
 const STEP: &str = concat!(
     include_str!("../../../../shaders/dispatch.wgsl"),

@@ -2,24 +2,22 @@
 //! within its generations, and runs `shaders/wide.wgsl` over them.
 
 mod plan;
-mod program;
 
 use std::time::{Duration, Instant};
 
 use bytemuck::{Pod, Zeroable};
+use lifescope_core::engine::Engine;
+use lifescope_core::life::{EngineError, WideRule};
 use rustc_hash::FxHashSet;
 use wgpu::{BindingResource, BufferUsages};
 
 use self::plan::{ENTRY_POINTS, Pass, Plan, Stage};
-pub use self::program::Program;
 use super::GpuEngine;
 use super::atlas::{Atlas, TILE};
 use super::passes::{MAX_SLICES, wide_layout};
-use super::stepping::patience;
-use super::throttle::Work;
-use crate::engine::Engine;
+use super::throttle::{Work, patience};
+use super::wide_program::Program;
 use crate::gpu::device::{Compilation, Gpu};
-use crate::life::{EngineError, WideRule};
 
 /// Generations. A round ends in a wait for the GPU, but what has settled sleeps only from the next.
 const LONGEST_ROUND: i64 = 32;
@@ -54,7 +52,7 @@ struct Resources {
 
 struct Round {
     passes: Vec<Pass>,
-    /// For each side that is read.
+    /// There is one for each texture that may be read.
     bindings: [wgpu::BindGroup; 2],
     generations: u64,
     /// The pass that is next in this generation, and its first invocation that has not been submitted.
@@ -160,29 +158,29 @@ impl GpuEngine {
     fn plan_round(&mut self) -> Result<bool, EngineError> {
         self.stats()?;
         let Some(WideStepper { program, wakes_all, .. }) = &self.stepper.wide else { return Ok(false) };
-        let (lattice, was_woken) = (&self.slots.lattice, *wakes_all);
+        let (tiling, was_woken) = (&self.slots.tiling, *wakes_all);
         let is_changed = |activity: u32| activity > 0 || was_woken || program.strobes;
         let mut changed: Vec<_> =
             self.stats.tiles.iter().filter(|tile| is_changed(tile.activity)).map(|tile| tile.tile).collect();
         if was_woken && self.fills_space {
-            changed = lattice.tiles_over(lattice.topology.area(), self.slot_limit()).ok_or_else(|| self.no_room())?;
+            changed = tiling.tiles_over(tiling.topology.area(), self.slot_limit()).ok_or_else(|| self.no_room())?;
         }
-        let areas = || changed.iter().filter_map(|&tile| lattice.area_of(tile).intersection(&lattice.topology.area()));
+        let areas = || changed.iter().filter_map(|&tile| tiling.area_of(tile).intersection(&tiling.topology.area()));
         // A whole tile on each side wakes in any case. Line sums take a word a cell, so their patches are smaller.
         let side =
             if program.lines.is_empty() || (program.lines.len() < 3 && program.reach[0] > TILE) { 2048 } else { 1024 };
         let longest = if self.gpu().is_software() { SOFTWARE_ROUND } else { LONGEST_ROUND };
         let mut generations = (TILE / program.reach[0]).clamp(1, longest);
-        let within = |generations: i64| lattice.patches(areas(), program.reach.map(|reach| reach * generations), side);
+        let within = |generations: i64| tiling.patches(areas(), program.reach.map(|reach| reach * generations), side);
         let patches = within(generations).or_else(|_| {
             generations = 1;
             within(1)
         })?;
-        let patches: Vec<_> = patches.into_iter().filter_map(|area| lattice.tiles_over(area, usize::MAX)).collect();
+        let patches: Vec<_> = patches.into_iter().filter_map(|area| tiling.tiles_over(area, usize::MAX)).collect();
         let awake = patches.iter().map(Vec::len).sum::<usize>() as i64;
         if awake == 0 {
             return Ok(false);
-        } else if lattice.size().is_some_and(|[across, down]| across * down == awake) {
+        } else if tiling.size().is_some_and(|[across, down]| across * down == awake) {
             generations = longest;
         }
 

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use lifescope_core::life::{Point, Rect};
+use lifescope_core::tiles::{EMPTY_SLOT, Slots, TileId};
+
 use super::super::atlas::TILE;
-use super::program::Program;
-use crate::life::{Point, Rect};
-use crate::tiles::{EMPTY_SLOT, Slots, TileId};
+use crate::gpu::engine::wide_program::Program;
 
 /// Patches go through the passes together while their scratch fits this many words.
 const GROUP_WORDS: u32 = 8 << 20;
@@ -16,7 +17,7 @@ const TILE_RESULT_WORDS: u32 = 2 * 8 * TILE as u32;
 /// The work of one tap for 32 cells, in the throttle's generations of one tile of Life.
 const TAP_WORK: f64 = 0.006;
 
-/// In the order of `ENTRY_POINTS`.
+/// The stages of a generation, in the order of `ENTRY_POINTS`.
 #[derive(Clone, Copy)]
 pub enum Stage {
     SumRows,
@@ -34,7 +35,7 @@ pub struct Pass {
     /// Where its records start in the plan.
     pub records: u32,
     pub invocations: u32,
-    /// Of one invocation.
+    /// The work of one invocation.
     pub work: f64,
 }
 
@@ -72,8 +73,8 @@ impl Plan {
     pub fn new(program: &Program, slots: &Slots, patches: &[Vec<TileId>]) -> Self {
         let (mut plan, mut group) = (Self::default(), Group::default());
         for tiles in patches {
-            let area = tiles.iter().map(|&tile| slots.lattice.area_of(tile)).reduce(|all, area| all.union(&area));
-            let Some(area) = area.and_then(|area| area.intersection(&slots.lattice.topology.area())) else { continue };
+            let area = tiles.iter().map(|&tile| slots.tiling.area_of(tile)).reduce(|all, area| all.union(&area));
+            let Some(area) = area.and_then(|area| area.intersection(&slots.tiling.topology.area())) else { continue };
             plan.add(program, slots, area, tiles, &mut group);
             if group.words > GROUP_WORDS {
                 plan.finish(program, std::mem::take(&mut group));
@@ -84,7 +85,7 @@ impl Plan {
     }
 
     fn add(&mut self, program: &Program, slots: &Slots, area: Rect, tiles: &[TileId], group: &mut Group) {
-        let (lattice, [across, down]) = (&slots.lattice, program.reach);
+        let (tiling, [across, down]) = (&slots.tiling, program.reach);
         let (margin, bits, lines) = ((across as u32 + 2).div_ceil(32), program.value_bits, program.lines.len() as u32);
         let rows = area.height() as u32 + 2 * down as u32 + 1;
         // A tap reads the word after its own.
@@ -97,7 +98,7 @@ impl Plan {
         group.largest = [group.largest[0].max(words), group.largest[1].max(rows)];
 
         let mut at = row_sums;
-        for stretch in lattice.stretches(1, corner.y, rows as usize, TILE) {
+        for stretch in tiling.stretches(1, corner.y, rows as usize, TILE) {
             let Range { start, end } = self.list_stretches(slots, corner.x, words, stretch.tile);
             group.rows.push([start, end, stretch.first as u32, stretch.length as u32, at, words, 0, 0]);
             at += stretch.length as u32 * bits * words * 2;
@@ -111,7 +112,7 @@ impl Plan {
         let mut tiles = tiles.to_vec();
         tiles.sort_unstable_by_key(|tile| (tile.x, tile.y));
         for (index, &tile) in (0..).zip(&tiles) {
-            let cell = lattice.area_of(tile).top_left();
+            let cell = tiling.area_of(tile).top_left();
             let (word, row) = ((cell.x - corner.x) as u32 / 32, (cell.y - corner.y) as u32);
             let (columns, rows) = ((area.right - cell.x + 1).min(TILE) as u32, (area.bottom - cell.y + 1) as u32);
             let record = [
@@ -122,7 +123,7 @@ impl Plan {
                 words,
                 columns,
                 rows,
-                lattice.is_odd(cell).into(),
+                tiling.is_odd(cell).into(),
             ];
             group.tiles.push(record);
             group.strips.extend(((cell.y - area.top) as u32).is_multiple_of(program.strip_rows).then_some(record));
@@ -132,7 +133,7 @@ impl Plan {
     /// Where the `words` of a row come from, in one row of tiles. No stretch crosses the end of a word.
     fn list_stretches(&mut self, slots: &Slots, left: i64, words: u32, tile_row: Option<i64>) -> Range<u32> {
         let (start, mut filled) = (self.numbers.len() as u32, 0);
-        for stretch in slots.lattice.stretches(0, left, 32 * words as usize, 32) {
+        for stretch in slots.tiling.stretches(0, left, 32 * words as usize, 32) {
             let slot = stretch.tile.zip(tile_row).and_then(|(x, y)| slots.of(TileId { x, y })).unwrap_or(EMPTY_SLOT);
             let (first, fitting) = (stretch.first, stretch.length.min(32 - filled));
             let parts =

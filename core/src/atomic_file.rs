@@ -1,0 +1,126 @@
+//! Replaces a file whole or not at all.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+
+/// The temporary files that have been made, so that an interrupt can remove those that are left.
+static TEMPORARY_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// What tells whether a file has been changed: its time and its length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileStamp(SystemTime, u64);
+
+impl FileStamp {
+    /// None if there is no such file.
+    pub fn of(path: &Path) -> Option<Self> {
+        let about = fs::metadata(path).ok()?;
+        Some(Self(about.modified().ok()?, about.len()))
+    }
+}
+
+/// Writes a temporary file beside `path` with `fill`, flushes it to disk and renames it over `path`.
+///
+/// On any error the old file is untouched and the temporary one is gone.
+pub fn write<T, E: From<io::Error>>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T, E>) -> Result<T, E> {
+    let (target, old) = resolve(path)?;
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // Renaming would replace the pipe or device itself.
+        return fill_buffered(&File::create(&target)?, fill);
+    }
+    let temporary = temporary_beside(&target)?;
+    if let Some(old) = old {
+        // Some file systems have no permissions to set, which is no reason to lose the save.
+        let _ = temporary.as_file().set_permissions(old.permissions());
+    }
+    let filled = fill_buffered(temporary.as_file(), fill)?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(&target).map_err(|failure| failure.error)?;
+    Ok(filled)
+}
+
+/// Fails if [`write()`] could not even start, so that long work need not find that out at its end.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    match resolve(path)? {
+        (_, Some(old)) if !old.is_file() => Ok(()),
+        (target, _) => temporary_beside(&target).map(drop),
+    }
+}
+
+/// Removes the files that are being written, before the process ends. No more are started while the result is held.
+pub fn abandon_all() -> impl Sized {
+    let paths = TEMPORARY_FILES.lock();
+    for path in paths.iter() {
+        let _ = fs::remove_file(path);
+    }
+    paths
+}
+
+/// The file to replace, which for a symbolic link is its target, and what is there now.
+fn resolve(path: &Path) -> io::Result<(PathBuf, Option<Metadata>)> {
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    match fs::metadata(&target).ok() {
+        Some(old) if old.is_dir() => Err(ErrorKind::IsADirectory.into()),
+        Some(old) if old.permissions().readonly() => {
+            Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"))
+        }
+        old => Ok((target, old)),
+    }
+}
+
+fn temporary_beside(target: &Path) -> io::Result<NamedTempFile> {
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut paths = TEMPORARY_FILES.lock();
+    // Unlike `tempfile_in`, this gives the usual permissions, and errors that do not name the temporary file.
+    let temporary =
+        tempfile::Builder::new().prefix(".lifescope-").suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
+    paths.retain(|path| path.exists());
+    paths.push(temporary.path().to_owned());
+    Ok(temporary)
+}
+
+fn fill_buffered<T, E: From<io::Error>>(
+    file: &File,
+    fill: impl FnOnce(&mut dyn Write) -> Result<T, E>,
+) -> Result<T, E> {
+    let mut buffered = BufWriter::with_capacity(1 << 16, file);
+    let filled = fill(&mut buffered)?;
+    buffered.flush()?;
+    Ok(filled)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_keeps_the_old_file_and_leaves_nothing_behind() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("kept.rle");
+        write(&path, |out| out.write_all(b"old")).unwrap();
+        let failed = write(&path, |out| out.write_all(&[0; 1 << 17]).and(Err::<(), _>(io::Error::other("stop"))));
+        assert_eq!(failed.unwrap_err().to_string(), "stop");
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn links_and_permissions_survive_a_save() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let folder = tempfile::tempdir().unwrap();
+        let (target, link) = (folder.path().join("target"), folder.path().join("link"));
+        fs::write(&target, "old").unwrap();
+        fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
+        symlink(&target, &link).unwrap();
+        write(&link, |out| out.write_all(b"new")).unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read(&target).unwrap(), b"new");
+        assert_eq!(fs::metadata(&target).unwrap().permissions().mode() & 0o777, 0o640);
+    }
+}

@@ -1,0 +1,207 @@
+//! The mapping between cells and pixels. It stays exact at any distance from the origin.
+
+use crate::life::{COORDINATE_LIMIT, Lattice, Point, Rect, Rule};
+
+/// The distance between rows of regular hexagons that are one unit wide.
+const HEXAGON_ROW: f64 = 0.866_025_403_784_438_6;
+
+/// A place in the universe: a cell, and how far into it, from 0 up to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Position {
+    pub cell: Point,
+    pub fraction: [f64; 2],
+}
+
+impl Position {
+    pub fn middle_of(area: Rect) -> Self {
+        let half = |start: i64, length: u64| (start.saturating_add_unsigned(length / 2), (length % 2) as f64 / 2.0);
+        let ((x, across), (y, down)) = (half(area.left, area.width()), half(area.top, area.height()));
+        Self { cell: Point::new(x, y), fraction: [across, down] }
+    }
+
+    /// Stops at the coordinate limit.
+    pub fn moved(self, cells: [f64; 2]) -> Self {
+        let along = |cell: i64, fraction: f64, by: f64| {
+            let sum = fraction + if by.is_finite() { by } else { 0.0 };
+            let limit = i128::from(COORDINATE_LIMIT);
+            let cell = i128::from(cell).saturating_add(sum.floor() as i128).clamp(-limit, limit);
+            (cell as i64, (sum - sum.floor()).min(1.0 - f64::EPSILON))
+        };
+        let (x, across) = along(self.cell.x, self.fraction[0], cells[0]);
+        let (y, down) = along(self.cell.y, self.fraction[1], cells[1]);
+        Self { cell: Point::new(x, y), fraction: [across, down] }
+    }
+
+    /// How many cells lie from `origin` to here.
+    pub fn offset_from(self, origin: Self) -> [f64; 2] {
+        let whole = |to: i64, from: i64| (i128::from(to) - i128::from(from)) as f64;
+        [
+            whole(self.cell.x, origin.cell.x) + (self.fraction[0] - origin.fraction[0]),
+            whole(self.cell.y, origin.cell.y) + (self.fraction[1] - origin.fraction[1]),
+        ]
+    }
+}
+
+impl From<Point> for Position {
+    /// The cell's top left corner.
+    fn from(cell: Point) -> Self {
+        Self { cell, fraction: [0.0; 2] }
+    }
+}
+
+/// A place in a view: physical pixels from its top left corner.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pixel(pub [f64; 2]);
+
+impl Pixel {
+    pub fn offset_from(self, origin: Self) -> [f64; 2] {
+        [0, 1].map(|axis| self.0[axis] - origin.0[axis])
+    }
+}
+
+/// What a view shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub centre: Position,
+    /// Pixels a cell.
+    pub zoom: f64,
+    pub size: [u32; 2],
+    /// Each row sits half a cell left of the one above, so that a cell touches its six neighbours.
+    pub hexagonal: bool,
+}
+
+impl Camera {
+    /// Shows every coordinate in a few pixels.
+    pub const MIN_ZOOM: f64 = 1.0 / (1_u64 << 60) as f64;
+    /// 64 points a cell, on screens of up to four pixels a point.
+    pub const MAX_ZOOM: f64 = 256.0;
+
+    pub fn new(size: [u32; 2]) -> Self {
+        Self { centre: Position::default(), zoom: 1.0, size, hexagonal: false }
+    }
+
+    /// The step through the universe, in cells, that a step across the view makes.
+    pub fn cells_in(&self, pixels: [f64; 2]) -> [f64; 2] {
+        let [x, y] = pixels.map(|length| length / self.zoom);
+        if self.hexagonal { [x + y / HEXAGON_ROW / 2.0, y / HEXAGON_ROW] } else { [x, y] }
+    }
+
+    fn pixels_in(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        (if self.hexagonal { [x - y / 2.0, y * HEXAGON_ROW] } else { [x, y] }).map(|length| length * self.zoom)
+    }
+
+    /// The same camera, skewed if the rule's cells are hexagons.
+    pub fn on_lattice_of(self, rule: &Rule) -> Self {
+        Self { hexagonal: rule.properties().lattice == Lattice::Hexagonal, ..self }
+    }
+
+    pub fn middle(&self) -> Pixel {
+        Pixel(self.size.map(|side| f64::from(side) / 2.0))
+    }
+
+    pub fn position_at(&self, pixel: Pixel) -> Position {
+        self.centre.moved(self.cells_in(pixel.offset_from(self.middle())))
+    }
+
+    pub fn pixel_of(&self, position: Position) -> Pixel {
+        let ([x, y], half) = (self.pixels_in(position.offset_from(self.centre)), self.middle().0);
+        Pixel([x + half[0], y + half[1]])
+    }
+
+    /// The cell that is drawn at a pixel.
+    pub fn cell_at(&self, pixel: Pixel) -> Point {
+        let position = self.position_at(pixel);
+        if !self.hexagonal {
+            return position.cell;
+        }
+        let gap = |step: &[f64; 2]| {
+            let [x, y] = self.pixels_in([0, 1].map(|axis| step[axis] + 0.5 - position.fraction[axis]));
+            x.hypot(y)
+        };
+        let steps = [[0.0, 0.0], [-1.0, 0.0], [1.0, 0.0], [0.0, -1.0], [0.0, 1.0]];
+        let nearest = steps.into_iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or_default();
+        Position::from(position.cell).moved(nearest).cell
+    }
+
+    /// Every cell that shows, even in part.
+    pub fn visible(&self) -> Rect {
+        let [x, y] = self.cells_in(self.middle().0).map(|cells| cells + 1.0);
+        Rect::spanning(self.centre.moved([-x, -y]).cell, self.centre.moved([x, y]).cell)
+    }
+
+    /// The corners of `area`, clockwise. Sides far beyond the view are pulled in to just beyond it.
+    pub fn outline(&self, area: Rect) -> [Pixel; 4] {
+        let near = Self { size: self.size.map(|side| side.saturating_add(64)), ..*self }.visible();
+        let [left, right] = [area.left, area.right + 1].map(|x| x.clamp(near.left, near.right + 1));
+        let [top, bottom] = [area.top, area.bottom + 1].map(|y| y.clamp(near.top, near.bottom + 1));
+        [(left, top), (right, top), (right, bottom), (left, bottom)]
+            .map(|(x, y)| self.pixel_of(Point::new(x, y).into()))
+    }
+
+    /// Moves the picture by this many pixels, as a drag does.
+    pub fn pan(&mut self, pixels: [f64; 2]) {
+        self.centre = self.centre.moved(self.cells_in(pixels).map(|cells| -cells));
+    }
+
+    /// Changes the zoom while what is at `pixel` stays there.
+    pub fn zoom_about(&mut self, pixel: Pixel, zoom: f64) {
+        if zoom.is_nan() {
+            return;
+        }
+        let arm = pixel.offset_from(self.middle());
+        let before = self.cells_in(arm);
+        self.zoom = zoom.clamp(Self::MIN_ZOOM, Self::MAX_ZOOM);
+        let after = self.cells_in(arm);
+        self.centre = self.centre.moved([before[0] - after[0], before[1] - after[1]]);
+    }
+
+    /// This camera, showing all of `area` with a small margin, at no more than `closest` pixels a cell.
+    pub fn fitted(&self, area: Rect, closest: f64) -> Self {
+        const FILLED: f64 = 0.94;
+        let (width, height) = (area.width() as f64, area.height() as f64);
+        let extent = if self.hexagonal { [width + height / 2.0, height * HEXAGON_ROW] } else { [width, height] };
+        let zoom = FILLED * (f64::from(self.size[0]) / extent[0]).min(f64::from(self.size[1]) / extent[1]);
+        // Whole pixels make every cell the same size.
+        let zoom = if zoom >= 3.0 { zoom.floor() } else { zoom };
+        let zoom = zoom.min(closest).clamp(Self::MIN_ZOOM, Self::MAX_ZOOM);
+        Self { centre: Position::middle_of(area), zoom, ..*self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn far_away(hexagonal: bool) -> Camera {
+        let centre = Position { cell: Point::new(1 << 40, -(1 << 61)), fraction: [0.25, 0.5] };
+        Camera { centre, zoom: 16.0, size: [800, 600], hexagonal }
+    }
+
+    #[test]
+    fn zoom_keeps_the_cell_under_the_pointer_far_from_the_origin() {
+        for mut camera in [far_away(false), far_away(true)] {
+            let before = camera.position_at(Pixel([123.0, 456.0]));
+            for zoom in [64.0, 0.001, 3.7, 64.0] {
+                camera.zoom_about(Pixel([123.0, 456.0]), zoom);
+            }
+            let [x, y] = camera.position_at(Pixel([123.0, 456.0])).offset_from(before);
+            assert!(x.hypot(y) < 1e-6, "drifted by {x}, {y}");
+        }
+    }
+
+    #[test]
+    fn a_cell_is_found_where_it_is_drawn() {
+        for camera in [far_away(false), far_away(true)] {
+            let cell = Point::new((1 << 40) + 7, -(1 << 61) - 9);
+            let Pixel([x, y]) = camera.pixel_of(Position { cell, fraction: [0.5; 2] });
+            for (dx, dy) in [(0.0, 0.0), (7.0, 0.0), (-5.0, 5.0), (5.0, 5.0), (0.0, -7.5)] {
+                assert_eq!(camera.cell_at(Pixel([x + dx, y + dy])), cell);
+            }
+        }
+    }
+
+    #[test]
+    fn every_coordinate_fits() {
+        assert_eq!(far_away(false).fitted(Rect::EVERYWHERE, 64.0).visible(), Rect::EVERYWHERE);
+    }
+}

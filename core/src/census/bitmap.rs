@@ -1,0 +1,156 @@
+//! A dense rectangle of cells that are alive or dead.
+
+use crate::life::{Block, Cells, CellsBuilder, Point, Rect};
+
+/// Rows of whole words, in which bit i is column i. Bits past the last column are 0.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Bitmap {
+    pub area: Rect,
+    pub bits: Vec<u64>,
+}
+
+impl Bitmap {
+    pub fn empty(area: Rect) -> Self {
+        Self { area, bits: vec![0; (area.width().div_ceil(64) * area.height()) as usize] }
+    }
+
+    /// None if there are no cells.
+    pub fn of(cells: &[Point]) -> Option<Self> {
+        let mut bitmap = Self::empty(cells.iter().map(|&cell| Rect::spanning(cell, cell)).reduce(|a, b| a.union(&b))?);
+        cells.iter().for_each(|cell| bitmap.add_word(cell.x, cell.y, 1));
+        Some(bitmap)
+    }
+
+    /// `read` gives the 64×64 cells from a corner.
+    pub fn from_blocks(area: Rect, mut read: impl FnMut(Point) -> Block) -> Self {
+        let mut bitmap = Self::empty(area);
+        let words = bitmap.words();
+        for (top, rows) in (area.top..).step_by(64).zip(bitmap.bits.chunks_mut(64 * words)) {
+            for (word, left) in (0..words).zip((area.left..).step_by(64)) {
+                let (block, inside) = (read(Point::new(left, top)), first_bits(area.right - left + 1));
+                rows.chunks_mut(words).zip(block).for_each(|(row, bits)| row[word] = bits & inside);
+            }
+        }
+        bitmap
+    }
+
+    /// How many words each row has.
+    pub fn words(&self) -> usize {
+        (self.area.right - self.area.left) as usize / 64 + 1
+    }
+
+    pub fn population(&self) -> u64 {
+        self.bits.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    pub fn get(&self, cell: Point) -> bool {
+        self.word_at(cell.x, cell.y) & 1 == 1
+    }
+
+    /// The 64 cells from any cell rightwards.
+    #[inline]
+    pub fn word_at(&self, x: i64, y: i64) -> u64 {
+        if !(self.area.top..=self.area.bottom).contains(&y) {
+            return 0;
+        }
+        let (words, column) = (self.words(), x.wrapping_sub(self.area.left));
+        let row = &self.bits[(y - self.area.top) as usize * words..][..words];
+        let word = |index: i64| row.get(index as usize).copied().unwrap_or(0);
+        word(column >> 6) >> (column & 63) | word((column >> 6) + 1) << 1 << (63 - (column & 63))
+    }
+
+    /// The cells must lie inside the area, though `x` need not.
+    pub fn add_word(&mut self, x: i64, y: i64, bits: u64) {
+        let (words, column) = (self.words(), x - self.area.left);
+        let row = &mut self.bits[(y - self.area.top) as usize * words..][..words];
+        let halves = [bits << (column & 63), bits >> 1 >> (63 - (column & 63))];
+        for (index, half) in (column >> 6..).zip(halves).filter(|(_, half)| *half != 0) {
+            row[index as usize] |= half;
+        }
+    }
+
+    /// Each word that is not empty, with the place of its first bit, row by row.
+    pub fn occupied_words(&self) -> impl Iterator<Item = (Point, u64)> {
+        let rows = (self.area.top..).zip(self.bits.chunks(self.words()));
+        rows.flat_map(|(y, row)| {
+            let words = (self.area.left..).step_by(64).zip(row).filter(|(_, bits)| **bits != 0);
+            words.map(move |(x, &bits)| (Point::new(x, y), bits))
+        })
+    }
+
+    /// The live cells, row by row.
+    pub fn iter(&self) -> impl Iterator<Item = Point> {
+        self.occupied_words().flat_map(|(at, bits)| set_bits(bits).map(move |column| at.moved([column, 0])))
+    }
+
+    /// The other's cells must lie inside the area.
+    pub fn add(&mut self, other: &Self) {
+        other.occupied_words().for_each(|(at, bits)| self.add_word(at.x, at.y, bits));
+    }
+
+    /// The cells that lie in another rectangle.
+    pub fn framed(&self, area: Rect) -> Self {
+        let mut framed = Self::empty(area);
+        let words = framed.words();
+        for (y, row) in (area.top..).zip(framed.bits.chunks_mut(words)) {
+            for (x, word) in (area.left..).step_by(64).zip(row) {
+                *word = self.word_at(x, y) & first_bits(area.right - x + 1);
+            }
+        }
+        framed
+    }
+
+    /// Empties what lies outside `kept`.
+    pub fn crop(&mut self, kept: Rect) {
+        match kept.intersection(&self.area) {
+            Some(inside) if inside == self.area => {}
+            Some(inside) => *self = self.framed(inside).framed(self.area),
+            None => self.bits.fill(0),
+        }
+    }
+
+    /// In the smallest rectangle that holds the cells, if there are any.
+    pub fn trimmed(&self) -> Option<Self> {
+        Some(self.framed(bounds_of(self.occupied_words())?))
+    }
+
+    pub fn moved_to(mut self, corner: Point) -> Self {
+        self.area = self.area.moved_to(corner);
+        self
+    }
+
+    /// Whether the two are alike, wherever they lie.
+    pub fn has_shape_of(&self, other: &Self) -> bool {
+        self.area.width() == other.area.width() && self.bits == other.bits
+    }
+
+    pub fn cells(&self) -> Cells {
+        let mut builder = CellsBuilder::new(self.area.top_left());
+        self.occupied_words().for_each(|(at, bits)| builder.add_bits(at.x, at.y, bits));
+        builder.finish()
+    }
+}
+
+/// The bounds of the cells in some words, none of which may be empty.
+pub fn bounds_of(words: impl Iterator<Item = (Point, u64)>) -> Option<Rect> {
+    let span = |(Point { x, y }, bits): (Point, u64)| Rect {
+        left: x + i64::from(bits.trailing_zeros()),
+        top: y,
+        right: x + 63 - i64::from(bits.leading_zeros()),
+        bottom: y,
+    };
+    words.map(span).reduce(|a, b| a.union(&b))
+}
+
+/// The lowest `count` bits.
+pub fn first_bits(count: i64) -> u64 {
+    !u64::MAX.unbounded_shl(count.clamp(0, 64) as u32)
+}
+
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = i64> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros().into());
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}

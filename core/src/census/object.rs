@@ -1,0 +1,122 @@
+//! Objects, their kinds, and a memory of which shapes are made of which.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::bitmap::Bitmap;
+use super::grid::Grid;
+use super::separation;
+use crate::formats::apgcode;
+use crate::life::{Cells, Point, Rect, Topology};
+
+/// Past this many shapes, a classifier starts afresh.
+const MOST_KNOWN: usize = 1 << 16;
+
+/// What objects have in common in every phase and orientation.
+#[derive(Debug)]
+pub struct Kind {
+    pub apgcode: String,
+    pub period: u64,
+    /// The cells that the apgcode describes.
+    pub picture: Cells,
+}
+
+/// An object in one phase and orientation, with its top left corner at the origin.
+#[derive(Debug)]
+pub struct Object {
+    pub kind: Kind,
+    pub(super) cells: Bitmap,
+    /// How far it moves in one period.
+    pub displacement: [i64; 2],
+    /// The bounds of all its phases in the next period.
+    pub reach: Rect,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sighting {
+    pub corner: Point,
+    pub object: Arc<Object>,
+}
+
+impl Sighting {
+    pub fn reach(&self) -> Rect {
+        self.object.reach.moved_to(self.object.reach.top_left().moved([self.corner.x, self.corner.y]))
+    }
+
+    /// Its corner after a number of periods, which may be negative. None if that is off the grid.
+    pub fn corner_after(&self, periods: i128, topology: Topology) -> Option<Point> {
+        let along = |start: i64, step: i64| i64::try_from(i128::from(start) + periods * i128::from(step)).ok();
+        let ([dx, dy], Point { x, y }) = (self.object.displacement, self.corner);
+        Some(topology.wrapped(Point::new(along(x, dx)?, along(y, dy)?))).filter(|&cell| topology.area().contains(cell))
+    }
+
+    /// Its live cells, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = Point> {
+        self.object.cells.iter().map(|cell| cell.moved([self.corner.x, self.corner.y]))
+    }
+
+    fn moved(&self, Point { x, y }: Point) -> Self {
+        Self { corner: self.corner.moved([x, y]), object: self.object.clone() }
+    }
+}
+
+/// Each thread has its own, so that none waits for another.
+pub struct Classifier<'a> {
+    grid: &'a Grid,
+    known: FxHashMap<Bitmap, Vec<Sighting>>,
+}
+
+impl<'a> Classifier<'a> {
+    pub fn new(grid: &'a Grid) -> Self {
+        Self { grid, known: FxHashMap::default() }
+    }
+
+    /// The objects that trimmed cells consist of, if together they repeat within `longest` generations.
+    pub fn objects(&mut self, cells: Bitmap, longest: u64) -> Option<Vec<Sighting>> {
+        let (corner, cells) = (cells.area.top_left(), cells.moved_to(Point::default()));
+        let placed = |objects: &Vec<Sighting>| objects.iter().map(|object| object.moved(corner)).collect();
+        if let Some(objects) = self.known.get(&cells) {
+            return objects.iter().all(|found| found.object.kind.period <= longest).then(|| placed(objects));
+        }
+        let objects = self.take_apart(&cells, longest)?;
+        if self.known.len() >= MOST_KNOWN {
+            self.known.clear();
+        }
+        Some(placed(self.known.entry(cells).or_insert(objects)))
+    }
+
+    /// The objects among cells that do not repeat together, such as a glider that is passing a block.
+    pub fn objects_among(&mut self, cells: &Bitmap, generations: u64) -> Vec<Sighting> {
+        let parts = separation::parts(&self.grid.stepper, cells, self.grid.generation, generations, None);
+        parts.into_iter().filter_map(|part| self.objects(part, generations)).flatten().collect()
+    }
+
+    fn take_apart(&mut self, cells: &Bitmap, longest: u64) -> Option<Vec<Sighting>> {
+        let Grid { stepper, generation, .. } = self.grid;
+        let (period, displacement) = stepper.repeat(cells, *generation, longest)?;
+        let mut parts = separation::parts(stepper, cells, *generation, period, Some(displacement));
+        if parts.len() == 1 {
+            let phases: Vec<_> = stepper.phases(cells.clone(), *generation).take(period as usize).collect();
+            match (displacement == [0, 0]).then(|| separation::halves(stepper, &phases, *generation)).flatten() {
+                Some(halves) => parts = halves.into(),
+                None => return Some(vec![self.single(&phases, displacement)?]),
+            }
+        }
+        let objects: Option<Vec<_>> = parts.into_iter().map(|part| self.objects(part, period)).collect();
+        Some(objects?.concat())
+    }
+
+    fn single(&self, phases: &[Bitmap], displacement: [i64; 2]) -> Option<Sighting> {
+        let Grid { stepper, generation, .. } = self.grid;
+        // No apgcode describes the odd generations of a flashing rule.
+        let shown = phases.iter().skip((generation % stepper.cycle()) as usize).step_by(stepper.cycle() as usize);
+        let pictures = shown.filter_map(|phase| apgcode::shortest(&phase.cells(), stepper.rule.automaton()));
+        let (strips, picture) = pictures.min_by(|a, b| apgcode::canonical_order(&a.0, &b.0))?;
+        let (cells, period) = (phases.first()?.clone(), phases.len() as u64);
+        let apgcode = format!("{}_{strips}", apgcode::prefix(period, displacement, cells.population()));
+        let reach = phases.iter().fold(cells.area, |reach, phase| reach.union(&phase.area));
+        let object = Object { kind: Kind { apgcode, period, picture }, cells, displacement, reach };
+        Some(Sighting { corner: Point::default(), object: Arc::new(object) })
+    }
+}

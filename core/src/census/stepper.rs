@@ -1,0 +1,112 @@
+//! Runs bitmaps alone, on the CPU engine's kernel, to see what they become and when they repeat.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::bitmap::Bitmap;
+use crate::cpu::BitmapStepper;
+use crate::life::{EngineError, Point, Rule, Topology, TruthTable, reference};
+
+/// Nothing larger is followed. It is also the most that an apgcode is given for.
+pub const LARGEST: u64 = 1024;
+
+pub struct Stepper {
+    pub rule: Rule,
+    /// One for each phase of the rule.
+    tables: Vec<TruthTable>,
+    kernel: BitmapStepper,
+    /// Where the cells lie that a cell acts on, or that act on it.
+    pub neighbours: Vec<[i64; 2]>,
+}
+
+/// The place of one of nine cells, counted row by row.
+pub fn offset(place: usize) -> [i64; 2] {
+    [place as i64 % 3 - 1, place as i64 / 3 - 1]
+}
+
+impl Stepper {
+    pub fn new(rule: &Rule) -> Result<Self, EngineError> {
+        let (rule, automaton) = (rule.with_topology(Topology::UNBOUNDED), rule.automaton());
+        let is_two_state = automaton.states() == 2 || automaton.annotates();
+        let properties = rule.properties();
+        if !is_two_state || properties.reach > 1 || properties.space_period > 1 || automaton.is_born_from_nothing() {
+            return Err(EngineError::Unsupported(format!(
+                "a census needs a two-state rule of the nearest neighbours, which {automaton} is not"
+            )));
+        }
+        let tables: Vec<_> = (0..properties.time_period).map(|phase| table_of(&rule, phase)).collect();
+        let matters = |place: usize| {
+            tables.iter().any(|table| (0..512).any(|index| table.get(index) != table.get(index ^ 1 << place)))
+        };
+        let neighbours = (0..9).filter(|&place| place != 4 && (matters(place) || matters(8 - place))).map(offset);
+        Ok(Self { neighbours: neighbours.collect(), rule, kernel: BitmapStepper::new(&tables), tables })
+    }
+
+    /// Every period is a multiple of this.
+    pub fn cycle(&self) -> u64 {
+        self.tables.len() as u64
+    }
+
+    /// `nine` has a bit for each of the nine cells. The first, row by row, is the lowest.
+    pub fn lives(&self, nine: usize, generation: u64) -> bool {
+        let index = nine.reverse_bits() >> (usize::BITS - 9);
+        self.tables[(generation % self.cycle()) as usize].get(index)
+    }
+
+    /// In the same rectangle. Cells on its border, and bits past it, are right only if the border was empty.
+    pub fn step(&self, cells: &Bitmap, generation: u64) -> Bitmap {
+        Bitmap { area: cells.area, bits: self.kernel.step(&cells.bits, cells.words(), generation) }
+    }
+
+    /// The next generation of cells that are alone on the plane, trimmed. None if they die.
+    pub fn step_alone(&self, cells: &Bitmap, generation: u64) -> Option<Bitmap> {
+        self.step(&cells.framed(cells.area.grown(1)), generation).trimmed()
+    }
+
+    /// Trimmed cells and the generations after them, until they die or grow too large.
+    pub fn phases(&self, cells: Bitmap, mut generation: u64) -> impl Iterator<Item = Bitmap> {
+        let next = move |cells: &Bitmap| {
+            generation += 1;
+            self.step_alone(cells, generation - 1)
+        };
+        std::iter::successors(Some(cells), next).take_while(|cells| cells.area.longer_side() <= LARGEST)
+    }
+
+    /// The period and displacement of trimmed cells, if their shape comes back in time when they are left alone.
+    pub fn repeat(&self, cells: &Bitmap, generation: u64, longest: u64) -> Option<(u64, [i64; 2])> {
+        let mut later = (0..=longest).zip(self.phases(cells.clone(), generation)).skip(1);
+        let (period, again) = later.find(|(time, later)| time % self.cycle() == 0 && later.has_shape_of(cells))?;
+        Some((period, [again.area.left - cells.area.left, again.area.top - cells.area.top]))
+    }
+
+    /// If the cells soon become something that repeats, that thing as it would be now.
+    pub fn completed(&self, cells: &Bitmap, generation: u64, longest: u64) -> Option<Bitmap> {
+        let (mut first_seen, mut phases) = (FxHashMap::default(), Vec::<Bitmap>::new());
+        for (time, phase) in (0..=longest as usize).zip(self.phases(cells.clone(), generation)) {
+            if let Some(first) =
+                first_seen.insert((FxBuildHasher.hash_one(&phase.bits), time as u64 % self.cycle()), time)
+            {
+                let (periods, before) = (first.div_ceil(time - first), phases[first].area);
+                let back =
+                    [before.left - phase.area.left, before.top - phase.area.top].map(|step| step * periods as i64);
+                let later = phases.swap_remove(periods * (time - first));
+                let corner = later.area.top_left().moved(back);
+                return Some(later.moved_to(corner));
+            }
+            phases.push(phase);
+        }
+        None
+    }
+}
+
+/// Asks the reference, so that the rule may be of any family.
+fn table_of(rule: &Rule, generation: u64) -> TruthTable {
+    let middle = |index: usize| Point::new(4 * (index as i64 % 32), 4 * (index as i64 / 32));
+    let cells = |index: usize| {
+        let places = (0..9).filter(move |place| index >> (8 - place) & 1 == 1);
+        places.map(move |place| (middle(index).moved(offset(place)), 1))
+    };
+    let next = reference::step(&(0..512).flat_map(cells).collect(), rule, generation);
+    TruthTable::from_fn(|index| next.get(&middle(index)).is_some_and(|&state| rule.automaton().plain_state(state) == 1))
+}

@@ -1,0 +1,291 @@
+//! Steps whole bands under a rule that is made of circuits.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u64x4};
+
+use super::job::{Job, Pass};
+use super::tiles::{BANDS, Band, Changes, Inside, Plane};
+use crate::engine::program::{Registers, add_three, conway};
+use crate::engine::stages::{Lives, Stages};
+
+/// The four vectors of a band.
+type Vectors<S> = [u64x4<S>; 4];
+
+/// For four rows: each cell's western neighbour, the cell, and its eastern neighbour.
+type Beside<S> = [u64x4<S>; 3];
+
+/// A band's four vectors, after the last of the band above and before the first of the band below.
+type Window<S> = [Beside<S>; 6];
+
+/// Like `array::from_fn` for four, but sure to be inlined, as vector code must be.
+macro_rules! four {
+    (|$index:ident| $value:expr) => {
+        four!($index, $value; 0 1 2 3)
+    };
+    ($index:ident, $value:expr; $($each:literal)*) => {
+        [$({ let $index: usize = $each; $value }),*]
+    };
+}
+
+/// Fills in the derived planes of a tile.
+pub fn derive(stages: &Stages, tile: &mut [Plane]) {
+    let Some(classify) = &stages.classify else { return };
+    let (planes, derived) = tile.split_at_mut(stages.planes);
+    Registers::with(|registers| {
+        for band in 0..BANDS {
+            planes.iter().zip(0..).for_each(|(plane, register)| registers[register][0] = plane.0[band]);
+            dispatch!(stages.level, simd => classify.run::<_, 1>(simd, registers));
+            derived.iter_mut().zip(&classify.outputs).for_each(|(plane, &output)| plane.0[band] = registers[output][0]);
+        }
+    });
+}
+
+pub fn run(stages: &Stages, pass: Pass, jobs: &mut [Job], to: &mut [Plane], first_slot: usize) {
+    if stages.is_plain_life() {
+        return dispatch!(stages.level, simd => life(simd, pass, jobs, to, first_slot));
+    }
+    Registers::with(|registers| {
+        dispatch!(stages.level, simd => {
+            for job in jobs {
+                let tile = &mut to[(job.slot() as usize - first_slot) * stages.stored_planes()..];
+                any_rule(simd, stages, pass, job, tile, registers);
+            }
+        })
+    });
+}
+
+#[inline(always)]
+fn any_rule<S: Simd>(simd: S, stages: &Stages, pass: Pass, job: &mut Job, to: &mut [Plane], registers: &mut Registers) {
+    let stride = stages.stored_planes();
+    let plane = |plane: usize| Around { simd, planes: &pass.from[plane..], slots: &job.around, stride };
+    let own = &pass.from[job.slot() as usize * stride..][..stages.counted_plane()];
+    let (counted, first_plane) = (plane(stages.counted_plane()), stages.lives.registers() as u8);
+    let (mut writer, first) = (Writer::new(simd, job.inside), usize::from(job.bands.start));
+    let bands = first..job.bands.end.into();
+    counted.walk(
+        bands.clone(),
+        #[inline(always)]
+        |band, window| {
+            let place = (band - first) % BANDS;
+            match &stages.lives {
+                Lives::Life => registers[0][place] = stored(next_in_life(window)),
+                Lives::Counted => {
+                    let counts = count(window);
+                    (0..5)
+                        .for_each(|digit| registers[digit as u8][place] = stored(four!(|index| counts[index][digit])));
+                }
+                Lives::LookedUp(lookup) => {
+                    let [nw, w, sw] = column(
+                        window,
+                        #[inline(always)]
+                        |row| row[0],
+                    );
+                    let [ne, e, se] = column(
+                        window,
+                        #[inline(always)]
+                        |row| row[2],
+                    );
+                    for index in 0..4 {
+                        let lives = lookup.lives([nw[index], ne[index]], [w[index], e[index]], [sw[index], se[index]]);
+                        registers[0][place][index] = lives.to_array();
+                    }
+                }
+            }
+            own.iter()
+                .zip(first_plane..)
+                .for_each(|(plane, register)| registers[register][place] = plane.0[band % BANDS]);
+        },
+    );
+    if let Some(boundaries) = stages.boundary_plane() {
+        plane(boundaries).walk(
+            bands.clone(),
+            #[inline(always)]
+            |band, window| {
+                let [above, level, below] = column(
+                    window,
+                    #[inline(always)]
+                    |[west, own, east]| west | own | east,
+                );
+                let beside = four!(|index| above[index] | level[index] | below[index]);
+                registers[first_plane + own.len() as u8][(band - first) % BANDS] = stored(beside);
+            },
+        );
+    }
+    match bands.len() {
+        1 => stages.step.run::<S, 1>(simd, registers),
+        2 => stages.step.run::<S, 2>(simd, registers),
+        3 => stages.step.run::<S, 3>(simd, registers),
+        _ => stages.step.run::<S, 4>(simd, registers),
+    }
+    for (plane, &output) in to.iter_mut().zip(&stages.step.outputs) {
+        for band in bands.clone() {
+            let cells = &registers[output][(band - first) % BANDS];
+            let cells = four!(|index| u64x4::load_array(simd, cells[index]));
+            if pass.finds_changes || job.inside != Inside::WHOLE {
+                writer.write(plane, band, cells);
+            } else {
+                plane.0[band % BANDS] = stored(cells);
+            }
+        }
+    }
+    job.changes = writer.changes();
+}
+
+#[inline(always)]
+fn life<S: Simd>(simd: S, pass: Pass, jobs: &mut [Job], to: &mut [Plane], first_slot: usize) {
+    for job in jobs {
+        let around = Around { simd, planes: pass.from, slots: &job.around, stride: 1 };
+        let (plane, bands) = (&mut to[job.slot() as usize - first_slot], job.bands.start.into()..job.bands.end.into());
+        if pass.finds_changes || job.inside != Inside::WHOLE {
+            let mut writer = Writer::new(simd, job.inside);
+            around.walk(
+                bands,
+                #[inline(always)]
+                |band, window| writer.write(plane, band, next_in_life(window)),
+            );
+            job.changes = writer.changes();
+        } else {
+            around.walk(
+                bands,
+                #[inline(always)]
+                |band, window| plane.0[band % BANDS] = stored(next_in_life(window)),
+            );
+        }
+    }
+}
+
+#[inline(always)]
+fn next_in_life<S: Simd>(window: Window<S>) -> Vectors<S> {
+    let counts = count(window);
+    four!(|index| conway(counts[index]))
+}
+
+#[inline(always)]
+fn stored<S: Simd>(cells: Vectors<S>) -> Band {
+    four!(|index| cells[index].to_array())
+}
+
+/// One plane of nine tiles.
+struct Around<'a, S> {
+    simd: S,
+    planes: &'a [Plane],
+    slots: &'a [u32; 9],
+    stride: usize,
+}
+
+impl<'a, S: Simd> Around<'a, S> {
+    #[inline(always)]
+    fn tiles(&self, row: usize) -> [&'a Plane; 3] {
+        let plane = |column: usize| &self.planes[self.slots[row * 3 + column] as usize * self.stride];
+        [plane(0), plane(1), plane(2)]
+    }
+
+    #[inline(always)]
+    fn beside(&self, [west, own, east]: [&Plane; 3], band: usize, vector: usize) -> Beside<S> {
+        let west = u64x4::load_array(self.simd, west.0[band % BANDS][vector]);
+        let own = u64x4::load_array(self.simd, own.0[band % BANDS][vector]);
+        let east = u64x4::load_array(self.simd, east.0[band % BANDS][vector]);
+        [(own << 1) | (west >> 63), own, (own >> 1) | (east << 63)]
+    }
+
+    #[inline(always)]
+    fn walk(&self, bands: Range<usize>, mut visit: impl FnMut(usize, Window<S>)) {
+        let level = self.tiles(1);
+        let mut above = self.beside(self.tiles(usize::from(bands.start > 0)), bands.start + BANDS - 1, 3);
+        let mut first = self.beside(level, bands.start, 0);
+        for band in bands {
+            let [_, second, third, fourth] = four!(|vector| self.beside(level, band, vector));
+            let below = self.beside(if band + 1 == BANDS { self.tiles(2) } else { level }, band + 1, 0);
+            visit(band, [above, first, second, third, fourth, below]);
+            (above, first) = (fourth, below);
+        }
+    }
+}
+
+/// Something about each row of a band: for the row above, the row itself, and the row below.
+#[inline(always)]
+fn column<S: Simd>(window: Window<S>, of: impl Fn(Beside<S>) -> u64x4<S>) -> [Vectors<S>; 3] {
+    let [a, b, c, d] = four!(|index| of(window[index + 1]));
+    [[of(window[0]).slide::<3>(d), a, b, c], [a, b, c, d], [b, c, d, a.slide::<1>(of(window[5]))]]
+}
+
+/// For each vector: the number of neighbours, as digits worth 1, 2, 2 and 4, and then the cell.
+#[inline(always)]
+fn count<S: Simd>(window: Window<S>) -> [[u64x4<S>; 5]; 4] {
+    let [ones_above, _, ones_below] = column(
+        window,
+        #[inline(always)]
+        |[west, own, east]| add_three(west, east, own).0,
+    );
+    let [twos_above, _, twos_below] = column(
+        window,
+        #[inline(always)]
+        |[west, own, east]| add_three(west, east, own).1,
+    );
+    four!(|index| {
+        let [west, alive, east] = window[index + 1];
+        let (ones, twos) = add_three(ones_above[index], ones_below[index], west ^ east);
+        let (other_twos, fours) = add_three(twos_above[index], twos_below[index], west & east);
+        [ones, twos, other_twos, fours, alive]
+    })
+}
+
+/// Stores the cells that are inside the grid, and notes which of them change.
+struct Writer<S: Simd> {
+    inside: Inside,
+    rows: u16,
+    columns: u64x4<S>,
+}
+
+impl<S: Simd> Writer<S> {
+    #[inline(always)]
+    fn new(simd: S, inside: Inside) -> Self {
+        Self { inside, rows: 0, columns: u64x4::splat(simd, 0) }
+    }
+
+    #[inline(always)]
+    fn write(&mut self, plane: &mut Plane, band: usize, cells: Vectors<S>) {
+        let (simd, place) = (self.columns.simd, &mut plane.0[band % BANDS]);
+        let old = four!(|index| u64x4::load_array(simd, place[index]));
+        let mut changed = four!(|index| cells[index] ^ old[index]);
+        *place = if self.inside == Inside::WHOLE {
+            stored(cells)
+        } else {
+            let inside = four!(|index| four!(|lane| self.inside.row(band * 16 + lane * 4 + index)));
+            changed = four!(|index| changed[index] & u64x4::load_array(simd, inside[index]));
+            stored(four!(|index| old[index] ^ changed[index]))
+        };
+        let any = changed[0] | changed[1] | changed[2] | changed[3];
+        self.rows |= (any.simd_eq(0).to_bitmask() as u16 ^ 15) << (band % BANDS * 4);
+        self.columns |= any;
+    }
+
+    #[inline(always)]
+    fn changes(&self) -> Changes {
+        let [a, b, c, d] = self.columns.to_array();
+        Changes { rows: self.rows, columns: a | b | c | d }
+    }
+}
+
+/// The cells of some bands that are set in a plane, or have a neighbour that is.
+#[inline(always)]
+pub fn beside_any<S: Simd>(simd: S, planes: &[Plane], stride: usize, job: &Job, has_corners: bool, near: &mut Plane) {
+    let corners = if has_corners { !0 } else { 0 };
+    Around { simd, planes, slots: &job.around, stride }.walk(
+        job.bands.start.into()..job.bands.end.into(),
+        #[inline(always)]
+        |band, window| {
+            let [above, _, below] = column(
+                window,
+                #[inline(always)]
+                |[west, own, east]| (west | east) & corners | own,
+            );
+            near.0[band % BANDS] = stored(four!(|index| {
+                let [west, own, east] = window[index + 1];
+                above[index] | below[index] | west | own | east
+            }));
+        },
+    );
+}

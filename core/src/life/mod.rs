@@ -1,0 +1,31 @@
+//! What a universe is made of: rules, topologies, coordinates and cells, and the naive step that defines them.
+
+mod cells;
+pub mod circuit;
+mod engine_error;
+mod geometry;
+mod pattern;
+pub mod reference;
+mod rule;
+mod soup;
+mod start;
+mod symmetric_soup;
+mod topology;
+
+pub use cells::{
+    BLOCK_LEVEL, Block, Cells, CellsBuilder, Edit, MacroNode, Region, Sampler, Samples, StateColours, Symmetry, Tint,
+    planes_for, tree,
+};
+pub use circuit::Optimisation;
+pub use engine_error::EngineError;
+pub use geometry::{COORDINATE_LIMIT, GENERATION_LIMIT, Point, Rect};
+pub use pattern::{About, Pattern};
+pub use rule::{
+    Automaton, Circuits, Counting, Counts, DecisionTree, Finder, FlatTree, Icons, Ink, Lattice, Logic, MOST_RULE_BYTES,
+    Origin, Phase, Properties, RULE_SUFFIXES, Rule, RuleError, RuleText, SHAPES, Stencil, Transition, TruthTable,
+    WideRule, catalogue, search_catalogue,
+};
+pub use soup::Soup;
+pub use start::Start;
+pub use symmetric_soup::SoupSymmetry;
+pub use topology::Topology;

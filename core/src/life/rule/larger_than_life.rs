@@ -1,0 +1,62 @@
+//! Larger than Life and HROT as a family of rules. `wide` holds their parts and their notation.
+
+use std::sync::Arc;
+
+use super::automaton::{Automaton, Ink};
+use super::generations::{decay_colour, decay_far_colour};
+use super::logic::Logic;
+use super::properties::{Counting, Lattice, Properties};
+use super::wide::WideRule;
+use crate::life::circuit::Optimisation;
+use crate::life::{Point, Symmetry};
+
+impl Automaton for WideRule {
+    fn states(&self) -> u16 {
+        self.states
+    }
+
+    fn properties(&self) -> Properties {
+        let (lattice, space_period) = if self.stencil.is_triangular() {
+            (Lattice::Triangular, 2)
+        } else if self.stencil.is_hexagonal() {
+            (Lattice::Hexagonal, 1)
+        } else {
+            (Lattice::Square, 1)
+        };
+        let time_period = if self.flashes() { 2 } else { 1 };
+        let reach = self.stencil.reach()[0] as u32;
+        Properties { time_period, space_period, lattice, reach, counting: Counting::Summed }
+    }
+
+    fn background_is_live(&self, generation: u64) -> bool {
+        self.is_inverted_at(generation)
+    }
+
+    fn is_born_from_nothing(&self) -> bool {
+        !self.birth.holds(0) && self.birth.holds(self.stencil.total() * i64::from(self.stencil.value(0)))
+    }
+
+    fn is_symmetric(&self, symmetry: Symmetry) -> bool {
+        let is_kept = |[dx, dy]: [i32; 2]| {
+            let Point { x, y } = symmetry.apply(Point::new(dx.into(), dy.into()));
+            self.stencil.weight(x as i32, y as i32) == self.stencil.weight(dx, dy)
+        };
+        symmetry == Symmetry::Identity || (!self.stencil.is_triangular() && self.stencil.offsets().all(is_kept))
+    }
+
+    fn colour(&self, state: u8) -> Ink {
+        decay_colour(state, self.states)
+    }
+
+    fn far_colour(&self, density: f32) -> Option<(Ink, Ink, f32)> {
+        Some(if self.states == 2 { (Ink::Density(density), Ink::Live, 0.0) } else { decay_far_colour(density) })
+    }
+
+    fn golly_algorithm(&self) -> &'static str {
+        "Larger than Life"
+    }
+
+    fn compile(&self, _: Optimisation) -> Logic {
+        Logic::Wide(Arc::new(self.without_centre()))
+    }
+}

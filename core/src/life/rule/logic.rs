@@ -1,0 +1,115 @@
+//! What every engine's kernel is made from: boolean circuits over bit planes, a decision tree, or a wide count.
+
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
+
+use super::decision_tree::DecisionTree;
+use super::truth_table::{Neighbourhood, TruthTable};
+use super::wide::WideRule;
+use crate::life::circuit::{Circuit, Optimisation};
+
+#[derive(PartialEq, Eq, Hash)]
+pub enum Logic {
+    Circuits(Circuits),
+    Tree(Arc<DecisionTree>),
+    /// A wide rule, in the form where a cell does not count itself.
+    Wide(Arc<WideRule>),
+}
+
+impl Logic {
+    pub fn planes(&self) -> usize {
+        match self {
+            Self::Circuits(circuits) => circuits.planes(),
+            Self::Tree(tree) => tree.planes(),
+            Self::Wide(rule) => rule.planes(),
+        }
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct Circuits {
+    /// One for each generation of the rule's period in time.
+    pub phases: Vec<Phase>,
+    /// None with two states.
+    pub states: Option<States>,
+    /// 2, or 1 if nothing can have period 2: not looking for it saves a GPU's registers.
+    pub sleep_period: u32,
+}
+
+/// What decides whether a cell lives, in one generation of the rule's period.
+pub struct Phase {
+    /// Whether a cell would live next, by the cells that count.
+    pub table: TruthTable,
+    pub is_totalistic: bool,
+    /// `table` is that of Conway's Life, for which a kernel may have code of its own.
+    pub is_life: bool,
+    circuit: OnceLock<Circuit>,
+    optimisation: Optimisation,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct States {
+    /// From a cell's planes: whether it counts, and in some families whether it is a boundary.
+    pub classify: Circuit,
+    /// A cell's next planes, from its planes, whether it would live, and whether any of the nine is a boundary.
+    pub next: Circuit,
+}
+
+impl Phase {
+    fn new(optimisation: Optimisation, table: TruthTable) -> Self {
+        let counts = table.counts(Neighbourhood::Moore);
+        let is_life = counts == Some([0b1000, 0b1100]);
+        Self { table, is_totalistic: counts.is_some(), is_life, circuit: OnceLock::new(), optimisation }
+    }
+
+    /// `table` as a circuit. If `is_totalistic`, the inputs are the number of neighbours as digits worth 1, 2, 2 and 4,
+    /// and then the cell. Otherwise they are the table's index.
+    pub fn lives(&self) -> &Circuit {
+        self.circuit.get_or_init(|| match self.table.counts(Neighbourhood::Moore) {
+            None => Circuit::new(self.optimisation, 9, 1, |index| Some(self.table.get(index).into())),
+            Some(counts) => Circuit::new(self.optimisation, 5, 1, |case| {
+                let count: usize = [1, 2, 2, 4].iter().enumerate().map(|(bit, worth)| (case >> bit & 1) * worth).sum();
+                (count <= 8).then(|| u32::from(counts[case >> 4] >> count & 1))
+            }),
+        })
+    }
+}
+
+impl Circuits {
+    /// A two-state rule, with a table for each phase.
+    pub fn new(optimisation: Optimisation, tables: impl IntoIterator<Item = TruthTable>) -> Self {
+        let phases = tables.into_iter().map(|table| Phase::new(optimisation, table)).collect();
+        Self { phases, states: None, sleep_period: 2 }
+    }
+
+    pub fn planes(&self) -> usize {
+        self.states.as_ref().map_or(1, |states| states.next.outputs.len())
+    }
+
+    pub fn has_boundaries(&self) -> bool {
+        self.states.as_ref().is_some_and(|states| states.classify.outputs.len() == 2)
+    }
+
+    /// About how many operations one word and generation take.
+    pub fn weight(&self) -> u32 {
+        let states = self.states.as_ref().map_or(0, |states| states.classify.gates.len() + states.next.gates.len());
+        let phase = &self.phases[0];
+        let gathering = if phase.is_totalistic { 20 } else { 12 };
+        let boundaries = if self.has_boundaries() { 10 } else { 0 };
+        (phase.lives().gates.len() + states + gathering + boundaries) as u32
+    }
+}
+
+impl PartialEq for Phase {
+    fn eq(&self, other: &Self) -> bool {
+        self.table == other.table
+    }
+}
+
+impl Eq for Phase {}
+
+impl Hash for Phase {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.table.hash(state);
+    }
+}

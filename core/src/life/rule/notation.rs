@@ -1,0 +1,156 @@
+//! Reads and writes the notations for rules: B/S, Generations, MAP and Wolfram numbers.
+
+use base64::Engine as _;
+use base64::engine::GeneralPurpose;
+use base64::engine::general_purpose::NO_PAD;
+
+use super::counts;
+use super::truth_table::{Neighbourhood, TruthTable};
+
+/// How a rule's table is spelt. As in Golly, a rule keeps the notation that it came in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Spelling {
+    Counts,
+    Map,
+    Wolfram(u8),
+}
+
+pub struct Parsed {
+    pub table: TruthTable,
+    pub neighbourhood: Neighbourhood,
+    pub spelling: Spelling,
+    /// The number of states, from 2 to 256, if the text gives it.
+    pub states: Option<u16>,
+}
+
+/// The last character of a MAP has four bits to spare, which real rules do not always clear.
+const MAP_BASE64: GeneralPurpose =
+    GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
+
+/// Reads a rule that has no grid suffix. `None` means that the text is in no notation, so it may be a name.
+pub fn parse(text: &str) -> Option<Result<Parsed, String>> {
+    let text: String = text.split_whitespace().collect();
+    let lower = text.to_ascii_lowercase();
+    let numbered = |letters: &[char]| {
+        let rest = lower.trim_start_matches(letters);
+        rest.starts_with(|c: char| c.is_ascii_digit() || c == '/') || (rest.is_empty() && !lower.is_empty())
+    };
+    if lower.starts_with("map") && (text.starts_with("MAP") || text.len() > 8) {
+        Some(parse_map(&text[3..]))
+    } else if numbered(&['b', 's', 'g']) {
+        Some(parse_counts(&lower))
+    } else if numbered(&['w']) {
+        Some(parse_wolfram(&lower[1..]))
+    } else {
+        None
+    }
+}
+
+fn parse_wolfram(number: &str) -> Result<Parsed, String> {
+    let number = number.parse::<u8>().ok().filter(|number| number.is_multiple_of(2));
+    let number = number.ok_or("a Wolfram rule is W and an even number from 0 to 254")?;
+    assemble(TruthTable::wolfram(number), Neighbourhood::Moore, Spelling::Wolfram(number), None)
+}
+
+fn parse_map(text: &str) -> Result<Parsed, String> {
+    // A slash is also a base64 digit, so only the lengths tell where a number of states begins.
+    let split = |neighbourhood: Neighbourhood| {
+        let (data, rest) = text.split_at_checked(neighbourhood.indices().count().div_ceil(6))?;
+        let rest = rest.strip_prefix("==").unwrap_or(rest);
+        let states = rest.strip_prefix('/').filter(|states| states.len() <= 4);
+        (rest.is_empty() || states.is_some()).then_some((neighbourhood, data, states))
+    };
+    let (neighbourhood, data, states) = Neighbourhood::ALL
+        .into_iter()
+        .find_map(split)
+        .ok_or("MAP needs 86 characters after it, or 22 (hexagonal) or 6 (von Neumann)")?;
+    let bytes = MAP_BASE64.decode(data).map_err(|_| "the characters after MAP must be A-Z, a-z, 0-9, + or /")?;
+    let mut next = [false; 512];
+    let bits = bytes.iter().flat_map(|byte| (0..8).rev().map(move |bit| byte >> bit & 1 == 1));
+    neighbourhood.indices().zip(bits).for_each(|(index, bit)| next[index] = bit);
+    let table = TruthTable::from_fn(|index| next[index & (neighbourhood.mask() | TruthTable::CENTRE)]);
+    assemble(table, neighbourhood, Spelling::Map, states)
+}
+
+fn parse_counts(text: &str) -> Result<Parsed, String> {
+    let mut parts = split_parts(text);
+    let mut neighbourhood = Neighbourhood::Moore;
+    for part in parts.iter_mut().rev().take(2) {
+        if let Some(rest) = part.strip_suffix(['h', 'v']) {
+            neighbourhood = if part.ends_with('h') { Neighbourhood::Hexagonal } else { Neighbourhood::VonNeumann };
+            *part = rest;
+            break;
+        }
+    }
+    if let [only] = parts[..]
+        && !only.starts_with(['b', 's'])
+    {
+        return Err("a rule needs birth and survival counts, as in B3/S23".into());
+    }
+
+    let (mut birth, mut survival, mut states) = (None, None, None);
+    let (labelled, bare): (Vec<_>, Vec<_>) = parts.into_iter().partition(|part| part.starts_with(['b', 's', 'g', 'c']));
+    for part in labelled {
+        let (slot, meaning) = match &part[..1] {
+            "b" => (&mut birth, "birth counts"),
+            "s" => (&mut survival, "survival counts"),
+            _ => (&mut states, "numbers of states"),
+        };
+        if slot.replace(&part[1..]).is_some() {
+            return Err(format!("it has two sets of {meaning}"));
+        }
+    }
+    for part in bare {
+        let slot = [&mut survival, &mut birth, &mut states].into_iter().find(|slot| slot.is_none());
+        *slot.ok_or("it has too many slashes")? = Some(part);
+    }
+
+    let list = |list: Option<&str>, meaning| {
+        counts::parse(list.unwrap_or(""), neighbourhood).map_err(|cause| format!("in the {meaning} counts, {cause}"))
+    };
+    let halves = [list(birth, "birth")?, list(survival, "survival")?];
+    let table = TruthTable::from_fn(|index| halves[usize::from(index & TruthTable::CENTRE != 0)].get(index));
+    assemble(table, neighbourhood, Spelling::Counts, states)
+}
+
+/// Splits at slashes, and before each of the letters that start a part.
+fn split_parts(text: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    for piece in text.split(['/', '_']) {
+        let mut start = 0;
+        for (next, _) in piece.match_indices(['b', 's', 'g']).filter(|(at, _)| *at > 0) {
+            parts.push(&piece[start..next]);
+            start = next;
+        }
+        parts.push(&piece[start..]);
+    }
+    parts
+}
+
+fn assemble(
+    table: TruthTable,
+    neighbourhood: Neighbourhood,
+    spelling: Spelling,
+    states: Option<&str>,
+) -> Result<Parsed, String> {
+    let number = |states: &str| states.trim_start_matches(['C', 'c', 'G', 'g']).parse().ok();
+    let states = states.map(|states| number(states).filter(|states| (2..=256).contains(states)));
+    let states = states.map(|states| states.ok_or("the number of states must be from 2 to 256")).transpose()?;
+    Ok(Parsed { table, neighbourhood, spelling, states })
+}
+
+/// Golly's canonical form, without the grid suffix.
+pub fn write(table: &TruthTable, neighbourhood: Neighbourhood, spelling: Spelling, states: Option<u16>) -> String {
+    let list = |centre| counts::write(table, centre, neighbourhood);
+    let (ending, letter) = (states.map_or(String::new(), |states| format!("/{states}")), neighbourhood.letter());
+    match spelling {
+        Spelling::Counts if states.is_some() => format!("{}/{}{ending}{letter}", list(TruthTable::CENTRE), list(0)),
+        Spelling::Counts => format!("B{}/S{}{letter}", list(0), list(TruthTable::CENTRE)),
+        Spelling::Wolfram(number) => format!("W{number}"),
+        Spelling::Map => {
+            let bits: Vec<u8> = neighbourhood.indices().map(|index| u8::from(table.get(index))).collect();
+            let bytes: Vec<u8> = bits.chunks(8).map(|bits| bits.iter().fold(0, |byte, bit| byte << 1 | bit)).collect();
+            format!("MAP{}{ending}", MAP_BASE64.encode(bytes))
+        }
+    }
+}

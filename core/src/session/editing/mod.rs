@@ -1,0 +1,9 @@
+//! What can be done to a universe's cells and rule, and the geometry of it.
+
+mod flood_fill;
+mod operation;
+mod stroke;
+mod wrapping;
+
+pub use operation::{Operation, StampMode, advanced};
+pub use stroke::{Figure, MAX_BRUSH, brush_at};

@@ -1,0 +1,73 @@
+use super::requests::*;
+use super::*;
+use crate::engine::EngineKind;
+use crate::life::{Cells, Edit, Pattern, Point, Soup, Symmetry};
+
+fn session_on(rle: &str, options: Options) -> Session {
+    Session::of(Start::Pattern(Pattern::from_bytes(rle).unwrap()), &options, 1 << 24).unwrap()
+}
+
+fn dot(x: i64, y: i64) -> Operation {
+    Operation::Edit(Edit::Over([(Point::new(x, y), 1)].into_iter().collect()))
+}
+
+fn cells(session: &mut Session) -> Cells {
+    session.request(ReadCells(Rect::EVERYWHERE)).unwrap()
+}
+
+#[test]
+fn an_edit_after_a_long_jump_lands_at_its_end_and_is_replayed_there() {
+    let mut session = session_on("b2o$2o$bo!", Options::default());
+    assert_eq!(session.request(GoTo(1 << 40)), Ok(1 << 40));
+    session.request(Apply::from(dot(500, 0))).unwrap();
+    let summary = session.request(Summarise).unwrap();
+    assert_eq!((summary.generation, summary.population), (1 << 40, 117_u32.into()));
+    let edited = cells(&mut session);
+    assert_eq!(session.request(Step(-(1 << 41))), Ok(0));
+    session.request(GoTo(1 << 40)).unwrap();
+    assert_eq!(cells(&mut session), edited);
+}
+
+#[test]
+fn a_batch_is_one_step_of_undo_and_so_are_batches_of_one_group() {
+    let mut session = session_on("2o$2o!", Options::default());
+    let group = Some(UndoGroup::fresh());
+    for (row, group) in [(10, None), (20, group), (30, group)] {
+        session.request(Apply { operations: (0..3).map(|x| dot(x, row)).collect(), group }).unwrap();
+    }
+    for (population, can_undo) in [(13_u32, true), (7, true), (4, false)] {
+        assert_eq!(cells(&mut session).population(), population.into());
+        assert_eq!(session.request(Undo), Ok(can_undo));
+    }
+}
+
+#[test]
+fn a_batch_that_fails_changes_nothing() {
+    let mut session = session_on("b2o$2o$bo!", Options::default());
+    session.request(Step(30)).unwrap();
+    let before = cells(&mut session);
+    let too_large = Operation::Fill(Soup::new(1 << 20, 1 << 20, 0.5, 1));
+    assert!(session.request(Apply { operations: vec![dot(90, 90), too_large], group: None }).is_err());
+    assert_eq!((cells(&mut session), session.generation()), (before, 30));
+    assert_eq!(session.history().label(Direction::Undo, 30), Some("run"));
+}
+
+#[test]
+fn the_selection_stays_on_the_grid_and_follows_the_undo_of_a_move() {
+    let mut session = session_on("x = 2, y = 2, rule = B3/S23:T20,20\n2o$2o!", Options::default());
+    session.request(Select(Some(Rect::EVERYWHERE))).unwrap();
+    assert_eq!(session.selection(), Some(Rect::centred(20, 20)));
+    let placement = Placement::new(Rect::centred(2, 2), Symmetry::Identity, [5, 0]).unwrap();
+    session.request(Apply::from(Operation::Move(placement, 0))).unwrap();
+    session.request(Undo).unwrap();
+    assert_eq!(session.selection(), Some(placement.from));
+}
+
+#[test]
+fn a_jump_that_fails_stops_at_an_exact_generation_and_the_next_request_is_served_there() {
+    let options = Options::default().with_engine(EngineKind::Cpu).with_memory(200_000);
+    let mut session = session_on("x = 2, y = 2, rule = B2/S\n2o$2o!", options);
+    assert_eq!(session.request(GoTo(1 << 20)), Err(EngineError::MemoryBudget { budget: 200_000 }.into()));
+    assert!(session.generation() > 100);
+    assert_eq!(session.request(Read::new(Rect::EVERYWHERE)).unwrap().pattern.generation, session.generation());
+}

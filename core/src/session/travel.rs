@@ -1,0 +1,146 @@
+//! Takes a session's universe to its target generation, replaying history on the way.
+
+use std::time::{Duration, Instant};
+
+use super::Session;
+use super::history::Base;
+use crate::life::{EngineError, GENERATION_LIMIT};
+use crate::universe::Universe;
+
+/// A replay leaves a checkpoint this many generations short of its target, for the next steps back.
+pub const WAYPOINT: u64 = 32;
+/// Generations before a jump's target that leave their heat and trails in its picture.
+pub const RUN_UP: [u64; 7] = [16, 12, 8, 6, 4, 2, 1];
+/// Changes at one generation are replayed for this long at a stretch.
+const REPLAY_SLICE: Duration = Duration::from_millis(15);
+
+impl Session {
+    /// Does one slice of the way to the target.
+    pub fn travel(&mut self, slice: Duration) -> Result<(), EngineError> {
+        let Some(target) = self.target else { return Ok(()) };
+        let left = target.saturating_sub(self.generation);
+        let waypoint = self.is_replaying().then_some(WAYPOINT);
+        let run_up = RUN_UP.into_iter().filter(|_| self.has_run_up);
+        let left_at_next_stop = waypoint.into_iter().chain(run_up).find(|&stop| stop < left).unwrap_or(0);
+        self.advance(left - left_at_next_stop, slice)?;
+        if self.generation >= target && !self.has_event_due() {
+            self.target = None;
+        }
+        Ok(())
+    }
+
+    /// Makes the generation that has been reached the target. Its events are still replayed.
+    pub fn stop(&mut self) {
+        self.target = self.target.map(|_| self.generation);
+    }
+
+    /// Gives up a jump after an error, without trying this generation's events again.
+    pub fn halt(&mut self) {
+        self.target = None;
+    }
+
+    pub fn is_replaying(&self) -> bool {
+        self.target.is_some_and(|target| target < self.history.timeline().furthest)
+    }
+
+    /// No later generation has been seen, and every change has been made.
+    pub fn is_on_new_ground(&self) -> bool {
+        let timeline = self.history.timeline();
+        self.generation >= timeline.furthest && self.applied == timeline.events.len()
+    }
+
+    /// Has the jumps from now on stop at a few generations before their targets, so that those can be painted.
+    pub fn set_run_up(&mut self, has_run_up: bool) {
+        self.has_run_up = has_run_up;
+    }
+
+    /// Whether this generation is one of a run-up that has not been painted, and if so whether it is the first.
+    pub fn next_of_run_up(&mut self) -> Option<bool> {
+        let left = self.target.filter(|_| self.has_run_up && !self.has_event_due())?.checked_sub(self.generation)?;
+        let is_first = self.run_up_from.is_none();
+        let is_due = if is_first { left <= RUN_UP[0] } else { RUN_UP.contains(&left) };
+        if !is_due || self.run_up_from == Some(self.generation) {
+            return None;
+        }
+        self.run_up_from = Some(self.generation);
+        Some(is_first)
+    }
+
+    /// Sets out for a generation, from here or from a checkpoint if that is nearer.
+    pub(super) fn go_to(&mut self, generation: u64) -> Result<(), EngineError> {
+        if generation > GENERATION_LIMIT {
+            return Err(EngineError::GenerationLimit);
+        }
+        let generation = generation.max(self.history.first_generation());
+        let has_nearer_base = || self.base_before(generation).0.generation() > self.generation + WAYPOINT;
+        if self.is_broken
+            || generation < self.generation
+            || (generation > self.generation + WAYPOINT && has_nearer_base())
+        {
+            return self.restart(self.base_before(generation), generation);
+        }
+        // A short way on from here, the pictures already have their past.
+        self.run_up_from = Some(self.generation).filter(|&here| generation - here < RUN_UP[0]);
+        self.target = Some(generation);
+        Ok(())
+    }
+
+    /// The base from which to reach a generation, with room for a run-up.
+    pub(super) fn base_before(&self, generation: u64) -> (Base, usize) {
+        let lead = if self.has_run_up { RUN_UP[0] } else { 0 };
+        self.history.base_for(generation.saturating_sub(lead).max(self.history.first_generation()))
+    }
+
+    /// Goes back to a base that has had `applied` events, and sets out from there.
+    pub(super) fn restart(&mut self, (base, applied): (Base, usize), target: u64) -> Result<(), EngineError> {
+        if self.is_broken {
+            self.universe = Universe::start(&base.start, self.universe.options())?;
+        } else {
+            self.universe.restore(&base.start)?;
+        }
+        // They were told the first time round.
+        self.universe.take_notices();
+        self.note_restart(applied, target);
+        Ok(())
+    }
+
+    pub(super) fn note_restart(&mut self, applied: usize, target: u64) {
+        (self.generation, self.applied, self.target) = (self.universe.generation(), applied, Some(target));
+        (self.is_broken, self.replay_cost, self.run_up_from) = (false, Duration::ZERO, None);
+        self.revision += 1;
+    }
+
+    fn has_event_due(&self) -> bool {
+        self.history.timeline().events.get(self.applied).is_some_and(|event| event.generation <= self.generation)
+    }
+
+    /// Does one slice of work towards `most` more generations, replaying recorded changes. Returns how many it did.
+    pub(super) fn advance(&mut self, most: u64, slice: Duration) -> Result<u64, EngineError> {
+        let (began, before) = (Instant::now(), self.generation);
+        let next_event = self.history.timeline().events.get(self.applied);
+        let most = next_event.map_or(most, |event| most.min(event.generation.saturating_sub(before)));
+        // It runs up to the last generation exactly, and then meets the engine's own refusal.
+        let most = most.min((GENERATION_LIMIT - before).max(1));
+        if most > 0 {
+            let worked = self.universe.work(most, slice);
+            if !matches!(worked, Err(EngineError::DeviceLost(_))) {
+                self.generation = self.universe.generation();
+                self.history.note_furthest(self.generation);
+                self.revision += u64::from(self.generation != before);
+            }
+            worked?;
+        }
+        let replay_began = Instant::now();
+        while self.has_event_due() && replay_began.elapsed() < REPLAY_SLICE {
+            self.history.timeline().events[self.applied].change.apply(&mut self.universe)?;
+            self.applied += 1;
+            self.revision += 1;
+        }
+        if self.has_event_due() && self.target.is_none() {
+            self.target = Some(self.generation);
+        }
+        self.replay_cost += began.elapsed();
+        self.notices.extend(self.universe.take_notices());
+        Ok(self.generation - before)
+    }
+}

@@ -1,0 +1,158 @@
+//! The user's choices that outlast the window.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use lifescope_core::session::StampMode;
+use serde::{Deserialize, Serialize};
+
+use crate::theme::ColourMode;
+
+const VERSION: u32 = 1;
+const MOST_RECENT: usize = 12;
+pub const LONGEST_PREVIEW: u32 = 1000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum GraphScale {
+    #[default]
+    Linear,
+    /// The population is on a logarithmic scale.
+    Log,
+    /// The generation is too, so that a power law is a straight line.
+    LogLog,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    version: u32,
+    pub theme: String,
+    pub colour_mode: ColourMode,
+    pub grid_lines: bool,
+    pub true_colours: bool,
+    pub icons: bool,
+    /// The brightness of the view from afar, from -100 to 100.
+    pub brightness: i8,
+    pub minimap: bool,
+    pub magnifier: bool,
+    pub pause_when_settled: bool,
+    pub stamp_mode: StampMode,
+    /// How far ahead the preview under a stamp looks; 0 for none.
+    pub preview_generations: u32,
+    pub graph_scale: GraphScale,
+    /// The window's size, in points.
+    pub window_size: [u32; 2],
+    /// The names of the open panels.
+    pub panels: BTreeSet<String>,
+    /// Newest first.
+    pub recent: Vec<PathBuf>,
+    pub library_folders: Vec<PathBuf>,
+    /// The most memory for undo and rewind.
+    pub history_mib: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Setting {
+    /// A theme's name.
+    Theme(String),
+    ColourMode(ColourMode),
+    GridLines(bool),
+    TrueColours(bool),
+    Icons(bool),
+    Brightness(i8),
+    PreviewGenerations(u32),
+    GraphScale(GraphScale),
+    Minimap(bool),
+    Magnifier(bool),
+    PauseWhenSettled(bool),
+    WindowSize([u32; 2]),
+    /// A panel's name, and whether it is open.
+    Panel(String, bool),
+    HistoryMib(u64),
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            theme: crate::theme::Style::default().theme.name.clone(),
+            colour_mode: ColourMode::default(),
+            grid_lines: true,
+            true_colours: false,
+            icons: true,
+            brightness: 0,
+            preview_generations: 120,
+            graph_scale: GraphScale::default(),
+            minimap: true,
+            magnifier: false,
+            pause_when_settled: false,
+            stamp_mode: StampMode::default(),
+            window_size: [1280, 800],
+            panels: BTreeSet::new(),
+            recent: Vec::new(),
+            library_folders: Vec::new(),
+            history_mib: 512,
+        }
+    }
+}
+
+impl Settings {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let mut settings: Self = toml::from_str(text).map_err(|error| {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            format!("line {}: {}", before.matches('\n').count() + 1, error.message())
+        })?;
+        if settings.version > VERSION {
+            return Err(format!("version {} needs a newer lifescope", settings.version));
+        }
+        settings.set(Setting::WindowSize(settings.window_size));
+        settings.set(Setting::Brightness(settings.brightness));
+        settings.set(Setting::PreviewGenerations(settings.preview_generations));
+        settings.recent.truncate(MOST_RECENT);
+        Ok(settings)
+    }
+
+    pub fn set(&mut self, setting: Setting) {
+        match setting {
+            Setting::Theme(name) => self.theme = name,
+            Setting::ColourMode(mode) => self.colour_mode = mode,
+            Setting::GridLines(on) => self.grid_lines = on,
+            Setting::TrueColours(on) => self.true_colours = on,
+            Setting::Icons(on) => self.icons = on,
+            Setting::Brightness(brightness) => self.brightness = brightness.clamp(-100, 100),
+            Setting::PreviewGenerations(count) => self.preview_generations = count.min(LONGEST_PREVIEW),
+            Setting::GraphScale(scale) => self.graph_scale = scale,
+            Setting::Minimap(on) => self.minimap = on,
+            Setting::Magnifier(on) => self.magnifier = on,
+            Setting::PauseWhenSettled(on) => self.pause_when_settled = on,
+            // A window that is too small to use, or larger than any screen, must not come back.
+            Setting::WindowSize(size) => self.window_size = size.map(|side| side.clamp(320, 7680)),
+            Setting::Panel(name, true) => drop(self.panels.insert(name)),
+            Setting::Panel(name, false) => drop(self.panels.remove(&name)),
+            Setting::HistoryMib(size) => self.history_mib = size,
+        }
+    }
+
+    pub fn history_bytes(&self) -> u64 {
+        self.history_mib.clamp(1, 1 << 30) << 20
+    }
+
+    pub fn note_recent(&mut self, path: &Path) {
+        if let Some(path) = storable(path) {
+            self.recent.retain(|old| *old != path);
+            self.recent.insert(0, path);
+            self.recent.truncate(MOST_RECENT);
+        }
+    }
+
+    pub fn add_library_folder(&mut self, folder: &Path) {
+        let new = storable(folder).filter(|folder| !self.library_folders.contains(folder));
+        self.library_folders.extend(new);
+    }
+}
+
+/// A path that means the same from any folder, and that TOML can hold.
+fn storable(path: &Path) -> Option<PathBuf> {
+    std::path::absolute(path).ok().filter(|path| path.to_str().is_some())
+}

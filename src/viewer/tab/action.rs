@@ -1,0 +1,183 @@
+//! Everything that a user can ask of one tab.
+
+use std::path::PathBuf;
+
+use lifescope_core::camera::{Pixel, Position};
+use lifescope_core::engine::EngineKind;
+use lifescope_core::life::{About, Point, Rule, Symmetry};
+use lifescope_core::session::UndoGroup;
+
+use super::editor::{Button, Tool};
+use crate::viewer::scenes::Scene;
+use crate::viewer::source::{Item, SoupRecipe};
+use crate::viewer::speed::Speed;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum TabAction {
+    // Time
+    ToggleRun,
+    /// Pauses, and goes on one generation.
+    Step,
+    /// Pauses, and goes back one generation.
+    StepBack,
+    /// Pauses, and goes on by the speed's exact step.
+    LongStep,
+    /// Pauses at the start of the run, without the changes made since, and with the view that it opened on.
+    Reset,
+    /// Pauses at this generation, earlier or later. A newer one replaces one that is under way.
+    GoToGeneration(u64),
+    /// As that, along the timeline. Those in a row undo as one.
+    Scrub(u64),
+    Faster,
+    Slower,
+    SetSpeed(Speed),
+    /// Makes the step the period of the selection, or of everything.
+    StepByPeriod,
+    Undo,
+    Redo,
+
+    // The universe
+    NewSoup(SoupRecipe),
+    /// An empty universe with the present rule and edges.
+    NewEmpty,
+    /// The rule with its edges. `Rule::parse_on` and `Rule::with_topology` change one and keep the other.
+    SetRule(Rule),
+    /// As a slider moves. All with the same group undo as one.
+    TuneRule(Rule, UndoGroup),
+    /// Finds a rule file by its name, and keeps the edges.
+    FindRule(String),
+    ReverseRule,
+    /// Empties the trails of a History or Super rule, in the selection or else everywhere.
+    ClearHistory,
+    PinEngine(EngineKind),
+    Describe(About),
+    OpenScene(Scene),
+
+    // Files
+    Open(Item),
+    /// More than one file, or a folder, makes a playlist.
+    OpenPaths(Vec<PathBuf>),
+    /// The same, but it leaves the window paused or running whatever the file's hints say.
+    Drop(Vec<PathBuf>),
+    NextFile,
+    PreviousFile,
+    /// Opens the file at this place in the playlist.
+    GoToFile(usize),
+    Save(PathBuf),
+    SaveSelection(PathBuf),
+    ExportPopulation(PathBuf),
+    /// What the view shows, in a picture of this size.
+    ExportPng {
+        path: PathBuf,
+        size: [u32; 2],
+    },
+    /// Starts from what the view shows, and leaves the universe where it is.
+    ExportGif {
+        path: PathBuf,
+        size: [u32; 2],
+        frames: u32,
+        every: u64,
+        frames_per_second: f64,
+    },
+
+    // The camera
+    /// The view's size in physical pixels, with a side of 0 while it is hidden or minimised, and pixels a point.
+    Resize {
+        size: [u32; 2],
+        scale: f64,
+    },
+    /// Moves the picture at once, as a drag does.
+    Pan([f64; 2]),
+    /// Eases the view a tenth of its size in this direction: `[1, 0]` looks further right. A stamp or a floating
+    /// selection is moved by a cell instead.
+    Nudge([i8; 2]),
+    /// Multiplies the zoom, eased, about the pointer if it is in the view and about the middle if not.
+    ZoomBy(f64),
+    /// As `ZoomBy`, but at once.
+    Pinch(f64),
+    /// Pixels a cell.
+    SetZoom(f64),
+    Fit,
+    FitSelection,
+    ToggleKeepFitting,
+    GoTo(Point),
+    /// Centres the view at once, as on a drag in the minimap.
+    LookAt(Position),
+    /// Or to the next busiest, if it has been there lately.
+    GoToBusiest,
+    /// Follows the selected spaceship, or else the one nearest the pointer; or stops following.
+    ToggleFollow,
+    /// Stops following, and keeping fitted.
+    StopTracking,
+
+    // The pointer
+    /// Send it for every move over the view, and for moves anywhere during a drag.
+    PointerMoved(Pixel),
+    /// The pointer has left the view or is over a panel.
+    PointerLeft,
+    Press(Pixel, Button),
+    Release(Pixel),
+    SetTool(Tool),
+    /// The brush's side in cells, up to `MAX_BRUSH`.
+    SetBrush(u32),
+    SetDrawState(u8),
+    /// Ends the drag, or if there is none drops the stamp.
+    LetGo,
+
+    // The selection and the stamp
+    SelectAll,
+    Deselect,
+    /// Copies the selection, or everything if there is none. The text comes back as `Request::SetClipboard`.
+    Copy,
+    CopyAsPost,
+    Cut,
+    ShrinkSelection,
+    /// Advances the stamp or the selection alone, or takes that back.
+    Advance(i8),
+    ClearSelection,
+    CropToSelection,
+    /// Fills the selection at random, at this density.
+    FillSelection(f64),
+    /// Moves the selected cells.
+    MoveSelection([i64; 2]),
+    /// Turns the stamp if there is one, and otherwise the selected cells.
+    Turn(Symmetry),
+    /// Identifies the selection, or everything if there is none.
+    Identify,
+    /// Picks up a pattern as a stamp; a paste is `Stamp(Item::Text(..))`.
+    Stamp(Item),
+    /// Lands the stamp where its ghost is, as a click does.
+    LandStamp,
+    /// Switches to the rule of the pattern that was last pasted.
+    UseOfferedRule,
+    /// Takes up `Offer::StampIntoPrevious`.
+    StampIntoPrevious,
+
+    // The census
+    /// Counts the objects in the selection, or everywhere if there is none.
+    TakeCensus,
+    /// Rings the census's objects that have this apgcode.
+    MarkKind(String),
+    /// Rings every copy of the selection.
+    FindCopies,
+    NextMark,
+    PreviousMark,
+    Unmark,
+    /// Rewinds to shortly before the marked object appeared.
+    ShowBirth,
+    /// Copies the object that has this apgcode, as RLE.
+    CopyKind(String),
+    ExportCensus(PathBuf),
+}
+
+impl TabAction {
+    /// Whether a floating selection goes on floating. Anything else puts it down first.
+    pub(super) fn leaves_floating(&self) -> bool {
+        use TabAction::*;
+        let zooms = matches!(self, ZoomBy(_) | Pinch(_) | SetZoom(_) | Fit | FitSelection);
+        let pans = matches!(self, Resize { .. } | Pan(_) | Nudge(_) | GoTo(_) | LookAt(_));
+        let points = matches!(self, Press(..) | PointerMoved(_) | PointerLeft | Release(_) | LetGo);
+        let moves_it = matches!(self, MoveSelection(_) | Advance(_) | Turn(_) | Undo);
+        zooms || pans || points || moves_it || matches!(self, Describe(_) | SetBrush(_))
+    }
+}
