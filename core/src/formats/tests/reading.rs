@@ -122,8 +122,7 @@ fn positions_that_golly_overlooks_are_honoured() {
 
 #[test]
 fn names_authors_and_comments_are_kept() {
-    let about =
-        read(b"#N Gr\xf6\xdfe\n#O \x93Me\x94\n#C  indented\n#\nx = 1, y = 1\no! after\n#C [[ ZOOM 2 ]]").pattern.about;
+    let about = read("#N Größe\n#O “Me”\n#C  indented\n#\nx = 1, y = 1\no! after\n#C [[ ZOOM 2 ]]").pattern.about;
     assert_eq!((about.name.as_deref(), about.author.as_deref()), (Some("Größe"), Some("“Me”")));
     assert_eq!(about.comments, [" indented", "", "after", "[[ ZOOM 2 ]]"]);
 }

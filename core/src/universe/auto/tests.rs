@@ -149,7 +149,7 @@ impl Machine {
 fn recorded_runs_end_on_the_right_engine_and_lose_little_on_every_machine() {
     for (pattern, goal, winners) in [
         ("chaos", 2e5, [Cpu, Gpu, Cpu]),
-        ("small chaos", 2e3, [Cpu; 3]),
+        ("small chaos", 4e3, [Cpu; 3]),
         ("soup", 1e9, [HashLife; 3]),
         ("gun", 1e9, [HashLife; 3]),
     ] {

@@ -190,6 +190,10 @@ impl<'a> Contest<'a> {
     }
 
     fn is_too_far_behind(&self) -> bool {
+        // A trial only measures a pace, which it can do from any generation.
+        if self.kind != EngineKind::HashLife && !self.rival.pace.is_reliable() {
+            return false;
+        }
         let is_unhindered = self.rival.seconds > UNHINDERED_SHARE * (self.seconds_run - self.rival.started_at);
         let share = if self.kind == EngineKind::HashLife && is_unhindered { UNHINDERED_LAG_SHARE } else { LAG_SHARE };
         let lag = self.lag_from(self.rival.last.reached.saturating_add(self.rival.last.in_hand));

@@ -59,8 +59,9 @@ fn the_built_in_tables_equal_the_published_ones_on_every_input() {
 #[test]
 fn every_rule_of_golly_s_evolves_as_in_bgolly() {
     let (mut rng, finder) = (Rng::with_seed(8), in_folder(&bgolly::rules_folder()));
-    assert!(finder.names().len() > 40);
-    for name in finder.names() {
+    let names = Rule::file_names(&finder);
+    assert!(names.len() > 40);
+    for name in names {
         let rule = Rule::parse_on(&name, Topology::UNBOUNDED, &finder).unwrap();
         let start = random_grid(&mut rng, &rule, Rect::centred(40, 40));
         let theirs = bgolly::run(bgolly::encode(&start, &name, 0).as_bytes(), &rule, 1).grid;
