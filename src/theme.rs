@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use lifescope_core::life::{Automaton, Icons, Ink, StateColours};
+use lifescope_core::life::{Icons, Ink, Rule, StateColours};
 use serde::{Deserialize, Serialize};
 
 const BUILT_IN: [&str; 6] = [
@@ -18,6 +18,8 @@ const VERSION: u32 = 1;
 
 /// What WCAG asks of graphics.
 const READABLE_CONTRAST: f32 = 3.0;
+/// Two cells are easy to tell apart if one channel of their colours differs by this much.
+const DISTINCT_LEVELS: u8 = 60;
 
 /// Red, green and blue in sRGB, written `#rrggbb`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -44,6 +46,10 @@ impl Colour {
             0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
         };
         (light(self) / light(other)).max(light(other) / light(self))
+    }
+
+    fn is_distinct_from(self, other: Self) -> bool {
+        (0..3).any(|channel| self.0[channel].abs_diff(other.0[channel]) >= DISTINCT_LEVELS)
     }
 
     pub fn mixed(self, other: Self, share: f32) -> Self {
@@ -134,11 +140,31 @@ impl Theme {
         }
     }
 
-    pub fn state_colours(&self, automaton: &dyn Automaton) -> StateColours {
-        let mut colours = [self.background.0; 256];
-        (0..automaton.states())
-            .for_each(|state| colours[usize::from(state)] = self.colour(automaton.colour(state as u8)).0);
-        colours
+    /// States that the rule tells apart stay apart, even where one had to be lightened or darkened.
+    pub fn state_colours(&self, rule: &Rule) -> StateColours {
+        let inks: Vec<_> = (0..rule.states()).map(|state| rule.colour(state as u8)).collect();
+        let mut shown = [self.background.0; 256];
+        let mut own = Vec::new();
+        for (state, &ink) in inks.iter().enumerate() {
+            shown[state] = self.colour(ink).0;
+            if let Ink::Own { colour, on } = ink
+                && colour != on
+            {
+                own.push((state, Colour(colour)));
+            }
+        }
+        // Those that are least like the background come first, and so move least.
+        own.sort_by(|a, b| b.1.contrast(self.background).total_cmp(&a.1.contrast(self.background)));
+        for (place, &(state, colour)) in own.iter().enumerate() {
+            let unlike = own[..place].iter().filter(|(_, other)| other.is_distinct_from(colour));
+            let is_free = |step: &Colour| unlike.clone().all(|&(other, _)| step.is_distinct_from(Colour(shown[other])));
+            if shown[state] != colour.0
+                && let Some(free) = self.steps_from_background(Colour(shown[state])).find(is_free)
+            {
+                shown[state] = free.0;
+            }
+        }
+        shown
     }
 
     /// What a pixel of an icon shows, in a cell of this colour.
@@ -152,9 +178,20 @@ impl Theme {
 
     /// Lightens or darkens a colour until it stands out about as it was meant to.
     fn readable(&self, colour: Colour, meant_contrast: f32) -> Colour {
-        let (far, wanted) = (Colour([if self.is_dark() { 255 } else { 0 }; 3]), meant_contrast.min(READABLE_CONTRAST));
-        let mut steps = (0..20_u8).map(|step| colour.mixed(far, f32::from(step) / 20.0));
-        steps.find(|step| step.contrast(self.background) >= wanted).unwrap_or(far)
+        let wanted = meant_contrast.min(READABLE_CONTRAST);
+        self.steps_from_background(colour)
+            .find(|step| step.contrast(self.background) >= wanted)
+            .unwrap_or(self.furthest())
+    }
+
+    /// The colour itself, and then ever lighter or darker ones.
+    fn steps_from_background(&self, colour: Colour) -> impl Iterator<Item = Colour> {
+        (0..20_u8).map(move |step| colour.mixed(self.furthest(), f32::from(step) / 20.0))
+    }
+
+    /// White or black, whichever is less like the background.
+    fn furthest(&self) -> Colour {
+        Colour([if self.is_dark() { 255 } else { 0 }; 3])
     }
 }
 
@@ -206,6 +243,19 @@ mod tests {
     fn every_built_in_theme_parses_and_one_is_light() {
         assert_eq!(Theme::built_in().len(), BUILT_IN.len());
         assert!(Theme::built_in().iter().any(|theme| !theme.is_dark()));
+    }
+
+    #[test]
+    fn colours_that_have_to_be_adjusted_stay_apart_in_every_theme() {
+        let head = "x = 0, y = 0, rule = Tint\n!\n@RULE Tint\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none";
+        for colours in ["0 255 255 255\n1 0 0 0\n2 96 96 96", "0 0 0 0\n1 255 255 255\n2 140 140 140"] {
+            let rule = crate::Pattern::from_bytes(format!("{head}\n@COLORS\n{colours}")).unwrap().rule;
+            for theme in Theme::built_in() {
+                let [background, first, second] = [0, 1, 2].map(|state| Colour(theme.state_colours(&rule)[state]));
+                assert!(first.is_distinct_from(second), "{}: {first:?} and {second:?}", theme.name);
+                assert!(first.contrast(background).min(second.contrast(background)) >= READABLE_CONTRAST);
+            }
+        }
     }
 
     #[test]

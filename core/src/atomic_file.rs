@@ -3,11 +3,14 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
+
+/// The waits between tries of a rename, in milliseconds.
+const RETRY_WAITS: [u64; 7] = [5, 15, 30, 100, 250, 500, 1000];
 
 /// The temporary files that have been made, so that an interrupt can remove those that are left.
 static TEMPORARY_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -40,8 +43,30 @@ pub fn write<T, E: From<io::Error>>(path: &Path, fill: impl FnOnce(&mut dyn Writ
     }
     let filled = fill_buffered(temporary.as_file(), fill)?;
     temporary.as_file().sync_all()?;
-    temporary.persist(&target).map_err(|failure| failure.error)?;
+    // Unlike `persist`, the standard library's rename takes long paths on Windows.
+    let mut temporary = temporary.into_temp_path();
+    retrying(|| fs::rename(&temporary, &target), is_held_by_another_program)?;
+    temporary.disable_cleanup(true);
     Ok(filled)
+}
+
+/// On Windows a virus scanner or an indexer opens each new file, and no rename works until it lets go.
+fn is_held_by_another_program(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    const LOCK_VIOLATION: i32 = 33;
+    cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION | LOCK_VIOLATION))
+}
+
+/// Tries again after each of the [`RETRY_WAITS`], as long as the error `may_pass`.
+fn retrying(mut attempt: impl FnMut() -> io::Result<()>, may_pass: fn(&io::Error) -> bool) -> io::Result<()> {
+    for wait in RETRY_WAITS {
+        match attempt() {
+            Err(error) if may_pass(&error) => std::thread::sleep(Duration::from_millis(wait)),
+            outcome => return outcome,
+        }
+    }
+    attempt()
 }
 
 /// Fails if [`write()`] could not even start, so that long work need not find that out at its end.
@@ -107,6 +132,28 @@ mod tests {
         assert_eq!(failed.unwrap_err().to_string(), "stop");
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn an_error_that_may_pass_is_waited_out_and_any_other_is_not() {
+        for (kind, tries) in [(ErrorKind::ResourceBusy, 3), (ErrorKind::NotFound, 1)] {
+            let mut made = 0;
+            let attempt = || {
+                made += 1;
+                if made < 3 { Err(kind.into()) } else { Ok(()) }
+            };
+            let outcome = retrying(attempt, |error| error.kind() == ErrorKind::ResourceBusy);
+            assert_eq!((outcome.is_ok(), made), (tries == 3, tries));
+        }
+    }
+
+    #[test]
+    fn a_path_of_over_260_characters_is_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let deep = folder.path().join("a".repeat(200)).join("b".repeat(200));
+        fs::create_dir_all(&deep).unwrap();
+        write(&deep.join("new.rle"), |out| out.write_all(b"new")).unwrap();
+        assert_eq!(fs::read(deep.join("new.rle")).unwrap(), b"new");
     }
 
     #[cfg(unix)]

@@ -40,7 +40,8 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     } else {
         (engine::advanced(&start, arguments.generations, &arguments.engine.options())?, None)
     };
-    let census = console::with_progress("Counting", |progress| Census::take(&pattern, &Places::FEW, progress))?;
+    let memory = arguments.engine.options().census_memory();
+    let census = console::with_progress("Counting", |progress| Census::take(&pattern, &Places::FEW, memory, progress))?;
     if arguments.json {
         return console::print_json(&json!({
             "generation": census.generation(),

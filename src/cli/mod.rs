@@ -18,6 +18,8 @@ mod shader;
 mod source;
 mod values;
 
+use std::ffi::OsStr;
+
 use clap::{Parser, Subcommand};
 
 /// How a subcommand ends. An error is printed, and makes the exit status 1.
@@ -72,10 +74,15 @@ enum Command {
     Man,
 }
 
+/// macOS adds such an argument when it first starts a downloaded app.
+fn is_process_serial_number(argument: &OsStr) -> bool {
+    argument.as_encoded_bytes().starts_with(b"-psn_")
+}
+
 /// Runs the `lifescope` program. It must be called before any thread is started.
 pub fn main() -> ! {
     process::prepare();
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(std::env::args_os().filter(|argument| !is_process_serial_number(argument)));
     if cli.command.is_some() {
         process::stop_cleanly_on_interrupt();
     }

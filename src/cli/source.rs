@@ -96,6 +96,12 @@ impl SourceArguments {
         if soup.area.intersection(&rule.topology().area()) != Some(soup.area) {
             console::warn(format!("the soup is larger than the grid of {rule}, so cells outside it are dropped"));
         }
+        self.symmetry.and_then(|symmetry| symmetry.warning(&rule)).into_iter().for_each(console::warn);
+        let chosen = self.reading.rule.as_deref();
+        chosen
+            .and_then(|text| rule.passed_over(text, &self.reading.rules.finder()))
+            .into_iter()
+            .for_each(console::warn);
         Ok(match self.symmetry.filter(|&symmetry| symmetry != SoupSymmetry::default()) {
             Some(symmetry) => Start::Pattern(symmetry.pattern(&soup, rule)?),
             None => Start::Soup { soup, rule },

@@ -217,7 +217,7 @@ fn each_state_of_a_multi_state_rule_has_its_own_colour() {
             Stage::new((1..states).map(|state| (Point::new(i64::from(state) - 20, 0), state)).collect(), rule, 4.0);
         let image = stage.picture();
         for state in 0..states {
-            let expected = theme().colour(stage.session.universe().rule().automaton().colour(state));
+            let expected = Colour(theme().state_colours(stage.session.universe().rule())[usize::from(state)]);
             assert_eq!(stage.colour_of(&image, i64::from(state) - 20, 0), expected, "{rule}, state {state}");
         }
     }

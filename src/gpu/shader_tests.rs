@@ -24,6 +24,7 @@ fn modules() -> Vec<naga::Module> {
     on_tiles
         .into_iter()
         .chain(drawing)
+        .chain(lifescope_core::life::reference::large_tables().map(|rule| table_shader(&rule)))
         .chain([wide_shader("Bosco"), super::device::RECEIPT_SHADER.into()])
         .map(|source| validated(&source))
         .collect()
@@ -54,6 +55,10 @@ fn the_kernel_is_valid_for_every_family_edge_and_shape() {
             }
         }
     }
+}
+
+fn table_shader(rule: &Rule) -> String {
+    KernelSpec::new(rule, Shape::TABLE).unwrap().wgsl(Dialect::CARD)
 }
 
 fn wide_shader(rule: &str) -> String {

@@ -1,12 +1,12 @@
 //! The states to draw with.
 
 use egui::{Align2, FontId, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
-use lifescope_core::life::Rule;
+use lifescope_core::life::{Rule, StateColours};
 
 use super::gui::Gui;
 use super::widgets::{self, Flat};
 use super::{bar, icons, look};
-use crate::theme::Theme;
+use crate::theme::{Colour, Theme};
 use crate::viewer::{TabAction, Tool};
 
 /// With more states than this, they are in a menu.
@@ -19,25 +19,26 @@ pub fn name(rule: &Rule, state: u8) -> String {
 
 pub fn show(ui: &mut Ui, gui: &mut Gui) {
     let rule = &gui.tab.status().rule;
+    let colours = &gui.viewer.style().theme.state_colours(rule);
     let states: Vec<_> = (1..=(rule.states() - 1) as u8).collect();
     if states.len() <= MOST_IN_A_ROW.into() {
-        return states.into_iter().for_each(|state| choice(ui, gui, state, false));
+        return states.into_iter().for_each(|state| choice(ui, gui, colours, state, false));
     }
     let chosen = gui.tab.editor().draw_state(rule);
-    let current = swatch(ui, gui, chosen, false);
+    let current = swatch(ui, gui, colours, chosen, false);
     let button = ui.add(Flat::new(icons::DOWN, "All states")).on_hover_text("All states");
     bar::menu(&(button | current), |ui| {
         ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
         ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
             for row in states.chunks(MENU_COLUMNS) {
-                ui.horizontal(|ui| row.iter().for_each(|&state| choice(ui, gui, state, true)));
+                ui.horizontal(|ui| row.iter().for_each(|&state| choice(ui, gui, colours, state, true)));
             }
         });
     });
 }
 
-fn choice(ui: &mut Ui, gui: &mut Gui, state: u8, is_numbered: bool) {
-    if swatch(ui, gui, state, is_numbered).clicked() {
+fn choice(ui: &mut Ui, gui: &mut Gui, colours: &StateColours, state: u8, is_numbered: bool) {
+    if swatch(ui, gui, colours, state, is_numbered).clicked() {
         gui.act(TabAction::SetDrawState(state));
         if !matches!(gui.tab.editor().tool(), Tool::Figure(_) | Tool::Fill) {
             gui.act(TabAction::SetTool(Tool::Draw));
@@ -45,7 +46,7 @@ fn choice(ui: &mut Ui, gui: &mut Gui, state: u8, is_numbered: bool) {
     }
 }
 
-fn swatch(ui: &mut Ui, gui: &Gui, state: u8, is_numbered: bool) -> Response {
+fn swatch(ui: &mut Ui, gui: &Gui, colours: &StateColours, state: u8, is_numbered: bool) -> Response {
     let (rule, theme) = (&gui.tab.status().rule, gui.viewer.style().theme);
     let (name, is_chosen) = (name(rule, state), state == gui.tab.editor().draw_state(rule));
     let (rect, response) =
@@ -55,7 +56,7 @@ fn swatch(ui: &mut Ui, gui: &Gui, state: u8, is_numbered: bool) -> Response {
         let ink = widgets::face(ui, &response, is_chosen);
         let square =
             Rect::from_center_size(rect.min + Vec2::splat(rect.width() / 2.0), Vec2::splat(rect.width() - 12.0));
-        picture(ui, square, rule, &theme, state);
+        picture(ui, square, rule, &theme, state, Colour(colours[usize::from(state)]));
         let outline = if is_chosen { Stroke::new(1.5, ink) } else { ui.visuals().window_stroke };
         ui.painter().rect_stroke(square, 2, outline, StrokeKind::Outside);
         if is_numbered {
@@ -72,8 +73,7 @@ fn swatch(ui: &mut Ui, gui: &Gui, state: u8, is_numbered: bool) -> Response {
 }
 
 /// The state's icon, or else its colour.
-fn picture(ui: &Ui, square: Rect, rule: &Rule, theme: &Theme, state: u8) {
-    let colour = theme.colour(rule.automaton().colour(state));
+fn picture(ui: &Ui, square: Rect, rule: &Rule, theme: &Theme, state: u8, colour: Colour) {
     let Some(icons) = rule.automaton().icons() else {
         ui.painter().rect_filled(square, 2, look::colour(colour));
         return;

@@ -39,6 +39,10 @@ impl Bitmap {
         (self.area.right - self.area.left) as usize / 64 + 1
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&*self.bits)
+    }
+
     pub fn population(&self) -> u64 {
         self.bits.iter().map(|word| u64::from(word.count_ones())).sum()
     }

@@ -7,6 +7,7 @@ use super::flood::Flood;
 use super::grid::Grid;
 use super::object::{Classifier, Sighting};
 use super::tally::Tally;
+use super::trail::trail;
 use super::{Places, parallel};
 use crate::life::{EngineError, Point, Rect};
 use crate::progress::Progress;
@@ -19,6 +20,11 @@ const MOST_TILES: usize = 1 << 22;
 const MARGIN: u64 = 64;
 /// A cluster no larger than this is seen whole, and rightly, from every tile that it has a cell in.
 const LARGEST: u64 = MARGIN - GENERATIONS - 4;
+
+/// A seed is in up to four lists at once, which have room to grow.
+const SEED_BYTES: usize = 6 * size_of::<Point>();
+/// What a spaceship takes when the places of all are kept, with its course.
+const SHIP_BYTES: usize = 160;
 
 /// What the first pass could not count.
 #[derive(Default)]
@@ -52,6 +58,7 @@ pub fn count<'a>(
             "a census covers at most as many cells as a square of 524,288 a side; select a part".into(),
         )
     })?;
+    grid.budget.spend(size_of_val(&*tiles))?;
     let start = || Counter {
         grid,
         claimed,
@@ -77,13 +84,14 @@ struct Counter<'a, 'b> {
 }
 
 impl Counter<'_, '_> {
-    fn count_tile(&mut self, tile: Point) {
+    fn count_tile(&mut self, tile: Point) -> Result<(), EngineError> {
         let (grid, corner) = (self.grid, Point::new(tile.x << TILE_LOG2, tile.y << TILE_LOG2));
         let square = Rect::spanning(corner, corner.moved([(1 << TILE_LOG2) - 1; 2]));
         let own = square.intersection(&grid.topology.area()).and_then(|area| grid.read(area).trimmed());
-        let Some(own) = own else { return };
+        let Some(own) = own else { return Ok(()) };
+        let (seeds_before, ships_before) = (self.rest.seeds.len(), self.tally.ships_kept);
         let cells = grid.read(own.area.grown(MARGIN));
-        let (mut flood, mut rest) = (Flood::of_near(grid.trail(&cells, GENERATIONS)), Bitmap::empty(own.area));
+        let (mut flood, mut rest) = (Flood::of_near(trail(grid, &cells, GENERATIONS)), Bitmap::empty(own.area));
         for (at, mut waiting) in own.occupied_words() {
             while let bits @ 1.. = waiting & flood.left.word_at(at.x, at.y) {
                 let seed = at.moved([bits.trailing_zeros().into(), 0]);
@@ -100,7 +108,12 @@ impl Counter<'_, '_> {
                 }
             }
         }
-        self.rest.cells.extend(rest.trimmed().map(|cells| (tile, cells)));
+        let rest = rest.trimmed();
+        let seeds = (self.rest.seeds.len() - seeds_before) * SEED_BYTES;
+        let ships = (self.tally.ships_kept - ships_before) * SHIP_BYTES;
+        grid.budget.spend(seeds + ships + rest.as_ref().map_or(0, Bitmap::bytes))?;
+        self.rest.cells.extend(rest.map(|cells| (tile, cells)));
+        Ok(())
     }
 
     /// An object belongs to the tile that holds its first cell.

@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::bitmap::{Bitmap, first_bits, set_bits};
 use crate::life::tree::{self, Link, Square};
-use crate::life::{BLOCK_LEVEL, Cells, Edit, EngineError, Pattern, Point, Rect, Symmetry, Topology, planes_for};
+use crate::life::{
+    BLOCK_LEVEL, Cells, Edit, EngineError, Pattern, Point, Rect, Symmetry, Topology, hex_orientations, planes_for,
+};
 use crate::progress::Progress;
 
 /// With its ring, what is looked for fits in a square of 4,096.
@@ -32,8 +34,15 @@ pub fn find(pattern: &Pattern, wanted: &Cells, most: usize, progress: &Progress)
         )));
     }
     let (cells, topology) = (pattern.plain_cells(), pattern.rule.topology());
-    let turned = Symmetry::ALL
-        .map(|symmetry| wanted.transformed(symmetry).map_states(|state| automaton.turned_state(state, symmetry)));
+    let mut turned = Vec::from(
+        Symmetry::ALL
+            .map(|symmetry| wanted.transformed(symmetry).map_states(|state| automaton.turned_state(state, symmetry))),
+    );
+    // A sixth of a turn may make a shape twice as wide.
+    if 2 * side <= LARGEST {
+        turned.extend(hex_orientations(&wanted, automaton));
+    }
+    let side = turned.iter().filter_map(Cells::bounds).map(|bounds| bounds.longer_side()).fold(side, u64::max);
     let planes = planes_for(turned.iter().chain([&cells]).map(Cells::max_state).max().unwrap_or(1));
     let mut shapes = Vec::new();
     for shape in turned.iter().filter_map(|cells| Shape::new(cells, planes)) {

@@ -1,6 +1,7 @@
-//! The universe that is being counted, read and run a rectangle at a time.
+//! The universe that is being counted, read a rectangle at a time.
 
 use super::bitmap::{Bitmap, first_bits};
+use super::budget::Budget;
 use super::stepper::Stepper;
 use crate::life::{Block, Cells, EngineError, Pattern, Point, Rect, Topology};
 
@@ -9,20 +10,21 @@ pub struct Grid {
     pub topology: Topology,
     pub generation: u64,
     pub stepper: Stepper,
+    pub budget: Budget,
 }
 
 impl Grid {
-    pub fn new(pattern: &Pattern) -> Result<Self, EngineError> {
+    pub fn new(pattern: &Pattern, memory: u64) -> Result<Self, EngineError> {
         let (stepper, topology) = (Stepper::new(&pattern.rule)?, pattern.rule.topology());
         let cells = pattern.plain_cells();
         if cells.max_state() > 1 {
             let state = cells.max_state();
             return Err(EngineError::Unsupported(format!("a census cannot count among cells of state {state}")));
         }
-        Ok(Self { cells, topology, generation: pattern.generation, stepper })
+        Ok(Self { cells, topology, generation: pattern.generation, stepper, budget: Budget::new(memory) })
     }
 
-    fn is_torus(&self) -> bool {
+    pub fn is_torus(&self) -> bool {
         matches!(self.topology, Topology::Torus { .. })
     }
 
@@ -40,44 +42,36 @@ impl Grid {
 
     /// A torus is unrolled.
     pub fn read(&self, area: Rect) -> Bitmap {
+        self.read_from(&self.cells, area)
+    }
+
+    /// As [`read`](Self::read), from other cells on this grid.
+    pub fn read_from(&self, cells: &Cells, area: Rect) -> Bitmap {
         Bitmap::from_blocks(area, |corner| {
             let mut block = [0; 64];
-            self.copy(Rect::spanning(corner, corner.moved([63; 2])), corner, &mut block);
+            self.copy(cells, Rect::spanning(corner, corner.moved([63; 2])), corner, &mut block);
             block
         })
     }
 
     /// Adds `part` of the block that starts at `corner`.
-    fn copy(&self, part: Rect, corner: Point, block: &mut Block) {
+    fn copy(&self, cells: &Cells, part: Rect, corner: Point, block: &mut Block) {
         let (from, grid, mut source) = (self.wrapped(part.top_left()), self.topology.area(), [[0; 64]]);
         let mut done = part;
         if self.is_torus() && grid.contains(from) {
             done.right = part.left + (part.right - part.left).min(grid.right.saturating_sub(from.x));
             done.bottom = part.top + (part.bottom - part.top).min(grid.bottom.saturating_sub(from.y));
         }
-        self.cells.read_block(from, &mut source);
+        cells.read_block(from, &mut source);
         let rows = &mut block[(done.top - corner.y) as usize..=(done.bottom - corner.y) as usize];
         for (row, bits) in rows.iter_mut().zip(source[0]) {
             *row |= (bits & first_bits(done.width() as i64)) << (done.left - corner.x);
         }
         if done.right < part.right {
-            self.copy(Rect { left: done.right + 1, right: part.right, ..done }, corner, block);
+            self.copy(cells, Rect { left: done.right + 1, right: part.right, ..done }, corner, block);
         }
         if done.bottom < part.bottom {
-            self.copy(Rect { top: done.bottom + 1, ..part }, corner, block);
+            self.copy(cells, Rect { top: done.bottom + 1, ..part }, corner, block);
         }
-    }
-
-    /// Every cell that is alive now or in the next `generations`. It is right that far from the border and beyond.
-    pub fn trail(&self, cells: &Bitmap, generations: u64) -> Bitmap {
-        let (mut trail, mut now) = (cells.clone(), cells.clone());
-        for time in 0..generations {
-            now = self.stepper.step(&now, self.generation + time);
-            if !self.is_torus() {
-                now.crop(self.topology.area());
-            }
-            trail.bits.iter_mut().zip(&now.bits).for_each(|(trail, now)| *trail |= now);
-        }
-        trail
     }
 }

@@ -9,6 +9,7 @@ use super::grid::Grid;
 use super::object::{Classifier, Sighting};
 use super::parallel;
 use super::stepper::LARGEST;
+use super::trail::trail;
 use crate::life::{EngineError, Point, Rect};
 use crate::progress::Progress;
 
@@ -18,12 +19,17 @@ const ROUNDS: [(u64, usize); 6] =
     [(bulk::GENERATIONS, usize::MAX), (16, 200_000), (64, 20_000), (256, 600), (1024, 60), (4096, 10)];
 /// What is further than this from a cluster's trail is taken not to reach it.
 const WIDEST_MARGIN: u64 = 130;
+/// A long trail is likely to spread, so its window is made up to this much wider than is known to be needed.
+const WIDEST_LEEWAY: u64 = 256;
 /// A cluster whose trail is this much longer than itself is given up. Most such have thrown out a glider.
 const LONGEST_TRAIL: u64 = 140;
 /// A cluster that does not repeat is searched for parts that do, if it has at most this many cells, and the round at
 /// most this many clusters times generations.
 const SEARCHED_CELLS: u64 = 400;
 const SEARCH_EFFORT: u64 = 40_000;
+
+/// What each cell of an object takes in the set of those that are claimed, with its share of the sighting.
+const CLAIMED_CELL_BYTES: usize = 64;
 
 /// Objects that hold some of the rest, and all their cells. Where two overlap, the one that took longer to see is kept.
 pub fn objects(
@@ -41,7 +47,13 @@ pub fn objects(
         let searches = seeds.len() as u64 * generations <= SEARCH_EFFORT;
         let start = || Round::new(grid, rest, generations, searches);
         let tiles: Vec<_> = seeds.chunk_by(|&a, &b| tile_of(a) == tile_of(b)).collect();
-        let rounds = parallel::share(&tiles, progress, [percent, percent + 8], start, |round, seeds| round.run(seeds))?;
+        let run = |round: &mut Round, seeds: &&[Point]| {
+            let before = round.objects.len();
+            round.run(seeds);
+            let cells: u64 = round.objects[before..].iter().map(|found| found.object.cells.population()).sum();
+            grid.budget.spend(cells as usize * CLAIMED_CELL_BYTES)
+        };
+        let rounds = parallel::share(&tiles, progress, [percent, percent + 8], start, run)?;
         let mut objects: Vec<_> = rounds.iter().flat_map(|round| round.objects.iter().cloned()).collect();
         objects.sort_by_key(|found| (found.object.cells.population(), found.corner));
         found.extend(objects);
@@ -84,12 +96,21 @@ struct Round<'a> {
     seeds: Vec<Point>,
     /// A cluster was too large.
     gave_up: bool,
+    /// The window that was last run. Seeds that lie near each other share it.
+    window: Option<Window>,
+}
+
+struct Window {
+    /// Where the trail is taken to be right.
+    trusted: Rect,
+    cells: Bitmap,
+    trail: Bitmap,
 }
 
 impl<'a> Round<'a> {
     fn new(grid: &'a Grid, rest: &'a Rest, generations: u64, searches: bool) -> Self {
         let (classifier, objects, seeds) = (Classifier::new(grid), Vec::new(), Vec::new());
-        Self { grid, rest, generations, searches, classifier, objects, seeds, gave_up: false }
+        Self { grid, rest, generations, searches, classifier, objects, seeds, gave_up: false, window: None }
     }
 
     fn run(&mut self, seeds: &[Point]) {
@@ -133,13 +154,19 @@ impl<'a> Round<'a> {
     }
 
     /// The cells whose trails come near that of `seed`, and whether that is all of them.
-    fn cluster_at(&self, seed: Point) -> Option<(Bitmap, bool)> {
+    fn cluster_at(&mut self, seed: Point) -> Option<(Bitmap, bool)> {
         let margin = (self.generations + 2).min(WIDEST_MARGIN);
         let mut trusted = Rect::spanning(seed, seed).grown(20 + self.generations.min(64) / 2);
         loop {
-            let cells = self.grid.read(trusted.grown(margin));
-            let mut flood = Flood::of_near(self.grid.trail(&cells, self.generations));
-            let (extent, cluster) = (flood.take(seed)?, flood.part_of(&cells)?);
+            self.window.take_if(|window| !window.trusted.encloses(&trusted));
+            let window = self.window.get_or_insert_with(|| {
+                let trusted = trusted.grown((self.generations / 4).min(WIDEST_LEEWAY));
+                let cells = self.grid.read(trusted.grown(margin));
+                Window { trusted, trail: trail(self.grid, &cells, self.generations), cells }
+            });
+            trusted = window.trusted;
+            let mut flood = Flood::of_near(window.trail.clone());
+            let (extent, cluster) = (flood.take(seed)?, flood.part_of(&window.cells)?);
             let side = cluster.area.longer_side();
             if trusted.encloses(&extent) || side > LARGEST || extent.longer_side() > side + LONGEST_TRAIL {
                 return Some((cluster, trusted.encloses(&extent)));

@@ -5,7 +5,9 @@
 //! for four generations everywhere, and `leftovers` for longer where that was not enough.
 
 mod bitmap;
+mod budget;
 mod bulk;
+mod escape;
 mod find;
 mod flood;
 mod grid;
@@ -19,17 +21,20 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod trail;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+pub use self::escape::all_escape;
 pub use self::find::{Copies, find};
 use self::grid::Grid;
 pub use self::names::name_of;
 use self::object::Object;
 pub use self::object::Sighting;
 pub use self::trace::Trace;
+use crate::engine::DEFAULT_CPU_MEMORY;
 use crate::life::{Cells, EngineError, Pattern, Point};
 use crate::progress::Progress;
 use crate::text::grouped;
@@ -77,7 +82,8 @@ impl Places {
 
 /// Counts the still lifes, oscillators and spaceships of a pattern, on all cores.
 ///
-/// It fails with [`EngineError::Unsupported`] unless the rule has two states and the nearest neighbours.
+/// It fails with [`EngineError::Unsupported`] unless the rule has two states and the nearest neighbours, and with
+/// [`EngineError::TooLarge`] if it would take over 2 GiB.
 ///
 /// ```
 /// let bi_block = lifescope_core::Pattern::from_bytes("x = 5, y = 2\n2ob2o$2ob2o!")?;
@@ -87,21 +93,27 @@ impl Places {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn census(pattern: &Pattern) -> Result<Census, EngineError> {
-    Census::take(pattern, &Places::FEW, &Progress::default())
+    Census::take(pattern, &Places::FEW, DEFAULT_CPU_MEMORY, &Progress::default())
 }
 
 impl Census {
+    /// It holds at most about `memory` bytes beside the cells.
     #[doc(hidden)]
-    pub fn take(pattern: &Pattern, places: &Places, progress: &Progress) -> Result<Self, EngineError> {
-        let grid = Grid::new(pattern)?;
+    pub fn take(pattern: &Pattern, places: &Places, memory: u64, progress: &Progress) -> Result<Self, EngineError> {
+        let grid = Grid::new(pattern, memory)?;
         let first = bulk::count(&grid, places, &FxHashSet::default(), progress, [0, 50])?;
         Self::complete(&grid, places, first, progress)
     }
 
     /// None if anything has not settled, which is then soon seen.
     #[doc(hidden)]
-    pub fn if_settled(pattern: &Pattern, places: &Places, progress: &Progress) -> Result<Option<Self>, EngineError> {
-        let grid = Grid::new(pattern)?;
+    pub fn if_settled(
+        pattern: &Pattern,
+        places: &Places,
+        memory: u64,
+        progress: &Progress,
+    ) -> Result<Option<Self>, EngineError> {
+        let grid = Grid::new(pattern, memory)?;
         let first = bulk::count(&grid, places, &FxHashSet::default(), progress, [0, 50])?;
         if leftovers::some_are_restless(&grid, &first.1, progress) {
             return Ok(None);
@@ -112,7 +124,7 @@ impl Census {
     /// Why no census of the pattern can be taken, if so.
     #[doc(hidden)]
     pub fn check(pattern: &Pattern) -> Result<(), EngineError> {
-        Grid::new(pattern).map(drop)
+        Grid::new(pattern, 0).map(drop)
     }
 
     fn complete<'a>(

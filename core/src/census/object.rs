@@ -10,8 +10,8 @@ use super::separation;
 use crate::formats::apgcode;
 use crate::life::{Cells, Point, Rect, Topology};
 
-/// Past this many shapes, a classifier starts afresh.
-const MOST_KNOWN: usize = 1 << 16;
+/// About what an object takes beside its bitmap, with its apgcode and its picture.
+const OBJECT_BYTES: usize = 1024;
 
 /// What objects have in common in every phase and orientation.
 #[derive(Debug)]
@@ -64,26 +64,46 @@ impl Sighting {
 /// Each thread has its own, so that none waits for another.
 pub struct Classifier<'a> {
     grid: &'a Grid,
-    known: FxHashMap<Bitmap, Vec<Sighting>>,
+    known: FxHashMap<Bitmap, Known>,
+    known_bytes: usize,
+}
+
+enum Known {
+    Objects(Vec<Sighting>),
+    /// The shape is no object that repeats within so many generations.
+    Restless(u64),
 }
 
 impl<'a> Classifier<'a> {
     pub fn new(grid: &'a Grid) -> Self {
-        Self { grid, known: FxHashMap::default() }
+        Self { grid, known: FxHashMap::default(), known_bytes: 0 }
     }
 
     /// The objects that trimmed cells consist of, if together they repeat within `longest` generations.
     pub fn objects(&mut self, cells: Bitmap, longest: u64) -> Option<Vec<Sighting>> {
         let (corner, cells) = (cells.area.top_left(), cells.moved_to(Point::default()));
         let placed = |objects: &Vec<Sighting>| objects.iter().map(|object| object.moved(corner)).collect();
-        if let Some(objects) = self.known.get(&cells) {
-            return objects.iter().all(|found| found.object.kind.period <= longest).then(|| placed(objects));
+        match self.known.get(&cells) {
+            Some(Known::Objects(objects)) if objects.iter().any(|found| found.object.kind.period > longest) => {
+                return None;
+            }
+            Some(Known::Objects(objects)) => return Some(placed(objects)),
+            Some(&Known::Restless(tried)) if tried >= longest => return None,
+            _ => {}
         }
-        let objects = self.take_apart(&cells, longest)?;
-        if self.known.len() >= MOST_KNOWN {
-            self.known.clear();
+        let objects = self.take_apart(&cells, longest);
+        let found = objects.as_ref().map(placed);
+        self.remember(cells, objects.map_or(Known::Restless(longest), Known::Objects));
+        found
+    }
+
+    /// It starts afresh when its part of the budget is full.
+    fn remember(&mut self, cells: Bitmap, known: Known) {
+        if self.known_bytes > self.grid.budget.for_known_shapes() {
+            (self.known, self.known_bytes) = Default::default();
         }
-        Some(placed(self.known.entry(cells).or_insert(objects)))
+        self.known_bytes += 2 * cells.bytes() + if matches!(known, Known::Objects(_)) { OBJECT_BYTES } else { 0 };
+        self.known.insert(cells, known);
     }
 
     /// The objects among cells that do not repeat together, such as a glider that is passing a block.

@@ -19,17 +19,18 @@ pub fn share<Job: Sync, State: Send>(
     progress: &Progress,
     [from, to]: [u64; 2],
     start: impl Fn() -> State + Sync,
-    work: impl Fn(&mut State, &Job) + Sync,
+    work: impl Fn(&mut State, &Job) -> Result<(), EngineError> + Sync,
 ) -> Result<Vec<State>, EngineError> {
     let (next, count) = (AtomicUsize::new(0), jobs.len() as u64);
     let run_round = |state: &mut State| {
         let began = Instant::now();
         while began.elapsed() < ROUND && !progress.is_cancelled() {
             let index = next.fetch_add(1, Relaxed);
-            let Some(job) = jobs.get(index) else { return };
-            work(state, job);
+            let Some(job) = jobs.get(index) else { break };
+            work(state, job)?;
             progress.report(from * count + (to - from) * index as u64, 100 * count);
         }
+        Ok(())
     };
     let mut states = vec![start()];
     while next.load(Relaxed) < jobs.len() && !progress.is_cancelled() {
@@ -38,9 +39,9 @@ pub fn share<Job: Sync, State: Send>(
             states.resize_with(states.len().max(threads), &start);
             match threads {
                 1 => run_round(&mut states[0]),
-                _ => states[..threads].par_iter_mut().for_each(run_round),
+                _ => states[..threads].par_iter_mut().try_for_each(run_round),
             }
-        });
+        })?;
     }
     if progress.is_cancelled() { Err(EngineError::Cancelled) } else { Ok(states) }
 }

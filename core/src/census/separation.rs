@@ -28,14 +28,15 @@ pub fn parts(
     loop {
         let (before, mut owners) = (groups.count, start.iter().copied().zip(0..).collect::<Owners>());
         for generation in generation..generation + time {
-            for (cell, &owner) in &owners {
+            let around = surroundings(&owners, &mut groups);
+            for (cell, &owner) in owners.iter().filter(|(cell, _)| around[cell].only_group.is_none()) {
                 let touching = stepper.neighbours.iter().filter_map(|&step| owners.get(&cell.moved(step)));
                 touching.for_each(|&other| groups.join(owner, other));
             }
             if groups.count == 1 {
                 return vec![cells.clone()];
             }
-            owners = next_owners(stepper, &owners, generation, &mut groups);
+            owners = next_owners(stepper, &owners, around, generation, &mut groups);
         }
         for (index, cell) in start.iter().enumerate() {
             let again = displacement.and_then(|displacement| owners.get(&cell.moved(displacement)));
@@ -50,18 +51,48 @@ pub fn parts(
     members.iter().filter_map(|cells| Bitmap::of(cells)).collect()
 }
 
-/// Joins the groups around each cell that does not do what those groups would make it do alone.
-fn next_owners(stepper: &Stepper, owners: &Owners, generation: u64, groups: &mut Groups) -> Owners {
-    let mut around = FxHashMap::<Point, [Option<usize>; 9]>::default();
+/// What a cell has among its nine.
+struct Around {
+    /// A bit for each live one.
+    live: u16,
+    /// None if they are of several groups, which is rare.
+    only_group: Option<u32>,
+}
+
+fn surroundings(owners: &Owners, groups: &mut Groups) -> FxHashMap<Point, Around> {
+    let mut around = FxHashMap::with_capacity_and_hasher(5 * owners.len(), Default::default());
     for (cell, &owner) in owners {
-        (0..9).for_each(|place| around.entry(cell.moved(offset(8 - place))).or_default()[place] = Some(owner));
+        let group = Some(groups.leader(owner) as u32);
+        for place in 0..9 {
+            let seen = around.entry(cell.moved(offset(8 - place))).or_insert(Around { live: 0, only_group: group });
+            seen.live |= 1 << place;
+            seen.only_group.take_if(|&mut only| Some(only) != group);
+        }
     }
-    let mut next = Owners::default();
-    for (cell, nine) in around {
-        let nine = nine.map(|owner| owner.map(|owner| groups.leader(owner)));
+    around
+}
+
+/// Joins the groups around each cell that does not do what those groups would make it do alone.
+fn next_owners(
+    stepper: &Stepper,
+    owners: &Owners,
+    around: FxHashMap<Point, Around>,
+    generation: u64,
+    groups: &mut Groups,
+) -> Owners {
+    let mut next = Owners::with_capacity_and_hasher(owners.len(), Default::default());
+    for (cell, Around { live, only_group }) in around {
+        let lives = stepper.lives(live.into(), generation);
+        if let Some(group) = only_group {
+            if lives {
+                next.insert(cell, group as usize);
+            }
+            continue;
+        }
+        let nine: [_; 9] = std::array::from_fn(|place| Some(groups.leader(*owners.get(&cell.moved(offset(place)))?)));
         let those =
             |which: &dyn Fn(usize) -> bool| (0..9).filter(|&at| nine[at].is_some_and(which)).map(|at| 1 << at).sum();
-        let lives = stepper.lives(those(&|_| true), generation);
+
         let present = (0..9).filter_map(|at| nine[at].filter(|_| !nine[..at].contains(&nine[at])));
         let mut parents = present.clone().filter(|&group| stepper.lives(those(&|other| other == group), generation));
         let owner = match (lives, parents.next(), parents.next()) {

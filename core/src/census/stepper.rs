@@ -13,6 +13,8 @@ pub const LARGEST: u64 = 1024;
 
 pub struct Stepper {
     pub rule: Rule,
+    /// The same rule, under which a cell that has died stays in state 2.
+    pub recording_rule: Rule,
     /// One for each phase of the rule.
     tables: Vec<TruthTable>,
     kernel: BitmapStepper,
@@ -40,7 +42,13 @@ impl Stepper {
             tables.iter().any(|table| (0..512).any(|index| table.get(index) != table.get(index ^ 1 << place)))
         };
         let neighbours = (0..9).filter(|&place| place != 4 && (matters(place) || matters(8 - place))).map(offset);
-        Ok(Self { neighbours: neighbours.collect(), rule, kernel: BitmapStepper::new(&tables), tables })
+        Ok(Self {
+            neighbours: neighbours.collect(),
+            rule,
+            recording_rule: Rule::recording(tables[0], tables.len() == 2),
+            kernel: BitmapStepper::new(&tables),
+            tables,
+        })
     }
 
     /// Every period is a multiple of this.

@@ -9,11 +9,13 @@ pub struct Tally<'a> {
     places: &'a Places,
     kinds: FxHashMap<String, ObjectCount>,
     pub cells: u64,
+    /// How many places it keeps under [`Places::Spaceships`], which sets no limit.
+    pub ships_kept: usize,
 }
 
 impl<'a> Tally<'a> {
     pub fn new(places: &'a Places) -> Self {
-        Self { places, kinds: FxHashMap::default(), cells: 0 }
+        Self { places, kinds: FxHashMap::default(), cells: 0, ships_kept: 0 }
     }
 
     pub fn add(&mut self, sighting: Sighting) {
@@ -28,6 +30,7 @@ impl<'a> Tally<'a> {
             }),
         };
         kind.count += 1;
+        self.ships_kept += usize::from(most == usize::MAX);
         kind.sightings.push(sighting);
         if kind.sightings.len() > most.saturating_mul(4) {
             keep_first(&mut kind.sightings, most);

@@ -140,7 +140,7 @@ fn the_objects_of_a_soup_are_disjoint_and_go_on_as_their_traces_say() {
         };
         let ash = later(&soup, generations);
         let (census, next) =
-            (Census::take(&ash, &Places::First(usize::MAX), &Progress::default()).unwrap(), later(&ash, 4));
+            (Census::take(&ash, &Places::First(usize::MAX), u64::MAX, &Progress::default()).unwrap(), later(&ash, 4));
         let mut left: CellMap = ash.plain_cells().iter().collect();
         for sighting in census.objects().iter().flat_map(|kind| &kind.sightings) {
             assert!(sighting.cells().all(|cell| left.remove(&ash.rule.topology().wrapped(cell)).is_some()), "{rule}");
@@ -197,7 +197,7 @@ fn other_rules_are_refused_and_a_census_can_be_cancelled() {
     }
     let progress = Progress::default();
     progress.cancel();
-    assert_eq!(Census::take(&read("block"), &Places::FEW, &progress).unwrap_err(), EngineError::Cancelled);
+    assert_eq!(Census::take(&read("block"), &Places::FEW, u64::MAX, &progress).unwrap_err(), EngineError::Cancelled);
     let giant = Pattern { cells: Cells::filled(Rect::EVERYWHERE, 1), ..Pattern::default() };
     assert!(matches!(census(&giant), Err(EngineError::TooLarge(_))));
     let corner = together("Life", &[("glider", (1 << 62) - 20, -(1 << 62) + 20), ("block", -(1 << 62), (1 << 62) - 1)]);
@@ -282,4 +282,37 @@ fn a_tree_that_repeats_is_searched_without_being_expanded() {
     };
     let copies = find(&pattern, &eater, 10, &Progress::default()).unwrap();
     assert_eq!((copies.count, copies.areas.len()), (2 << 80, 10));
+}
+
+/// A macrocell pattern that has the same 8×8 cells all over a square of 2^level a side.
+fn tiled(leaf: &str, level: u32) -> Pattern {
+    let nodes: String = (4..=level).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    Pattern::from_bytes(format!("[M2]\n{leaf}\n{nodes}")).unwrap()
+}
+
+#[test]
+fn a_census_that_would_pass_its_budget_is_refused() {
+    let (dots, gliders, progress) = (tiled("$.*$", 10), tiled("$..*$...*$.***$", 10), Progress::default());
+    assert_eq!(Census::take(&dots, &Places::FEW, 1 << 24, &progress).unwrap().unsettled_cells(), 1 << 14);
+    assert_eq!(Census::take(&gliders, &Places::FEW, 1 << 16, &progress).unwrap().total(), 1 << 14);
+    for (pattern, places) in [(dots, Places::FEW), (gliders, Places::Spaceships)] {
+        let error = Census::take(&pattern, &places, 1 << 20, &progress).unwrap_err();
+        assert!(error.to_string().contains("memory budget of 1.0 MiB"), "{error}");
+    }
+}
+
+#[test]
+fn in_a_hexagonal_rule_all_twelve_orientations_are_one_kind() {
+    for text in ["2o!", "3o$bo!", "b2o$o$2bo!"] {
+        let pattern = read(&format!("x = 3, y = 3, rule = B/S0123456H\n{text}"));
+        let turned: Vec<_> = crate::life::hex_orientations(&pattern.cells, pattern.rule.automaton()).collect();
+        let apart = (0..)
+            .zip(&turned)
+            .flat_map(|(place, cells)| cells.iter().map(move |(cell, _)| (cell.moved([20 * place, 0]), 1)));
+        let all = Pattern { cells: apart.collect(), ..pattern.clone() };
+        let kinds = |census: Census| Vec::from_iter(census.objects().iter().map(|kind| kind.apgcode().to_owned()));
+        assert_eq!((turned.len(), kinds(census(&all).unwrap())), (12, kinds(census(&pattern).unwrap())));
+        assert_eq!(find(&all, &pattern.cells, 0, &Progress::default()).unwrap().count, 12);
+    }
+    assert_eq!(listed(&read("x = 14, y = 2, rule = B2/S34H\n2o10bo$13bo!")), "2 × xp2_3");
 }

@@ -16,6 +16,9 @@ use num_bigint::BigUint;
 pub use self::gpu::{GpuDevice, GpuOpener};
 use crate::life::{Cells, Edit, EngineError, Point, Rect, Region, Rule, Samples, Start, StateColours};
 
+/// The budget of the processor's engines when none is given.
+pub const DEFAULT_CPU_MEMORY: u64 = 2 << 30;
+
 /// What advances a universe. Every engine gives the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -1,11 +1,13 @@
-//! Steps single cells, and rows of them, through a rule's decision tree on a processor.
+//! Steps single cells, and rows of them, through a rule's decision tree or table on a processor.
 //!
 //! Engines keep bit planes. The rows that are needed are unpacked to a byte a cell, and the results packed again.
+
+use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, mask8x32, u8x32};
 
-use crate::life::{DecisionTree, FlatTree};
+use crate::life::{DecisionTree, FlatTree, TableMatcher};
 
 /// The most branches that one lookup of a dense row chooses from. More would not stay in the nearer caches.
 const GROUP_BRANCHES: usize = 1 << 15;
@@ -61,6 +63,15 @@ pub struct Walker {
     pub planes: usize,
     /// Whether any diagonal neighbour matters.
     pub has_corners: bool,
+    method: Method,
+}
+
+enum Method {
+    Tree(TreeWalk),
+    Table(Arc<TableMatcher>),
+}
+
+struct TreeWalk {
     single: FlatTree,
     grouped: FlatTree,
     states: u16,
@@ -75,18 +86,25 @@ fn offset(place: usize) -> usize {
 }
 
 impl Walker {
-    pub fn new(tree: &DecisionTree) -> Self {
+    pub fn of_tree(tree: &DecisionTree) -> Self {
         let (places, grouped) = (tree.places(), tree.flattened(GROUP_BRANCHES));
-        Self {
-            level: Level::new(),
-            planes: tree.planes(),
-            has_corners: places.iter().any(|place| [0, 2, 6, 8].contains(place)),
+        let walk = TreeWalk {
             single: tree.flattened(0),
             dense_from: (4 + 20 * grouped.groups.len() / places.len()) as u32,
             grouped,
             states: tree.states() as u16,
             offsets: std::array::from_fn(|level| places.get(level).map_or(0, |&place| offset(place))),
-        }
+        };
+        Self::new(tree.planes(), places, Method::Tree(walk))
+    }
+
+    pub fn of_table(matcher: &Arc<TableMatcher>) -> Self {
+        Self::new(matcher.planes(), matcher.places, Method::Table(matcher.clone()))
+    }
+
+    fn new(planes: usize, places: &[usize], method: Method) -> Self {
+        let has_corners = places.iter().any(|place| [0, 2, 6, 8].contains(place));
+        Self { level: Level::new(), planes, has_corners, method }
     }
 
     /// Writes the next state of at least the `wanted` cells of half a row, whose neighbours must all be in `from`.
@@ -95,6 +113,22 @@ impl Walker {
         let first = Sheet::start(row) + 32 * half;
         let (around, results) = (&from.0[first - STRIDE - 1..], &mut to.0[first..]);
         let (Some(around), Some(results)) = (around.first_chunk(), results.first_chunk_mut()) else { return };
+        match &self.method {
+            Method::Tree(walk) => walk.step(around, results, wanted),
+            Method::Table(matcher) => match_each(matcher, around, results, wanted),
+        }
+    }
+}
+
+fn match_each(matcher: &TableMatcher, around: &Around, results: &mut [u8; 32], wanted: u32) {
+    for column in (0..32).filter(|column| wanted >> column & 1 == 1) {
+        results[column] = matcher.next(std::array::from_fn(|place| around[offset(place) + column]));
+    }
+}
+
+impl TreeWalk {
+    #[inline(always)]
+    fn step(&self, around: &Around, results: &mut [u8; 32], wanted: u32) {
         match self.single.groups.len() {
             _ if wanted.count_ones() >= self.dense_from => self.step_all(around, results),
             3 => self.step_each::<3>(around, results, wanted),

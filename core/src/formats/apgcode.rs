@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::draft::Draft;
 use super::lines::{Line, Lines};
 use super::{Loaded, ReadError};
-use crate::life::{Automaton, Cells, Symmetry};
+use crate::life::{Automaton, Cells, Symmetry, hex_orientations};
 
 const STRIP_ROWS: u64 = 5;
 
@@ -97,7 +97,7 @@ pub fn canonical_order(a: &str, b: &str) -> Ordering {
 /// The canonical strips among the orientations that the rule treats alike, and the cells in that orientation.
 pub fn shortest(cells: &Cells, automaton: &dyn Automaton) -> Option<(String, Cells)> {
     let symmetries = Symmetry::ALL.into_iter().filter(|&symmetry| automaton.is_symmetric(symmetry));
-    let turned = symmetries.map(|symmetry| cells.transformed(symmetry));
+    let turned = symmetries.map(|symmetry| cells.transformed(symmetry)).chain(hex_orientations(cells, automaton));
     turned.map(|cells| (encode(&cells), cells)).min_by(|a, b| canonical_order(&a.0, &b.0))
 }
 

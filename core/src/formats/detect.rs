@@ -61,7 +61,7 @@ fn loads_golly(line: &str) -> bool {
     (line.starts_with("local ") && line.contains("golly()")) || python.iter().any(|start| line.starts_with(start))
 }
 
-fn header_format(line: Line) -> Option<TextFormat> {
+pub fn header_format(line: Line) -> Option<TextFormat> {
     match line.text.bytes().next()? {
         b'[' if line.after("[M2]").is_some() => Some(TextFormat::Macrocell),
         b'#' => line.after("#MCell").map(|_| TextFormat::MCell),

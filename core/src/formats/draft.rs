@@ -177,6 +177,8 @@ impl<'a> Draft<'a> {
                 format!("state {state} is too high: the states of {rule} are 0 to {last}"),
             ));
         }
+        let name = self.options.rule.as_ref().or(self.written_rule.as_ref().map(|(text, _)| text));
+        self.warnings.extend(name.and_then(|name| rule.passed_over(name, &self.options.finder)));
         let area = rule.topology().area();
         if cells.bounds().is_some_and(|bounds| bounds.union(&area) != area) {
             let inside = cells.clipped(area);

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::detect::header_format;
 use super::lines::Lines;
 use crate::life::{MOST_RULE_BYTES, Origin, RuleText};
 
@@ -11,8 +12,15 @@ pub const MACROCELL_MARK: &str = "#@";
 /// A text with more is no pattern file.
 const MOST_RULES: usize = 64;
 
-/// The text before the first rule, and the rules.
-pub fn split(text: &str) -> (&str, Vec<RuleText>) {
+pub struct Split<'a> {
+    /// The text before the first rule.
+    pub before: &'a str,
+    pub rules: Vec<RuleText>,
+    /// The lines after the last rule, where a pattern may follow.
+    pub after: Lines<'a>,
+}
+
+pub fn split(text: &str) -> Split<'_> {
     let start_of_line = |(at, _): (usize, &str)| {
         let before = text[..at].trim_end_matches([' ', '\t', '>']);
         let before = ["[code]", MACROCELL_MARK].iter().find_map(|mark| before.strip_suffix(mark)).unwrap_or(before);
@@ -27,8 +35,13 @@ pub fn split(text: &str) -> (&str, Vec<RuleText>) {
         counted = start;
         read(&text[start..text.floor_char_boundary(end.min(start + MOST_RULE_BYTES as usize))], lines_before + 1)
     });
-    let rules = rules.collect();
-    (&text[..starts.first().copied().unwrap_or(text.len())], rules)
+    let rules: Vec<_> = rules.collect();
+    let mut after = Lines::new(text);
+    let last_line = rules.last().map_or(0, |rule| lines_before + rule.text.lines().count());
+    while after.clone().next().is_some_and(|line| line.number <= last_line) {
+        after.next();
+    }
+    Split { before: &text[..starts.first().copied().unwrap_or(text.len())], rules, after }
 }
 
 fn read(text: &str, first_line: usize) -> RuleText {
@@ -37,6 +50,15 @@ fn read(text: &str, first_line: usize) -> RuleText {
     for line in Lines::new(text) {
         let own = if is_marked { line.text.strip_prefix(MACROCELL_MARK) } else { Some(line.text) };
         let Some(own) = own else { break };
+        if is_defined && !is_marked && header_format(line).is_some() {
+            // The comments just above a pattern are the pattern's.
+            while let Some((above, last)) = rule.trim_end().rsplit_once('\n')
+                && last.starts_with('#')
+            {
+                rule.truncate(above.len());
+            }
+            break;
+        }
         rule.extend((number..line.number).map(|_| '\n'));
         (rule, number) = (rule + own, line.number);
         // A description may hold a code block of its own.

@@ -7,8 +7,9 @@ use std::path::Path;
 use bytesize::ByteSize;
 
 use super::archive::{self, Unpacker};
-use super::detect::{TextFormat, detect};
+use super::detect::{TextFormat, detect, header_format};
 use super::draft::Draft;
+use super::embedded::Split;
 use super::lines::Lines;
 use super::loaded::{Loaded, ReadOptions};
 use super::{ReadError, apgcode, embedded, encoding, life_1_0x, limits, macrocell, mcell, picture, plaintext, rle};
@@ -107,14 +108,17 @@ fn read_content(bytes: &[u8], options: &ReadOptions, progress: &Progress) -> Res
     }
     let (text, has_bad_bytes) = encoding::decode(bytes)?;
     let text = rle::with_line_breaks(&text).map_or(text, Into::into);
-    let (before, rules) = embedded::split(&text);
+    let Split { before, rules, after } = embedded::split(&text);
     let options = &ReadOptions { finder: options.finder.carrying(rules), ..options.clone() };
-    let (text, (format, start)) = match detect(before) {
-        Ok(found) => (before, found),
+    let (lines, (format, start)) = match detect(before) {
+        Ok(found) => (Lines::new(before), found),
         Err(error) if before.len() == text.len() => return Err(error),
-        Err(_) if before.trim().is_empty() => return Err(no_pattern(&options.finder)),
-        // A post may give the rule first.
-        Err(_) => (&*text, detect(&text).map_err(|_| no_pattern(&options.finder))?),
+        // The rule may come first.
+        Err(_) => match after.clone().find_map(|line| Some((header_format(line)?, line.number))) {
+            Some(found) => (after, found),
+            None if before.trim().is_empty() => return Err(no_pattern(&options.finder)),
+            None => (Lines::new(&text), detect(&text).map_err(|_| no_pattern(&options.finder))?),
+        },
     };
     let read = match format {
         TextFormat::Rle => rle::read,
@@ -124,11 +128,11 @@ fn read_content(bytes: &[u8], options: &ReadOptions, progress: &Progress) -> Res
         TextFormat::MCell => mcell::read,
         TextFormat::Apgcode => apgcode::read,
     };
-    let mut draft = Draft::new(text.len(), options, progress);
+    let mut draft = Draft::new(lines.bytes_left(), options, progress);
     if has_bad_bytes {
         draft
             .warnings
             .push("some characters are not UTF-8 and were read as �; save the file as UTF-8 to keep them".into());
     }
-    read(Lines::new(text), start, draft)
+    read(lines, start, draft)
 }

@@ -28,12 +28,15 @@ impl Kernel {
                 let phases: Arc<[Stages]> = Stages::of_each_phase(circuits).into();
                 Some(Box::new(move || Self::Circuits(CircuitKernel::new(phases.clone()))))
             }
-            Logic::Tree(tree) => {
-                let walker = Arc::new(Walker::new(tree));
-                Some(Box::new(move || Self::Tree(TreeKernel::new(walker.clone()))))
-            }
+            Logic::Tree(tree) => Some(Self::walking(Walker::of_tree(tree))),
+            Logic::Table(matcher) => Some(Self::walking(Walker::of_table(matcher))),
             Logic::Wide(_) => None,
         }
+    }
+
+    fn walking(walker: Walker) -> KernelFactory {
+        let walker = Arc::new(walker);
+        Box::new(move || Self::Tree(TreeKernel::new(walker.clone())))
     }
 
     /// Adds the planes of the leaf at the middle of four, `generations` later.

@@ -43,8 +43,8 @@ use self::tree::Tree;
 use self::workers::Workers;
 use crate::engine::{BUSY_PLACES, Engine, EngineKind, Raster, Summary};
 use crate::life::{
-    Cells, Counting, Edit, EngineError, GENERATION_LIMIT, Logic, Optimisation, Point, Properties, Rect, Region, Rule,
-    Samples, Start, StateColours,
+    Cells, Counting, Edit, EngineError, GENERATION_LIMIT, Optimisation, Point, Properties, Rect, Region, Rule, Samples,
+    Start, StateColours,
 };
 use crate::threads;
 
@@ -107,7 +107,7 @@ impl HashLife {
         let new_kernel = Kernel::factory(&logic).ok_or_else(no_kernel)?;
         let mut engine = Self {
             store: NodeStore::new(rule.automaton().planes(), 0),
-            small: if let Logic::Tree(tree) = &*logic { Some(SmallSquares::new(tree)) } else { None },
+            small: SmallSquares::new(&logic),
             tree: Tree::empty_at(Default::default()),
             properties: rule.properties(),
             workers: Workers::new(new_kernel),

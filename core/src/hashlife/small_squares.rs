@@ -1,9 +1,10 @@
-//! HashLife below the leaves, for a rule that is a decision tree.
+//! HashLife below the leaves, for a rule that is a decision tree or a table.
 //!
 //! Lookups are so slow that it pays to remember the results of 16×16 and 8×8 squares too. They live in a store of their
 //! own, whose leaves are 4×4 cells with one cell in each lane. The recursion takes them for squares four times as large.
 
 use std::array;
+use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
@@ -11,7 +12,7 @@ use super::leaf::{self, LEAF_LEVEL, Plane};
 use super::store::{EMPTY, Full, LEAF, NO_RESULT, NodeId, NodeStore, Span};
 use super::workers::Worker;
 use crate::engine::memory::Zeroed;
-use crate::life::{DecisionTree, FlatTree};
+use crate::life::{FlatTree, Logic, TableMatcher};
 
 /// What the recursion takes a 16×16 square's level for.
 pub const LEVEL: u32 = LEAF_LEVEL + 2;
@@ -26,8 +27,9 @@ pub struct SmallSquares {
 }
 
 impl SmallSquares {
-    pub fn new(tree: &DecisionTree) -> Self {
-        Self { store: NodeStore::new(1, 0), cells: CellKernel::new(tree), squares: None, collections: 0 }
+    /// None for logic that is too quick to be worth remembering.
+    pub fn new(logic: &Logic) -> Option<Self> {
+        Some(Self { store: NodeStore::new(1, 0), cells: CellKernel::new(logic)?, squares: None, collections: 0 })
     }
 
     pub fn bytes(&self) -> u64 {
@@ -138,15 +140,25 @@ fn parts() -> impl Iterator<Item = (usize, usize, usize, usize)> {
 }
 
 /// Two generations of 8×8 cells.
-pub struct CellKernel {
-    tree: FlatTree,
-    /// Where each level's cell lies, counted from the north-western neighbour.
-    offsets: Vec<usize>,
+pub enum CellKernel {
+    /// With where each level's cell lies, counted from the north-western neighbour.
+    Tree(FlatTree, Vec<usize>),
+    Table(Arc<TableMatcher>),
+}
+
+fn offset(place: usize) -> usize {
+    place / 3 * 8 + place % 3
 }
 
 impl CellKernel {
-    fn new(tree: &DecisionTree) -> Self {
-        Self { tree: tree.flattened(0), offsets: tree.places().iter().map(|place| place / 3 * 8 + place % 3).collect() }
+    fn new(logic: &Logic) -> Option<Self> {
+        match logic {
+            Logic::Tree(tree) => {
+                Some(Self::Tree(tree.flattened(0), tree.places().iter().copied().map(offset).collect()))
+            }
+            Logic::Table(matcher) => Some(Self::Table(matcher.clone())),
+            Logic::Circuits(_) | Logic::Wide(_) => None,
+        }
     }
 
     pub fn step(&self, store: &NodeStore, leaves: [NodeId; 4]) -> Plane {
@@ -161,10 +173,19 @@ impl CellKernel {
     /// The next states of the cells that have all their neighbours, moved to the top left.
     fn middle<const SIDE: usize>(&self, cells: &[u16; 64]) -> [u16; 64] {
         let mut nodes = [[0_u32; SIDE]; SIDE];
-        for &offset in &self.offsets {
-            for (y, nodes) in nodes.iter_mut().enumerate() {
-                for (x, node) in nodes.iter_mut().enumerate() {
-                    *node = self.tree.branches[*node as usize + usize::from(cells[(offset + y * 8 + x) % 64])];
+        match self {
+            Self::Tree(tree, offsets) => {
+                for &offset in offsets {
+                    for (y, nodes) in nodes.iter_mut().enumerate() {
+                        for (x, node) in nodes.iter_mut().enumerate() {
+                            *node = tree.branches[*node as usize + usize::from(cells[(offset + y * 8 + x) % 64])];
+                        }
+                    }
+                }
+            }
+            Self::Table(matcher) => {
+                for (y, x) in (0..SIDE * SIDE).map(|cell| (cell / SIDE, cell % SIDE)) {
+                    nodes[y][x] = matcher.next(array::from_fn(|place| cells[offset(place) + y * 8 + x] as u8)).into();
                 }
             }
         }

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use self::evolution::Evolution;
 pub use self::objects::{first_repeat, objects_near};
 use crate::census::{Census, Places, name_of};
+use crate::engine::DEFAULT_CPU_MEMORY;
 use crate::formats::apgcode;
 use crate::life::{EngineError, Pattern};
 use crate::progress::Progress;
@@ -125,7 +126,8 @@ pub fn identify(pattern: &Pattern, progress: &Progress) -> Result<Identity, Engi
 
 /// The objects of a pattern that has several things in it, unless it is very large or its rule allows no census.
 pub fn constituents(pattern: &Pattern, progress: &Progress) -> Option<Census> {
-    let census = (pattern.population() <= MOST_COUNTED.into()).then(|| Census::take(pattern, &Places::FEW, progress));
+    let census = (pattern.population() <= MOST_COUNTED.into())
+        .then(|| Census::take(pattern, &Places::FEW, DEFAULT_CPU_MEMORY, progress));
     census?.ok().filter(|census| census.total() + u64::from(census.unsettled_cells() > 0) > 1)
 }
 

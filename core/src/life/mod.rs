@@ -4,6 +4,7 @@ mod cells;
 pub mod circuit;
 mod engine_error;
 mod geometry;
+mod hex_symmetry;
 mod pattern;
 pub mod reference;
 mod rule;
@@ -19,11 +20,12 @@ pub use cells::{
 pub use circuit::Optimisation;
 pub use engine_error::EngineError;
 pub use geometry::{COORDINATE_LIMIT, GENERATION_LIMIT, Point, Rect};
+pub use hex_symmetry::HexSymmetry;
 pub use pattern::{About, Pattern};
 pub use rule::{
     Automaton, Circuits, Counting, Counts, DecisionTree, Finder, FlatTree, Icons, Ink, Lattice, Logic, MOST_RULE_BYTES,
-    Origin, Phase, Properties, RULE_SUFFIXES, Rule, RuleError, RuleText, SHAPES, Stencil, Transition, TruthTable,
-    WideRule, catalogue, search_catalogue,
+    Origin, Phase, Properties, RULE_SUFFIXES, Rule, RuleError, RuleText, SHAPES, Stencil, TableMatcher, Transition,
+    TruthTable, WideRule, catalogue, hex_orientations, search_catalogue,
 };
 pub use soup::Soup;
 pub use start::Start;

@@ -34,7 +34,7 @@ use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
-pub use self::document::{Document, LONGEST_NAME, file_name};
+pub use self::document::{Document, LONGEST_NAME, SourceFile, file_name};
 pub use self::editing::{Figure, MAX_BRUSH, Operation, StampMode, advanced, brush_at};
 pub use self::history::{Base, Change, Direction, History, Motion, TimedChange, Timeline, UnsavedWork, Version};
 pub use self::ids::{StateId, TimelineId, UndoGroup};
@@ -140,7 +140,7 @@ impl Session {
         history_bytes: u64,
     ) -> Result<Self, EngineError> {
         let universe = Universe::start(&timeline.origin.start, options)?;
-        Ok(Self {
+        let mut session = Self {
             generation: universe.generation(),
             universe,
             history: History::new(timeline, history_bytes),
@@ -156,7 +156,9 @@ impl Session {
             last_capture: (Duration::ZERO, 0),
             has_run_up: false,
             run_up_from: None,
-        })
+        };
+        session.take_short_cut()?;
+        Ok(session)
     }
 
     /// A session on a pattern or a soup that has no name and no file.

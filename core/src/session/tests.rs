@@ -71,3 +71,25 @@ fn a_jump_that_fails_stops_at_an_exact_generation_and_the_next_request_is_served
     assert!(session.generation() > 100);
     assert_eq!(session.request(Read::new(Rect::EVERYWHERE)).unwrap().pattern.generation, session.generation());
 }
+
+#[test]
+fn a_settled_universe_is_rewound_to_the_very_generation_where_it_settled() {
+    use crate::life::reference;
+    for seed in 0..6 {
+        let rule: crate::Rule = "B3/S23:P24,20".parse().unwrap();
+        let soup = Soup::new(12, 12, 0.1 + 0.06 * seed as f64, seed);
+        let mut seen = vec![soup.cells().unwrap().iter().collect::<reference::CellMap>()];
+        let first = loop {
+            let next = reference::step(&seen[seen.len() - 1], &rule, 0);
+            match seen.iter().position(|earlier| *earlier == next) {
+                Some(first) => break first,
+                None => seen.push(next),
+            }
+        };
+        let period = Some((seen.len() - first) as u64).filter(|_| !seen[first].is_empty());
+        let mut session = Session::of(Start::Soup { soup, rule }, &Options::default(), 1 << 24).unwrap();
+        session.request(GoTo(1 << 30)).unwrap();
+        assert_eq!(session.request(RewindToSettling::new(1 << 30, period)), Ok(first as u64), "seed {seed}");
+        assert_eq!(cells(&mut session), seen[first].clone().into_iter().collect());
+    }
+}

@@ -85,6 +85,11 @@ impl Session {
         Ok(())
     }
 
+    /// Goes on from the checkpoint that a timeline was recovered with, if it has one.
+    pub(super) fn take_short_cut(&mut self) -> Result<(), EngineError> {
+        if self.history.adopt_short_cut() { self.go_to(self.place()) } else { Ok(()) }
+    }
+
     /// The base from which to reach a generation, with room for a run-up.
     pub(super) fn base_before(&self, generation: u64) -> (Base, usize) {
         let lead = if self.has_run_up { RUN_UP[0] } else { 0 };

@@ -2,11 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::engine::{EngineKind, GpuDevice, GpuOpener};
+use crate::engine::{DEFAULT_CPU_MEMORY, EngineKind, GpuDevice, GpuOpener};
 use crate::life::EngineError;
-
-/// The budget of the processor's engines when none is given.
-const DEFAULT_CPU_MEMORY: u64 = 2 << 30;
 
 /// How a [`Universe`](super::Universe) is run. By default it has no GPU.
 #[derive(Clone, Default)]
@@ -40,6 +37,11 @@ impl Options {
             (None, None) => return Err(EngineError::NoAdapter("this universe was made without a GPU".into())),
         };
         Ok(self.gpu.insert(gpu).clone())
+    }
+
+    /// The bytes that a census may hold.
+    pub fn census_memory(&self) -> u64 {
+        self.memory.unwrap_or(DEFAULT_CPU_MEMORY)
     }
 
     pub(super) fn budget(&self, engine: EngineKind) -> u64 {

@@ -47,8 +47,11 @@ impl Shape {
     /// Its lanes hold a tile, and 16 more rows above and below.
     pub const TEAM: Self = Self { width: 256, depth: 16, turn_rows: 9, lanes: 32 };
 
+    /// For a table that is matched directly: a whole workgroup steps four rows. See `shaders/table_step.wgsl`.
+    pub const TABLE: Self = Self { width: 128, depth: 1, turn_rows: 4, lanes: 256 };
+
     pub fn is_team(self) -> bool {
-        self.lanes > 0
+        self.lanes > 0 && self != Self::TABLE
     }
 
     /// The shape that goes with this one, for one generation a pass.

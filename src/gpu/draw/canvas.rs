@@ -174,7 +174,7 @@ impl Canvas {
     fn icons(&mut self, rule: &Rule, theme: &Arc<Theme>) -> Result<Option<Image>, EngineError> {
         let Some(icons) = rule.automaton().icons() else { return Ok(None) };
         if self.icons.as_ref().is_none_or(|(old_rule, old_theme, _)| (old_rule, old_theme) != (rule, theme)) {
-            let (size, texels) = palette::icon_texels(theme, rule.automaton(), icons);
+            let (size, texels) = palette::icon_texels(theme, rule, icons);
             let image =
                 self.gpu.allocate(|| self.gpu.texture(size, TextureFormat::Rgba8Unorm, TextureUsages::empty()))?;
             self.gpu.write_texels(&image, [0, 0], size, &texels);
@@ -186,9 +186,8 @@ impl Canvas {
     /// Paints the generation that a session has reached, and returns once the GPU has finished the picture.
     pub fn paint(&mut self, session: &mut Session, camera: &Camera, style: &Style) -> Result<Picture, session::Error> {
         let (region, rule) = (self.region(camera, session.universe().anchor()), session.universe().rule().clone());
-        let is_blended =
-            region.level > 0 && rule.automaton().far_colour(0.0).is_none() && style.mode == ColourMode::Plain;
-        let colours = is_blended.then(|| style.theme.state_colours(rule.automaton()));
+        let is_blended = region.level > 0 && rule.far_colour(0.0).is_none() && style.mode == ColourMode::Plain;
+        let colours = is_blended.then(|| style.theme.state_colours(&rule));
         let raster = session.request_now(Rasterise(&region, colours.as_ref()))?.try_into()?;
         Ok(self.paint_raster(&raster, &Subject { rule: &rule, generation: session.generation() }, style)?)
     }
@@ -226,7 +225,7 @@ impl Canvas {
             memory.map(|old| old.filter(|old| old.size() == image.size()).unwrap_or_else(new))
         })?;
         gpu.write_texels(&pages, [0, 0], raster.pages_size, &raster.pages);
-        gpu.write_texels(&colours, [0, 0], palette::SIZE, &palette::texels(&style.theme, rule.automaton()));
+        gpu.write_texels(&colours, [0, 0], palette::SIZE, &palette::texels(&style.theme, rule));
 
         if !raster.tints.is_empty() {
             let old = self.tints.take();

@@ -1,6 +1,6 @@
 //! A theme as the rows of colours that `shaders/paint.wgsl` looks up, and the icons for `shaders/present.wgsl`.
 
-use lifescope_core::life::{Automaton, Icons};
+use lifescope_core::life::{Icons, Rule};
 
 use crate::theme::{Colour, Theme};
 
@@ -9,9 +9,9 @@ pub const SIZE: [u32; 2] = [256, 6];
 /// The share of the density row that comes before the theme's ramp.
 const FADE: f32 = 0.3;
 
-pub fn texels(theme: &Theme, automaton: &dyn Automaton) -> Vec<[u8; 4]> {
-    let states = theme.state_colours(automaton);
-    let density = |place: f32| match automaton.far_colour(place) {
+pub fn texels(theme: &Theme, rule: &Rule) -> Vec<[u8; 4]> {
+    let states = theme.state_colours(rule);
+    let density = |place: f32| match rule.far_colour(place) {
         Some((first, second, share)) => theme.colour(first).mixed(theme.colour(second), share),
         None => theme.density.at(place),
     };
@@ -32,9 +32,9 @@ pub fn texels(theme: &Theme, automaton: &dyn Automaton) -> Vec<[u8; 4]> {
 }
 
 /// Sixteen icons to a row, from state 0, in their final colours. Returns the size too.
-pub fn icon_texels(theme: &Theme, automaton: &dyn Automaton, icons: &Icons) -> ([u32; 2], Vec<[u8; 4]>) {
-    let (side, colours) = (icons.side, theme.state_colours(automaton));
-    let (width, height) = (16 * side, usize::from(automaton.states()).div_ceil(16) * side);
+pub fn icon_texels(theme: &Theme, rule: &Rule, icons: &Icons) -> ([u32; 2], Vec<[u8; 4]>) {
+    let (side, colours) = (icons.side, theme.state_colours(rule));
+    let (width, height) = (16 * side, usize::from(rule.states()).div_ceil(16) * side);
     let texel = |at: usize| {
         let (x, y) = (at % width, at / width);
         let state = y / side * 16 + x / side;

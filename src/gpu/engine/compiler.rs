@@ -7,7 +7,7 @@ use lifescope_core::life::{EngineError, Logic, Rule};
 use lifescope_core::tiles::Edges;
 
 use super::atlas::Atlas;
-use super::kernel::{Kernel, KernelSpec, flattened};
+use super::kernel::{Kernel, KernelSpec, flattened, table_words};
 use super::passes::{Pass, Passes, Slice, bind_branches, step_layout};
 use super::planner::Plan;
 use crate::gpu::device::{Class, Compilation, Gpu, Shape, StepPipeline};
@@ -56,6 +56,7 @@ impl KernelSpec {
         gpu.compile(|| {
             let tree = match &*self.logic {
                 Logic::Tree(tree) => Some(bind_branches(gpu, &flattened(tree).branches)),
+                Logic::Table(matcher) => Some(bind_branches(gpu, &table_words(matcher))),
                 _ => None,
             };
             let (layout, branches) = tree.unzip();

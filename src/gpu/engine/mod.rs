@@ -56,7 +56,7 @@ pub struct GpuEngine {
 impl GpuEngine {
     /// Makes an engine that has no cells yet.
     pub fn new(gpu: &Arc<Gpu>, rule: &Rule, budget: u64) -> Result<Self, EngineError> {
-        let (logic, tiling) = (kernel::logic_of(rule)?, tiling(rule));
+        let (logic, tiling) = (kernel::logic_on(gpu, rule)?, tiling(rule));
         let atlas = Atlas::new(gpu, logic.planes() as u32, budget)?;
         Ok(Self {
             slots: Slots::new(tiling).in_columns(atlas.column_height, 1 << gpu.dialect().slot_bits),
@@ -235,7 +235,9 @@ impl Engine for GpuEngine {
         self.pending = None;
         self.fills_space == rule.automaton().is_born_from_nothing()
             && self.slots.tiling.uses_patches == tiling(rule).uses_patches
-            && kernel::logic_of(rule).map(|logic| self.stepper.set_logic(&self.atlas.gpu, logic)).is_ok()
+            && kernel::logic_on(&self.atlas.gpu, rule)
+                .map(|logic| self.stepper.set_logic(&self.atlas.gpu, logic))
+                .is_ok()
     }
 
     fn work(&mut self, generations: u64, slice: Duration) -> Result<u64, EngineError> {

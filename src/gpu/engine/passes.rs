@@ -81,7 +81,10 @@ impl Pass {
     }
 
     fn strips_a_group(&self, gpu: &Gpu) -> u32 {
-        TEAM_GROUP.checked_div(self.kernel.shape.lanes).unwrap_or(gpu.dialect().workgroup_size)
+        match self.kernel.shape.lanes {
+            0 => gpu.dialect().workgroup_size,
+            lanes => TEAM_GROUP.div_ceil(lanes),
+        }
     }
 }
 
@@ -138,7 +141,7 @@ pub fn wide_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
     layout(gpu, &[SLICE, source, destination, READ, READ, WRITE, WRITE])
 }
 
-/// The second group of the kernel for a decision tree.
+/// The second group of the kernel for a decision tree or a table.
 pub fn bind_branches(gpu: &Gpu, branches: &[u32]) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
     let (layout, buffer) = (layout(gpu, &[READ]), gpu.buffer_of(branches, BufferUsages::STORAGE));
     let group = gpu.bind(&layout, [(0, buffer.as_entire_binding())]);

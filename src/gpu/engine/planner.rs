@@ -65,7 +65,11 @@ impl Plan {
     }
 
     fn new(class: Class, life: Shape, logic: &Logic, tiling: &Tiling) -> Self {
-        let Logic::Circuits(circuits) = logic else { return Self { single: TREE_SHAPE, deep: TREE_SHAPE } };
+        let circuits = match logic {
+            Logic::Circuits(circuits) => circuits,
+            Logic::Table(_) => return Self { single: Shape::TABLE, deep: Shape::TABLE },
+            Logic::Tree(_) | Logic::Wide(_) => return Self { single: TREE_SHAPE, deep: TREE_SHAPE },
+        };
         let (planes, weight) = (circuits.planes(), circuits.weight());
         // The masks for edges push a card's other shapes past 128 registers.
         let life = if class != Class::Card || tiling.edges() == Edges::Open { life } else { Tuning::LARGE_CARD.small };
@@ -128,6 +132,9 @@ impl Planner {
         let operations = match &*self.logic {
             Logic::Circuits(circuits) => shape.depth.max(2) * circuits.weight(),
             Logic::Tree(tree) => LEVEL_WEIGHT * tree.places().len() as u32,
+            Logic::Table(matcher) => {
+                LEVEL_WEIGHT * (matcher.places.len() * (matcher.planes() + matcher.words())) as u32
+            }
             Logic::Wide(_) => 0,
         };
         f64::from(operations) / f64::from(LIFE_WEIGHT) + 6.0 * self.logic.planes() as f64
@@ -191,6 +198,9 @@ impl Planner {
 fn strip_rows(shape: Shape, awake: usize, invocations: u32) -> u32 {
     if shape.is_team() {
         return 256;
+    }
+    if shape == Shape::TABLE {
+        return shape.turn_rows;
     }
     let rows = awake as u64 * 256 * u64::from(256 / shape.width) / u64::from(invocations);
     // Each strip also computes its depth in rows above and below.

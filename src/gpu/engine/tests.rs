@@ -129,6 +129,23 @@ fn random_rules_of_every_family_equal_the_reference_on_every_topology() {
 }
 
 #[test]
+fn tables_that_are_matched_directly_equal_the_reference() {
+    let mut rng = Rng::with_seed(4);
+    for gpu in backends() {
+        let random = [(); 3].map(|()| reference::rule_from(&reference::random_table(&mut rng)).unwrap());
+        for (table, grid) in
+            reference::large_tables().iter().chain(&random).zip(["P0,0", "T300,37", "P259,70"].iter().cycle())
+        {
+            let rule = table.matched_directly().on_grid(grid).unwrap();
+            let mut pair = Pair::new(&gpu, &clumps(&mut rng, &rule, 4), rule, SHALLOW);
+            pair.advance(4);
+            pair.check();
+            assert_eq!(pair.engine.shape_for(1), Shape::TABLE);
+        }
+    }
+}
+
+#[test]
 fn gliders_cross_the_edges_of_huge_sparse_grids() {
     let grids = [
         "T5000,4100",

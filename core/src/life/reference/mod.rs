@@ -16,8 +16,8 @@ use std::collections::BTreeMap;
 
 #[cfg(any(test, feature = "test-support"))]
 pub use random::{
-    awkward_side, clumps, random_grid, random_notation, random_rule, random_table, random_topology, random_wide,
-    rule_from,
+    awkward_side, clumps, large_tables, random_grid, random_notation, random_rule, random_table, random_topology,
+    random_wide, rule_from,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -51,7 +51,8 @@ pub fn random_table(rng: &mut Rng) -> String {
 /// A rule of any family and notation, on the unbounded plane.
 pub fn random_rule(rng: &mut Rng) -> Rule {
     match rng.u8(..12) {
-        0 | 1 => rule_from(&random_table(rng)).unwrap(),
+        0 => rule_from(&random_table(rng)).unwrap(),
+        1 => rule_from(&random_table(rng)).unwrap().matched_directly(),
         2 => ["JvN29", "Nobili32", "Hutton32", "WireWorld", "Langtons-Loops"][rng.usize(..5)].parse().unwrap(),
         _ => random_notation(rng),
     }
@@ -179,4 +180,18 @@ pub fn clumps(rng: &mut Rng, rule: &Rule, count: usize) -> Cells {
 pub fn awkward_side(rng: &mut Rng) -> u32 {
     let sides = [1, 2, 3, 15, 17, 31, 32, 33, 127, 128, 129, 255, 256, 257, 260, 272, 289, 500, 512, 515, 2309];
     sides[rng.usize(..sides.len())]
+}
+
+/// Ordinary tables whose decision trees are too large: one for each way in which a table is matched.
+pub fn large_tables() -> [Rule; 2] {
+    let table = |states: usize, symmetry: &str, transitions: String| {
+        let members = (1..states).map(|state| state.to_string()).collect::<Vec<_>>().join(",");
+        let any: String = "abcdefg".chars().map(|name| format!("var {name}={{0,{members}}}\n")).collect();
+        let head = format!("@RULE Large\n@TABLE\nn_states:{states}\nneighborhood:Moore\nsymmetries:{symmetry}");
+        rule_from(&format!("{head}\n{any}var live={{{members}}}\n{transitions}")).unwrap()
+    };
+    let between_two =
+        (1..32).map(|state| format!("0,{state},a,b,c,{state},d,e,f,{state}\n0,a,{state},b,c,d,{state},e,f,{state}\n"));
+    let beside_two = "0,live,live,a,b,c,d,e,f,live\nlive,live,0,0,0,0,a,b,c,0\nlive,0,0,0,0,0,a,b,c,7\n";
+    [table(32, "rotate4", between_two.collect()), table(256, "permute", beside_two.into())]
 }

@@ -2,9 +2,9 @@
 
 use super::icons::Icons;
 use super::logic::Logic;
-use super::properties::Properties;
-use crate::life::Symmetry;
+use super::properties::{Lattice, Properties};
 use crate::life::circuit::Optimisation;
+use crate::life::{Cells, HexSymmetry, Symmetry};
 
 /// A colour, in terms that any theme can fill in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,6 +94,11 @@ pub trait Automaton: std::fmt::Display {
     /// Whether a turned pattern evolves as the original does, turned.
     fn is_symmetric(&self, symmetry: Symmetry) -> bool;
 
+    /// As [`is_symmetric`](Self::is_symmetric), on a hexagonal lattice.
+    fn has_hex_symmetry(&self, _symmetry: HexSymmetry) -> bool {
+        false
+    }
+
     fn colour(&self, state: u8) -> Ink;
 
     /// An area seen from afar, at a `density` from 0 to 1: two colours, and the share of the second. None if the colours
@@ -115,4 +120,15 @@ pub trait Automaton: std::fmt::Display {
 
     /// This takes a while: see `Rule::logic`.
     fn compile(&self, optimisation: Optimisation) -> Logic;
+}
+
+/// The orientations of some cells that a hexagonal rule treats alike, or none on another lattice. They lie near the
+/// origin, and the cells must be few enough to list.
+pub fn hex_orientations<'a>(cells: &'a Cells, automaton: &'a dyn Automaton) -> impl Iterator<Item = Cells> + 'a {
+    let is_hexagonal = automaton.properties().lattice == Lattice::Hexagonal;
+    let symmetries = HexSymmetry::all().filter(move |&symmetry| is_hexagonal && automaton.has_hex_symmetry(symmetry));
+    symmetries.map(|symmetry| {
+        let corner = cells.bounds().map(|bounds| bounds.top_left()).unwrap_or_default();
+        cells.iter().map(|(cell, state)| (symmetry.apply(cell.moved([-corner.x, -corner.y])), state)).collect()
+    })
 }

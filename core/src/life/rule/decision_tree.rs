@@ -34,6 +34,8 @@ const MOST_VISITS: usize = 1 << 21;
 /// In branches visited. It is a few seconds' worth.
 const MOST_WORK: u64 = 300_000_000;
 
+/// It is about a tenth of a second, and enough for every table that comes with Golly.
+const BRIEF_WORK: u64 = 20_000_000;
 /// What a copy of the branches for each state of the centre may cost, likewise.
 const COPYING_WORK: u64 = 3_000_000;
 
@@ -60,6 +62,11 @@ impl Default for Allowance {
 }
 
 impl Allowance {
+    /// For a table that can do without a tree, and so should not keep its user waiting for one.
+    pub fn brief() -> Self {
+        Self(BRIEF_WORK.into())
+    }
+
     pub fn spend(&self, work: usize) {
         self.0.set(self.0.get().saturating_sub(work as u64));
     }

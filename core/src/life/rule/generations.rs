@@ -6,8 +6,8 @@ use super::automaton::{Automaton, Ink};
 use super::logic::{Circuits, Logic, States};
 use super::properties::Properties;
 use super::two_state::TwoState;
-use crate::life::Symmetry;
 use crate::life::circuit::{Circuit, Optimisation};
+use crate::life::{HexSymmetry, Symmetry};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Generations {
@@ -46,6 +46,10 @@ impl Automaton for Generations {
 
     fn is_symmetric(&self, symmetry: Symmetry) -> bool {
         self.base.is_symmetric(symmetry)
+    }
+
+    fn has_hex_symmetry(&self, symmetry: HexSymmetry) -> bool {
+        self.base.has_hex_symmetry(symmetry)
     }
 
     fn colour(&self, state: u8) -> Ink {

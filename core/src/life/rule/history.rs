@@ -10,8 +10,8 @@ use super::logic::{Circuits, Logic, States};
 use super::properties::Properties;
 use super::truth_table::Neighbourhood;
 use super::two_state::TwoState;
-use crate::life::Symmetry;
 use crate::life::circuit::{Circuit, Optimisation};
+use crate::life::{HexSymmetry, Symmetry};
 
 /// The state that never changes and kills its neighbours.
 const BOUNDARY: u8 = 6;
@@ -82,6 +82,10 @@ impl Automaton for History {
         self.base.is_symmetric(symmetry)
     }
 
+    fn has_hex_symmetry(&self, symmetry: HexSymmetry) -> bool {
+        self.base.has_hex_symmetry(symmetry)
+    }
+
     fn colour(&self, state: u8) -> Ink {
         STATES.colour(state)
     }
@@ -110,7 +114,8 @@ impl Automaton for History {
             let lives = lives && !(beside_boundary && state % 2 == 1);
             (if lives { [1, 1, 1, 3, 3, 5, 6] } else { [0, 2, 2, 4, 4, 4, 6] }).get(state).copied()
         });
-        let base = Circuits::new(optimisation, [self.base.stored_table(0)]);
+        let base =
+            Circuits::new(optimisation, (0..self.properties().time_period).map(|phase| self.base.stored_table(phase)));
         Logic::Circuits(Circuits { states: Some(States { classify, next }), ..base })
     }
 }

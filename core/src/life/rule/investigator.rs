@@ -8,8 +8,8 @@ use super::decision_tree::{DecisionTree, Reader};
 use super::logic::Logic;
 use super::properties::Properties;
 use super::two_state::TwoState;
-use crate::life::Symmetry;
 use crate::life::circuit::Optimisation;
+use crate::life::{HexSymmetry, Symmetry};
 
 const STATES: StateList = StateList(&[
     ("Alive", [0, 236, 91]),
@@ -60,6 +60,10 @@ impl Automaton for Investigator {
 
     fn is_symmetric(&self, symmetry: Symmetry) -> bool {
         self.base.is_symmetric(symmetry)
+    }
+
+    fn has_hex_symmetry(&self, symmetry: HexSymmetry) -> bool {
+        self.base.has_hex_symmetry(symmetry)
     }
 
     fn colour(&self, state: u8) -> Ink {

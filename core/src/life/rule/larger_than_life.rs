@@ -8,7 +8,7 @@ use super::logic::Logic;
 use super::properties::{Counting, Lattice, Properties};
 use super::wide::WideRule;
 use crate::life::circuit::Optimisation;
-use crate::life::{Point, Symmetry};
+use crate::life::{HexSymmetry, Point, Symmetry};
 
 impl Automaton for WideRule {
     fn states(&self) -> u16 {
@@ -42,6 +42,14 @@ impl Automaton for WideRule {
             self.stencil.weight(x as i32, y as i32) == self.stencil.weight(dx, dy)
         };
         symmetry == Symmetry::Identity || (!self.stencil.is_triangular() && self.stencil.offsets().all(is_kept))
+    }
+
+    fn has_hex_symmetry(&self, symmetry: HexSymmetry) -> bool {
+        let is_kept = |[dx, dy]: [i32; 2]| {
+            let Point { x, y } = symmetry.apply(Point::new(dx.into(), dy.into()));
+            self.stencil.weight(x as i32, y as i32) == self.stencil.weight(dx, dy)
+        };
+        self.stencil.is_hexagonal() && self.stencil.offsets().all(is_kept)
     }
 
     fn colour(&self, state: u8) -> Ink {

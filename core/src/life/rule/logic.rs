@@ -1,9 +1,10 @@
-//! What every engine's kernel is made from: boolean circuits over bit planes, a decision tree, or a wide count.
+//! What every engine's kernel is made from: boolean circuits over bit planes, a decision tree, a table, or a wide count.
 
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use super::decision_tree::DecisionTree;
+use super::matcher::TableMatcher;
 use super::truth_table::{Neighbourhood, TruthTable};
 use super::wide::WideRule;
 use crate::life::circuit::{Circuit, Optimisation};
@@ -12,6 +13,7 @@ use crate::life::circuit::{Circuit, Optimisation};
 pub enum Logic {
     Circuits(Circuits),
     Tree(Arc<DecisionTree>),
+    Table(Arc<TableMatcher>),
     /// A wide rule, in the form where a cell does not count itself.
     Wide(Arc<WideRule>),
 }
@@ -21,6 +23,7 @@ impl Logic {
         match self {
             Self::Circuits(circuits) => circuits.planes(),
             Self::Tree(tree) => tree.planes(),
+            Self::Table(matcher) => matcher.planes(),
             Self::Wide(rule) => rule.planes(),
         }
     }

@@ -13,8 +13,10 @@ mod icons;
 mod investigator;
 mod larger_than_life;
 mod logic;
+mod matcher;
 mod notation;
 mod properties;
+mod random;
 #[cfg(test)]
 mod tests;
 mod transitions;
@@ -28,17 +30,19 @@ use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
-pub use self::automaton::{Automaton, Ink};
+pub use self::automaton::{Automaton, Ink, hex_orientations};
 pub use self::catalogue::{catalogue, search_catalogue};
 #[cfg(any(test, feature = "test-support"))]
 pub(super) use self::counts::classes as hensel_classes;
 pub use self::decision_tree::{DecisionTree, FlatTree};
 pub(super) use self::family::Family;
-use self::file::FindError;
 pub(super) use self::file::{Arrangements, Entry, RuleFile, Table};
+use self::file::{FindError, ListedColours};
 pub use self::file::{Finder, MOST_RULE_BYTES, Origin, RULE_SUFFIXES, RuleText};
+use self::history::History;
 pub use self::icons::Icons;
 pub use self::logic::{Circuits, Logic, Phase};
+pub use self::matcher::TableMatcher;
 use self::notation::Spelling;
 pub use self::properties::{Counting, Lattice, Properties};
 pub use self::transitions::Transition;
@@ -66,6 +70,8 @@ pub struct Rule {
     topology: Topology,
     /// For each [`Optimisation`]. Shared by clones, so that undo and other engines do not compile it again.
     logic: Arc<[OnceLock<Arc<Logic>>; 2]>,
+    /// The colours of a file that only restyles the family.
+    colours: Option<Arc<ListedColours>>,
 }
 
 /// Why a text is not a rule that lifescope runs. The message quotes the rule and says which part is wrong.
@@ -100,7 +106,16 @@ impl Default for Rule {
 
 impl Rule {
     fn new(family: Family, topology: Topology) -> Self {
-        Self { family, topology, logic: Arc::default() }
+        Self { family, topology, logic: Arc::default(), colours: None }
+    }
+
+    /// The History rule whose stored cells step by this table at even generations. Unlike one that is parsed, it may
+    /// be one that `flashes`.
+    #[doc(hidden)]
+    pub fn recording(stored: TruthTable, flashes: bool) -> Self {
+        let table = TruthTable::from_fn(|index| stored.get(index) != flashes);
+        let base = TwoState { table, spelling: Spelling::Map, ..TwoState::life() };
+        Self::new(Family::History(History { base, is_super: false }), Topology::UNBOUNDED)
     }
 
     /// The number of cell states, from 2 to 256.
@@ -140,11 +155,32 @@ impl Rule {
                 self.automaton()
             )));
         }
-        if let Some(tree) = self.logic.iter().filter_map(OnceLock::get).find(|logic| matches!(***logic, Logic::Tree(_)))
-        {
-            return Ok(tree.clone());
+        // Only circuits depend on the optimisation.
+        let mut compiled = self.logic.iter().filter_map(OnceLock::get);
+        if let Some(logic) = compiled.find(|logic| matches!(***logic, Logic::Tree(_) | Logic::Table(_))) {
+            return Ok(logic.clone());
         }
         Ok(self.logic[optimisation as usize].get_or_init(|| Arc::new(self.automaton().compile(optimisation))).clone())
+    }
+
+    /// This rule, run as if its table were too large for a decision tree.
+    #[cfg(any(test, feature = "test-support"))]
+    #[doc(hidden)]
+    pub fn matched_directly(&self) -> Self {
+        let Family::File(file) = &self.family else { return self.clone() };
+        let logic = file.direct_logic().map_or_else(OnceLock::new, |logic| Arc::new(logic).into());
+        Self { logic: [logic, OnceLock::new()].into(), ..self.clone() }
+    }
+
+    #[doc(hidden)]
+    pub fn colour(&self, state: u8) -> Ink {
+        self.colours.as_ref().and_then(|colours| colours.ink(state)).unwrap_or_else(|| self.automaton().colour(state))
+    }
+
+    /// See [`Automaton::far_colour`].
+    #[doc(hidden)]
+    pub fn far_colour(&self, density: f32) -> Option<(Ink, Ink, f32)> {
+        self.automaton().far_colour(density).filter(|_| self.colours.is_none())
     }
 
     /// Fails unless the grid has this cell and the rule has this state.
@@ -297,19 +333,40 @@ impl Rule {
             let found = finder.find(name).map_err(|error| RuleError::in_file(text, error))?;
             Ok(found.map(|file| Family::File(Arc::new(file))))
         };
-        let family = match Family::parse(body, catalogue::find).filter(|_| !finder.carries(body)) {
+        let lies_beside =
+            || finder.users_definition(body).is_some_and(|path| path.parent() == finder.pattern_folder.as_deref());
+        let came_with_pattern = finder.carries(body) || (is_catalogue_name(body) && lies_beside());
+        let family = match Family::parse(body, catalogue::find).filter(|_| !came_with_pattern) {
             // A user's file outranks a built-in one.
             Some(Ok(Family::File(built_in))) => in_file(body)?
                 .map_or_else(|| in_file(&built_in.to_string()), |own| Ok(Some(own)))?
                 .unwrap_or(Family::File(built_in)),
             Some(Ok(family)) => family,
             parsed => in_file(body)?.ok_or_else(|| RuleError {
-                is_missing: parsed.is_none(),
+                is_missing: parsed.is_none() || looks_like_a_name(body),
                 ..refuse(unknown(body, parsed.and_then(Result::err), finder))
             })?,
         };
-        let rule = Self::new(family, Topology::UNBOUNDED);
+        let mut rule = Self::new(family, Topology::UNBOUNDED);
+        if rule.file().is_none() {
+            let names = [body.to_owned(), rule.to_string()];
+            let mut names = names.iter().filter(|name| looks_like_a_name(name));
+            rule.colours = names.find_map(|name| finder.restyling(name, rule.states())).map(Arc::new);
+        }
         suffix.map_or_else(|| rule.on(default), |suffix| rule.on_suffix(suffix)).map_err(refuse)
+    }
+
+    /// A warning, if this rule was parsed from a name of the catalogue that one of the user's files has too.
+    #[doc(hidden)]
+    pub fn passed_over(&self, text: &str, finder: &Finder) -> Option<String> {
+        let name = text.split(':').next()?.trim();
+        if self.file().is_some() || !is_catalogue_name(name) {
+            return None;
+        }
+        let (path, automaton) = (printable(&finder.users_definition(name)?.to_string_lossy()), self.automaton());
+        Some(format!(
+            "{name} is the built-in rule {automaton}, so {path} was passed over; to use it, put it beside the pattern"
+        ))
     }
 
     /// As Golly reads it in a pattern's file. There, under a wide rule, even `:P0,0` has edges.
@@ -338,10 +395,25 @@ fn wide_side(rule: &WideRule, suffix: &str) -> u32 {
     if suffix.contains('0') { rule.least_side() } else { 400 }
 }
 
+/// Whether a text means a rule only by way of the catalogue, as `Coral` and `LifeHistory` do.
+fn is_catalogue_name(text: &str) -> bool {
+    !matches!(Family::parse(text, |_| None), Some(Ok(_)))
+}
+
+/// Whether a text has a word in it, and none of the signs that part a notation.
+fn looks_like_a_name(text: &str) -> bool {
+    let has_word = text.as_bytes().windows(3).any(|three| three.iter().all(u8::is_ascii_alphabetic));
+    has_word && !text.contains(['/', ',']) && !text.starts_with("MAP")
+}
+
 /// Why a text is no rule. `fault` is what is wrong with it as a notation, if it looks like one.
 fn unknown(text: &str, fault: Option<String>, finder: &Finder) -> String {
     match (foreign::family(text), fault, catalogue::nearest(text)) {
         (Some(family), ..) => format!("lifescope does not run {family} yet"),
+        (_, Some(fault), None) if looks_like_a_name(text) => format!(
+            "no rule file has this name. It was looked for in {}. Nor is it a notation: {fault}",
+            finder.describe_places()
+        ),
         (_, Some(fault), nearest) if nearest.is_none() || wide::is_wide_notation(text) => fault,
         (.., nearest) => format!(
             "no rule has this name{} It was looked for in {}. LifeWiki has most rule files, on pages such as \"Rule:{}\"",
@@ -354,7 +426,7 @@ fn unknown(text: &str, fault: Option<String>, finder: &Finder) -> String {
 
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
-        (&self.family, self.topology) == (&other.family, other.topology)
+        (&self.family, self.topology, &self.colours) == (&other.family, other.topology, &other.colours)
     }
 }
 

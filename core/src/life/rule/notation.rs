@@ -89,6 +89,7 @@ fn parse_counts(text: &str) -> Result<Parsed, String> {
     }
 
     let (mut birth, mut survival, mut states) = (None, None, None);
+    let ends_in_counts = parts.last().is_some_and(|last| last.starts_with(['b', 's']));
     let (labelled, bare): (Vec<_>, Vec<_>) = parts.into_iter().partition(|part| part.starts_with(['b', 's', 'g', 'c']));
     for part in labelled {
         let (slot, meaning) = match &part[..1] {
@@ -101,6 +102,9 @@ fn parse_counts(text: &str) -> Result<Parsed, String> {
         }
     }
     for part in bare {
+        if ends_in_counts && survival.is_some() && birth.is_some() && states.is_none() {
+            return Err("the number of states comes last, with no B or S before it, as in 23/3/4".into());
+        }
         let slot = [&mut survival, &mut birth, &mut states].into_iter().find(|slot| slot.is_none());
         *slot.ok_or("it has too many slashes")? = Some(part);
     }

@@ -58,19 +58,6 @@ impl Rule {
         Ok(Self::new(family.checked().map_err(|cause| RuleError::new(&text, &cause))?, self.topology))
     }
 
-    /// A totalistic rule of the same family, or else of two states, that is likely to neither die nor boil at once.
-    #[doc(hidden)]
-    pub fn random_relative(&self, rng: &mut fastrand::Rng) -> Self {
-        let own = if self.most_neighbours() > 0 { self.clone() } else { Self::default().with_topology(self.topology) };
-        // Generations rules need to be more fertile, and so do smaller neighbourhoods.
-        let is_fertile = own.most_neighbours() < 8 || matches!(own.family, super::Family::Generations(_));
-        let mut some = |from: u32, chance: f32| {
-            (from..=own.most_neighbours()).map(|count| u16::from(rng.f32() < chance) << count).sum::<u16>()
-        };
-        let birth = if is_fertile { 1 << 2 | some(3, 0.25) } else { 1 << 3 | some(5, 0.4) };
-        own.with_counts([birth, some(0, 0.35)]).unwrap_or(own)
-    }
-
     /// What its family and neighbourhood are called, in lower case, for searching.
     #[doc(hidden)]
     pub fn family_words(&self) -> String {
@@ -115,12 +102,5 @@ mod tests {
             );
             assert_eq!(rule.toggled(transition, true).unwrap(), none);
         }
-    }
-
-    #[test]
-    fn a_random_rule_keeps_the_family_and_the_grid() {
-        let (rng, rule) = (&mut fastrand::Rng::with_seed(1), "345/2/4:T50,40".parse::<Rule>().unwrap());
-        let others: std::collections::HashSet<_> = (0..20).map(|_| rule.random_relative(rng).to_string()).collect();
-        assert!(others.len() > 15 && others.iter().all(|other| other.ends_with("/4:T50,40")));
     }
 }

@@ -1,6 +1,6 @@
 //! A two-state rule as a truth table over the 3×3 neighbourhood.
 
-use crate::life::Symmetry;
+use crate::life::{HexSymmetry, Point, Symmetry};
 
 /// The next state for each of the 512 neighbourhoods. Index bits, highest first: NW N NE W C E SW S SE.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,6 +28,19 @@ impl TruthTable {
     pub fn is_symmetric(&self, symmetry: Symmetry) -> bool {
         let turned = |index: usize| (0..9).map(|bit| (index >> bit & 1) << symmetry.moved_place(bit)).sum();
         *self == Self::from_fn(|index| self.get(turned(index)))
+    }
+
+    /// False if a cell that is no neighbour on a hexagonal lattice matters.
+    pub fn has_hex_symmetry(&self, symmetry: HexSymmetry) -> bool {
+        let moved_bit = |place: usize| {
+            let Point { x, y } = symmetry.apply(Point::new(place as i64 % 3 - 1, place as i64 / 3 - 1));
+            1 << (8 - (3 * (y + 1) + x + 1))
+        };
+        let turned = |index: usize| {
+            let live = (0..9).filter(|&place| Neighbourhood::Hexagonal.holds(place) && index >> (8 - place) & 1 == 1);
+            live.map(moved_bit).sum::<usize>() | (index & Self::CENTRE)
+        };
+        (0..=Self::FULL).all(|index| self.get(index) == self.get(turned(index)))
     }
 
     /// The rule with live and dead exchanged.

@@ -8,8 +8,8 @@ use super::logic::{Circuits, Logic};
 use super::notation::{self, Spelling};
 use super::properties::{Lattice, Properties};
 use super::truth_table::{Neighbourhood, TruthTable};
-use crate::life::Symmetry;
 use crate::life::circuit::Optimisation;
+use crate::life::{HexSymmetry, Symmetry};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct TwoState {
@@ -106,6 +106,10 @@ impl Automaton for TwoState {
 
     fn is_symmetric(&self, symmetry: Symmetry) -> bool {
         self.table.is_symmetric(symmetry)
+    }
+
+    fn has_hex_symmetry(&self, symmetry: HexSymmetry) -> bool {
+        self.table.has_hex_symmetry(symmetry)
     }
 
     fn colour(&self, state: u8) -> Ink {

@@ -6,7 +6,6 @@ mod undo;
 
 use std::collections::VecDeque;
 use std::mem;
-use std::path::Path;
 use std::sync::Arc;
 
 use checkpoints::{Checkpoint, Checkpoints};
@@ -14,12 +13,12 @@ use timeline::bytes_of;
 pub use timeline::{Base, Change, TimedChange, Timeline, Version};
 use undo::{Entry, Other};
 
-use super::document::{Document, file_name};
+use super::document::{Document, SourceFile, file_name};
 use super::ids::{StateId, TimelineId, UndoGroup};
 use crate::life::{About, Edit, Pattern, Rect, Start};
 
 const MOST_UNDOS: usize = 10_000;
-/// An autosave starts from a checkpoint only if that is quick to write.
+/// An autosave holds a checkpoint only if that is quick to write.
 const AUTOSAVE_BASE_BYTES: u64 = 8 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +42,8 @@ pub struct UnsavedWork {
     pub document: Arc<Document>,
     pub base: Base,
     pub events: Vec<TimedChange>,
+    /// A later state that spares most of the replay, with the number of events that it includes.
+    pub short_cut: Option<(Base, usize)>,
     pub generation: u64,
 }
 
@@ -50,9 +51,9 @@ impl UnsavedWork {
     pub fn into_timeline(self) -> Timeline {
         let furthest = self.events.last().map_or(0, |event| event.generation).max(self.generation);
         let (id, origin_edit) = (self.timeline, Some(StateId::fresh()));
-        let Self { document, base, events, .. } = self;
+        let Self { document, base, events, short_cut, .. } = self;
         let saved_about = document.about.clone();
-        Timeline { id, document, origin: base, events, furthest, origin_edit, saved_edit: None, saved_about }
+        Timeline { id, document, origin: base, events, furthest, origin_edit, saved_edit: None, saved_about, short_cut }
     }
 }
 
@@ -217,6 +218,15 @@ impl History {
         }
     }
 
+    /// Turns the timeline's short cut into a checkpoint. Says whether it had one.
+    pub fn adopt_short_cut(&mut self) -> bool {
+        let Some((base, applied)) = self.timeline.short_cut.take() else { return false };
+        if let Some(tip) = self.timeline.tip(applied) {
+            self.checkpoints.add(Checkpoint { base, applied, tip });
+        }
+        true
+    }
+
     fn bytes_of_changes(&self) -> u64 {
         bytes_of(&self.timeline.events) + self.undo.iter().chain(&self.redo).map(Entry::bytes).sum::<u64>()
     }
@@ -300,16 +310,18 @@ impl History {
     }
 
     /// The file is the timeline's own from now on.
-    pub fn mark_saved(&mut self, Version { timeline: id, last_edit: edit }: Version, about: &About, path: &Path) {
+    pub fn mark_saved(&mut self, Version { timeline: id, last_edit: edit }: Version, about: &About, file: &SourceFile) {
         for timeline in self.timelines_mut().filter(|timeline| timeline.id == id) {
             (timeline.saved_edit, timeline.saved_about) = (edit, about.clone());
-            timeline.document = Document::new(timeline.document.about.clone(), &file_name(path), Some(path.into()));
+            timeline.document =
+                Document::new(timeline.document.about.clone(), &file_name(&file.path), Some(file.clone()));
         }
     }
 
     pub fn describe(&mut self, about: About) {
-        let path = self.timeline.document.path.clone();
-        self.timeline.document = Document::new(about, &path.as_deref().map_or("Untitled".into(), file_name), path);
+        let old = &self.timeline.document;
+        self.timeline.document =
+            Document::new(about, &old.path().map_or("Untitled".into(), file_name), old.file.clone());
     }
 
     pub fn discard(&mut self, id: TimelineId) {
@@ -324,9 +336,15 @@ impl History {
     }
 
     pub fn work(&self, timeline: &Timeline, generation: u64) -> UnsavedWork {
-        let (base, applied) = self.checkpoints.latest(timeline, generation, AUTOSAVE_BASE_BYTES);
-        let (document, events) = (timeline.document.clone(), timeline.events[applied..].to_vec());
-        UnsavedWork { timeline: timeline.id, document, base, events, generation }
+        let latest = self.checkpoints.latest(timeline, generation, AUTOSAVE_BASE_BYTES);
+        UnsavedWork {
+            timeline: timeline.id,
+            document: timeline.document.clone(),
+            base: timeline.origin.clone(),
+            events: timeline.events.clone(),
+            short_cut: Some(latest).filter(|(base, _)| base.id != timeline.origin.id),
+            generation,
+        }
     }
 
     /// Unsaved work that undo can no longer reach.

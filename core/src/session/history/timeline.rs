@@ -102,6 +102,8 @@ pub struct Timeline {
     pub saved_edit: Option<StateId>,
     /// The description as it was opened or saved.
     pub saved_about: About,
+    /// A checkpoint that came from an autosave, with the number of events that it includes. History takes it over.
+    pub short_cut: Option<(Base, usize)>,
 }
 
 impl Timeline {
@@ -118,6 +120,7 @@ impl Timeline {
             origin_edit: None,
             saved_edit: None,
             saved_about,
+            short_cut: None,
         }
     }
 

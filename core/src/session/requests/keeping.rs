@@ -1,6 +1,5 @@
 //! Requests about how a universe is run and kept. They change none of its cells.
 
-use std::path::PathBuf;
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
@@ -10,7 +9,7 @@ use crate::life::{About, Rect};
 use crate::progress::Progress;
 use crate::session::history::Version;
 use crate::session::ids::TimelineId;
-use crate::session::{Effect, Request, Served, Session};
+use crate::session::{Effect, Request, Served, Session, SourceFile};
 
 /// Keeps to one engine from now on, or with [`EngineKind::Auto`] frees the choice again.
 pub struct Pin(pub EngineKind);
@@ -49,9 +48,9 @@ pub struct Describe(pub About);
 request!(Describe: Note -> (), |Describe(about), session| session.history.describe(about.clone()));
 
 /// Notes that a file holds this version and description. The file is the timeline's own from now on.
-pub struct MarkSaved(pub Version, pub About, pub PathBuf);
+pub struct MarkSaved(pub Version, pub About, pub SourceFile);
 
-request!(MarkSaved: Note -> (), |MarkSaved(version, about, path), session| session.history.mark_saved(*version, about, path));
+request!(MarkSaved: Note -> (), |MarkSaved(version, about, file), session| session.history.mark_saved(*version, about, file));
 
 /// Stops counting a timeline's edits as unsaved.
 pub struct Discard(pub TimelineId);

@@ -21,6 +21,7 @@ macro_rules! request {
 
 mod birth;
 mod changing;
+mod first_settled;
 mod keeping;
 mod moving;
 mod reading;
@@ -28,7 +29,8 @@ mod settle;
 
 pub use self::birth::{Birth, FindBirth};
 pub use self::changing::{Apply, Open, Select, SetView, Unopen};
+pub use self::first_settled::RewindToSettling;
 pub use self::keeping::{Checkpoint, Describe, Discard, MarkSaved, Pin, Rest, SetShare, Share};
 pub use self::moving::{Approach, GoTo, Play, Redo, Reset, Scrub, StartRun, Step, Undo};
-pub use self::reading::{FindBusiest, Flush, Rasterise, Read, ReadCells, Reading, Snapshot, Summarise};
+pub use self::reading::{CopyTimeline, FindBusiest, Flush, Rasterise, Read, ReadCells, Reading, Snapshot, Summarise};
 pub use self::settle::Settle;

@@ -1,5 +1,6 @@
 //! Requests that look at the present generation.
 
+use std::sync::Arc;
 use std::task::Poll;
 
 use crate::engine::{Raster, Summary};
@@ -7,7 +8,7 @@ use crate::life::{Cells, Pattern, Rect, Region, StateColours};
 use crate::progress::Progress;
 use crate::session::capture::Capture;
 use crate::session::history::Version;
-use crate::session::{Effect, Request, Served, Session};
+use crate::session::{Document, Effect, Request, Served, Session, Timeline};
 use crate::universe::Options;
 
 pub struct Summarise;
@@ -39,6 +40,13 @@ pub struct Rasterise<'a>(pub &'a Region, pub Option<&'a StateColours>);
 
 request!(Rasterise<'_>: Read -> Raster, |&Rasterise(region, colours), session| session.universe.raster(region, colours)?);
 
+/// The reply is all that another session needs to replay this one.
+pub struct CopyTimeline;
+
+request!(CopyTimeline: Read -> (Timeline, Options), |_, session| {
+    (session.history.timeline().clone(), session.universe.options().clone())
+});
+
 /// Reads a rectangle a part at a time.
 pub struct Read {
     area: Rect,
@@ -52,6 +60,7 @@ pub struct Reading {
     pub version: Version,
     /// What a copy of the universe may run on.
     pub options: Options,
+    pub document: Arc<Document>,
 }
 
 impl Read {
@@ -75,6 +84,7 @@ impl Request for Read {
             pattern: Pattern { about: timeline.document.about.clone(), ..pattern },
             version: timeline.version(session.applied),
             options: session.universe.options().clone(),
+            document: timeline.document.clone(),
         }))
     }
 }

@@ -147,15 +147,21 @@ impl Machine {
 
 #[test]
 fn recorded_runs_end_on_the_right_engine_and_lose_little_on_every_machine() {
-    for (pattern, goal, winners) in [
-        ("chaos", 2e5, [Cpu, Gpu, Cpu]),
-        ("small chaos", 4e3, [Cpu; 3]),
-        ("soup", 1e9, [HashLife; 3]),
-        ("gun", 1e9, [HashLife; 3]),
-    ] {
+    for (pattern, goal, winners) in
+        [("chaos", 2e5, [Cpu, Gpu, Cpu]), ("soup", 1e9, [HashLife; 3]), ("gun", 1e9, [HashLife; 3])]
+    {
         for (machine, winner) in MACHINES.into_iter().zip(winners) {
             assert_eq!(machine.assert_loses_little(&recorded(pattern, goal)), [winner; 2], "{pattern} on {machine:?}");
         }
+    }
+}
+
+#[test]
+fn a_run_that_is_over_in_a_blink_loses_little_and_opens_no_card() {
+    for machine in MACHINES {
+        let workload = recorded("small chaos", 4e3);
+        machine.assert_loses_little(&workload);
+        assert!(!machine.run(&workload, Cpu, true).orders.contains(&(Gpu, Order::OpenGpu)));
     }
 }
 

@@ -1,6 +1,7 @@
 //! The step kernel: built for one rule, one kind of edge and one shape.
 
 mod circuit_source;
+mod table_source;
 mod tree_source;
 
 use std::sync::Arc;
@@ -8,10 +9,11 @@ use std::sync::Arc;
 use lifescope_core::life::{EngineError, Logic, Optimisation, Rule};
 use lifescope_core::tiles::Edges;
 
+pub use self::table_source::table_words;
 pub use self::tree_source::flattened;
 use super::atlas::tiling;
 use super::wide_program::Program;
-use crate::gpu::device::{Dialect, Shape};
+use crate::gpu::device::{Dialect, Gpu, Shape};
 
 #[derive(Clone)]
 pub struct KernelSpec {
@@ -23,14 +25,14 @@ pub struct KernelSpec {
 #[derive(Clone)]
 pub struct Kernel {
     pub pipeline: wgpu::ComputePipeline,
-    /// The buffer of branches, if the rule is a decision tree.
+    /// The buffer of branches or of cases, if the rule is a decision tree or a table.
     pub branches: Option<wgpu::BindGroup>,
     pub shape: Shape,
     pub wake_distance: u32,
 }
 
 /// Fails unless one circuit serves every phase of the rule, as it does when the second is the reversal of the first.
-pub fn logic_of(rule: &Rule) -> Result<Arc<Logic>, EngineError> {
+fn logic_of(rule: &Rule) -> Result<Arc<Logic>, EngineError> {
     let logic = rule.logic(Optimisation::Thorough)?;
     let Logic::Circuits(circuits) = &*logic else { return Ok(logic) };
     match &circuits.phases[..] {
@@ -38,6 +40,15 @@ pub fn logic_of(rule: &Rule) -> Result<Arc<Logic>, EngineError> {
         [even, odd] if odd.table == even.table.reversed() => Ok(logic),
         _ => Err(EngineError::Unsupported(format!("the GPU engine does not run {rule}; use another engine"))),
     }
+}
+
+/// As [`logic_of`], but it also fails if this adapter cannot run the rule.
+pub fn logic_on(gpu: &Gpu, rule: &Rule) -> Result<Arc<Logic>, EngineError> {
+    let logic = logic_of(rule)?;
+    if let Logic::Table(matcher) = &*logic {
+        table_source::check(matcher, gpu)?;
+    }
+    Ok(logic)
 }
 
 impl KernelSpec {
@@ -64,6 +75,7 @@ impl KernelSpec {
             + &match &*self.logic {
                 Logic::Circuits(circuits) => circuit_source::wgsl(self, circuits),
                 Logic::Tree(tree) => tree_source::wgsl(self, tree),
+                Logic::Table(matcher) => table_source::wgsl(self, matcher),
                 Logic::Wide(rule) => Program::new(rule, dialect.workgroup_size != Dialect::CARD.workgroup_size).source,
             }
     }

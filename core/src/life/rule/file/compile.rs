@@ -13,8 +13,8 @@ const UNBOUND: u16 = u16::MAX;
 /// What following one match for one cell costs, in branches visited.
 const MATCH_WORK: usize = 6;
 
-pub fn compile(table: &Table) -> Result<DecisionTree, TooLarge> {
-    Ok(first_match(table, &table.transitions, &table.orders(), &Allowance::default())?.completed())
+pub fn compile(table: &Table, allowance: &Allowance) -> Result<DecisionTree, TooLarge> {
+    Ok(first_match(table, &table.transitions, &table.orders(), allowance)?.completed())
 }
 
 fn first_match(
@@ -76,25 +76,11 @@ impl<'a> Matcher<'a> {
     fn new(table: &Table, transition: &Transition, all_orders: &'a [Vec<usize>], allowance: &'a Allowance) -> Self {
         let (inputs, output) = (&transition[..table.places.len()], transition[table.places.len()]);
         let is_kept = output == inputs[0];
-        let mut bound: Vec<usize> = Vec::new();
-        for (at, &entry) in if is_kept { inputs } else { transition }.iter().enumerate() {
-            if let Entry::Variable(variable) = entry
-                && transition[..at].contains(&entry)
-                && !bound.contains(&variable)
-            {
-                bound.push(variable);
-            }
-        }
-        // Golly tries bindings with the name that is last in ASCII order changing slowest.
-        bound.sort_by_key(|&variable| std::cmp::Reverse(&table.variables[variable].name));
+        let bound = table.bound_variables(transition);
         let binding = |entry: Entry| bound.iter().position(|&variable| entry == Entry::Variable(variable));
-        let members = |entry: Entry| match entry {
-            Entry::State(state) => vec![state],
-            Entry::Variable(variable) => table.variables[variable].members.clone(),
-        };
         let test = |&entry: &Entry| {
             let (mut ranks, binding) = (vec![None; table.states], binding(entry));
-            for (rank, state) in members(entry).into_iter().enumerate() {
+            for (rank, &state) in table.members(&entry).iter().enumerate() {
                 ranks[usize::from(state)] = Some(binding.map_or(0, |_| rank as u8));
             }
             Test { ranks, binding }
@@ -124,7 +110,7 @@ impl<'a> Matcher<'a> {
             deciding: binding(output)
                 .filter(|_| !is_kept)
                 .map_or(0..0, |last| if has_one_match { last } else { 0 }..last + 1),
-            outputs: if is_kept { vec![KEPT] } else { members(output).into_iter().map(u32::from).collect() },
+            outputs: if is_kept { vec![KEPT] } else { table.members(&output).iter().copied().map(u32::from).collect() },
             tests,
             orders,
             is_any_order,

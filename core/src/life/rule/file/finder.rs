@@ -8,6 +8,7 @@ use std::sync::Arc;
 use bytesize::ByteSize;
 
 use super::RuleFile;
+use super::look::ListedColours;
 use super::text::{Fault, MOST_BYTES, Origin, RuleText, file_stem};
 use crate::folders;
 
@@ -28,7 +29,9 @@ const BUILT_IN: [(&str, &str); 6] = [
 pub struct Finder {
     /// What came in a pattern's file or its zip archive. These outrank even the rules that have a notation.
     pub carried: Vec<Arc<RuleText>>,
-    /// The pattern's folder, and then those that the user named.
+    /// The pattern's folder. Its files outrank the names of the catalogue.
+    pub pattern_folder: Option<PathBuf>,
+    /// The folders that the user named.
     pub folders: Vec<PathBuf>,
     /// Where the user's rules are installed.
     pub own_folder: Option<PathBuf>,
@@ -50,6 +53,7 @@ impl Default for Finder {
     fn default() -> Self {
         Self {
             carried: Vec::new(),
+            pattern_folder: None,
             folders: Vec::new(),
             own_folder: folders::config().map(|config| folders::rules(&config)),
         }
@@ -60,7 +64,7 @@ impl Finder {
     /// This one, looking in a file's folder first.
     pub fn beside(&self, file: &Path) -> Self {
         let folder = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        Self { folders: [folder.to_owned()].into_iter().chain(self.folders.clone()).collect(), ..self.clone() }
+        Self { pattern_folder: Some(folder.into()), ..self.clone() }
     }
 
     /// This one, with files that outrank all others.
@@ -68,8 +72,12 @@ impl Finder {
         Self { carried: files.into_iter().map(Arc::new).chain(self.carried.clone()).collect(), ..self.clone() }
     }
 
+    fn users_folders(&self) -> impl Iterator<Item = &PathBuf> {
+        self.pattern_folder.iter().chain(&self.folders).chain(&self.own_folder)
+    }
+
     fn places(&self) -> Vec<Place<'_>> {
-        let own = self.folders.iter().chain(&self.own_folder).cloned().map(Place::Folder);
+        let own = self.users_folders().cloned().map(Place::Folder);
         let golly = folders::golly_rules().into_iter().map(Place::Folder);
         [Place::Carried(&self.carried)].into_iter().chain(own).chain([Place::BuiltIn]).chain(golly).collect()
     }
@@ -77,6 +85,25 @@ impl Finder {
     pub fn carries(&self, name: &str) -> bool {
         let stem = file_stem(name);
         self.carried.iter().any(|file| file.name().eq_ignore_ascii_case(&stem) && file.definition().is_some())
+    }
+
+    /// The first file in the user's folders that defines a rule of just this name.
+    pub fn users_definition(&self, name: &str) -> Option<PathBuf> {
+        self.users_files(name).find(|file| file.definition().is_some())?.path().map(Path::to_owned)
+    }
+
+    /// The colours of the first file of just this name that has some and defines no rule.
+    pub fn restyling(&self, name: &str, states: u16) -> Option<ListedColours> {
+        let carried = self.carried.iter().filter(|file| file.name().eq_ignore_ascii_case(name));
+        let files = carried.map(|file| (**file).clone()).chain(self.users_files(name));
+        files.filter(|file| file.definition().is_none()).find_map(|file| ListedColours::of(&file, states.into()))
+    }
+
+    /// Most patterns that ask this have no such file, so no folder is listed for it.
+    fn users_files(&self, name: &str) -> impl Iterator<Item = RuleText> {
+        let names = RULE_SUFFIXES.map(|suffix| format!("{}.{suffix}", file_stem(name)));
+        let paths = self.users_folders().flat_map(move |folder| names.clone().map(|name| folder.join(name)));
+        paths.filter(|path| path.is_file()).filter_map(|path| RuleText::read(&path).ok())
     }
 
     /// None if no file defines the rule.
@@ -143,7 +170,7 @@ fn assemble(file: &RuleText, restyling: &[RuleText], own: &Place, all: &[Place])
     }
     let further: Vec<_> = further.into_iter().flatten().flatten().collect();
     let looks: Vec<_> = restyling.iter().chain([file]).chain(&further).collect();
-    let compiled = |rule: RuleFile| rule.try_tree().map(drop).map(|()| rule);
+    let compiled = |rule: RuleFile| rule.try_compiled().map(drop).map(|()| rule);
     RuleFile::parse(file, &looks).and_then(compiled).map_err(|Fault { line, cause }| {
         let place = match &file.origin {
             Origin::Text { .. } => return FindError { line: Some(line), cause },

@@ -3,36 +3,62 @@
 use rustc_hash::FxHashMap;
 
 use super::text::{Line, RuleText, leading_number};
-use crate::life::rule::automaton::USUAL_BACKGROUND;
+use crate::life::rule::automaton::{Ink, USUAL_BACKGROUND};
 use crate::life::rule::icons::{self, Icons};
+
+/// The colour of each state that a `@COLORS` section gives one.
+#[derive(PartialEq, Eq)]
+pub struct ListedColours(Vec<Option<[u8; 3]>>);
+
+impl ListedColours {
+    /// None if the file has no such section.
+    pub fn of(file: &RuleText, states: usize) -> Option<Self> {
+        let mut colours = vec![None; states];
+        for line in file.section(&["@COLORS"])?.1 {
+            // The old format puts "color =" or "gradient =" in front.
+            let text = line.without_comment();
+            let labelled = text.split_once('=').filter(|(key, _)| ["color", "gradient"].contains(&key.trim()));
+            let words = labelled.map_or(text, |(_, rest)| rest).split_whitespace();
+            // A label may follow a colour, and may start with a digit. So only six whole numbers make a gradient.
+            let whole: Vec<_> = words.clone().map_while(|word| word.parse().ok()).take(6).collect();
+            let leading: Vec<_> = words.map_while(leading_number).take(4).collect();
+            if let [r, g, b, to_r, to_g, to_b] = whole[..] {
+                (1..states)
+                    .for_each(|state| colours[state] = Some(gradient([r, g, b], [to_r, to_g, to_b], state, states)));
+            } else if let [state, r, g, b] = leading[..]
+                && state < states
+            {
+                colours[state] = Some([r, g, b].map(|channel| channel.min(255) as u8));
+            }
+        }
+        Some(Self(colours))
+    }
+
+    pub fn get(&self, state: u8) -> Option<[u8; 3]> {
+        *self.0.get(usize::from(state))?
+    }
+
+    pub fn ink(&self, state: u8) -> Option<Ink> {
+        Some(Ink::own(state, self.get(state)?, self.get(0).unwrap_or(USUAL_BACKGROUND)))
+    }
+}
+
+/// A state's colour, when they run evenly `from` state 1 `to` the last.
+fn gradient(from: [usize; 3], to: [usize; 3], state: usize, states: usize) -> [u8; 3] {
+    let share = (state - 1) as f32 / (states - 2).max(1) as f32;
+    [0, 1, 2].map(|at| (from[at] as f32 + (to[at] as f32 - from[at] as f32) * share).round() as u8)
+}
 
 /// Each state's colour, or None if a two-state rule leaves that to the theme.
 pub fn colours(file: &RuleText, states: usize) -> Option<Vec<[u8; 3]>> {
-    let (lines, mut colours) = (file.section(&["@COLORS"]).map(|(_, lines)| lines), vec![USUAL_BACKGROUND; states]);
-    if lines.is_none() && states == 2 {
+    let listed = ListedColours::of(file, states);
+    if listed.is_none() && states == 2 {
         return None;
     }
-    let gradient = |colours: &mut [[u8; 3]], from: [usize; 3], to: [usize; 3]| {
-        for (step, colour) in colours[1..].iter_mut().enumerate() {
-            let share = step as f32 / (states - 2).max(1) as f32;
-            *colour = [0, 1, 2].map(|at| (from[at] as f32 + (to[at] as f32 - from[at] as f32) * share).round() as u8);
-        }
-    };
-    gradient(&mut colours, [255, 0, 0], [255, 255, 0]);
-    for line in lines.into_iter().flatten() {
-        // The old format puts "color =" or "gradient =" in front.
-        let text = line.without_comment();
-        let text = text
-            .split_once('=')
-            .filter(|(key, _)| ["color", "gradient"].contains(&key.trim()))
-            .map_or(text, |(_, rest)| rest);
-        match text.split_whitespace().map_while(leading_number).take(6).collect::<Vec<_>>()[..] {
-            [r, g, b, to_r, to_g, to_b] => gradient(&mut colours, [r, g, b], [to_r, to_g, to_b]),
-            [state, r, g, b, ..] if state < states => colours[state] = [r, g, b].map(|channel| channel.min(255) as u8),
-            _ => {}
-        }
-    }
-    Some(colours)
+    let usual = |state| if state == 0 { USUAL_BACKGROUND } else { gradient([255, 0, 0], [255, 255, 0], state, states) };
+    let colour =
+        |state: usize| listed.as_ref().and_then(|listed| listed.get(state as u8)).unwrap_or_else(|| usual(state));
+    Some((0..states).map(colour).collect())
 }
 
 pub fn names(file: &RuleText) -> FxHashMap<u8, String> {
@@ -57,10 +83,7 @@ fn xpm(lines: &[&str]) -> Option<Icons> {
     let mut colours = FxHashMap::default();
     for row in rows.by_ref().take(count) {
         let (key, rest) = row.split_at_checked(width)?;
-        let digits = rest.rsplit_once('#').map_or("000000", |(_, digits)| digits.trim());
-        // A channel has two digits or four.
-        let channel = |at: usize| u8::from_str_radix(digits.get(at * (digits.len() / 3)..)?.get(..2)?, 16).ok();
-        colours.insert(key.as_bytes(), [channel(0)?, channel(1)?, channel(2)?]);
+        colours.insert(key.as_bytes(), xpm_colour(rest)?);
     }
     let mut pixels = Vec::new();
     for row in rows.take(height.min(255 * side)) {
@@ -69,4 +92,20 @@ fn xpm(lines: &[&str]) -> Option<Icons> {
     }
     pixels.truncate(pixels.len() / (side * side) * side * side);
     (!pixels.is_empty()).then(|| Icons::new(side, pixels))
+}
+
+/// Reads what follows a pixel's key, such as `c #FF8000` or `c light blue`. Black is clear.
+fn xpm_colour(text: &str) -> Option<[u8; 3]> {
+    if let Some((_, digits)) = text.trim().rsplit_once('#') {
+        // A channel has two digits or four.
+        let channel = |at: usize| u8::from_str_radix(digits.get(at * (digits.len() / 3)..)?.get(..2)?, 16).ok();
+        return Some([channel(0)?, channel(1)?, channel(2)?]);
+    }
+    let name = text.split_whitespace().skip_while(|&word| word != "c").skip(1).collect::<String>().to_lowercase();
+    if name == "none" {
+        return Some([0; 3]);
+    }
+    // A name that is not known shows as white, since a cell must never be invisible.
+    let [red, green, blue, _] = csscolorparser::parse(&name).map_or([255; 4], |colour| colour.to_rgba8());
+    Some([red, green, blue])
 }

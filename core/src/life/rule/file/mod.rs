@@ -1,6 +1,7 @@
 //! Rules that a file defines, with a table of transitions or a decision tree.
 
 mod compile;
+mod expand;
 mod finder;
 mod look;
 mod table;
@@ -15,18 +16,21 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+use self::expand::MOST_CASES;
 pub use self::finder::{FindError, Finder, RULE_SUFFIXES, built_in};
+pub use self::look::ListedColours;
 pub use self::table::{Arrangements, Entry, Table};
 use self::text::{Fault, LOOK_SECTIONS};
 pub use self::text::{MOST_BYTES as MOST_RULE_BYTES, Origin, RuleText};
 use super::automaton::{Automaton, Ink};
-use super::decision_tree::{DecisionTree, MOST_BRANCHES, TooLarge};
+use super::decision_tree::{Allowance, DecisionTree, MOST_BRANCHES, TooLarge};
 use super::icons::Icons;
 use super::logic::{Circuits, Logic};
+use super::matcher::TableMatcher;
 use super::properties::{Lattice, Properties};
 use super::truth_table::TruthTable;
-use crate::life::Symmetry;
 use crate::life::circuit::Optimisation;
+use crate::life::{HexSymmetry, Symmetry};
 use crate::text::grouped;
 
 pub struct RuleFile {
@@ -34,11 +38,16 @@ pub struct RuleFile {
     whole: RuleText,
     states: usize,
     table: Option<Table>,
-    tree: OnceLock<Result<Arc<DecisionTree>, Fault>>,
+    compiled: OnceLock<Result<Compiled, Fault>>,
     definition_line: usize,
     colours: Option<Vec<[u8; 3]>>,
     names: FxHashMap<u8, String>,
     icons: OnceLock<Option<Icons>>,
+}
+
+enum Compiled {
+    Tree(Arc<DecisionTree>),
+    Matcher(Arc<TableMatcher>),
 }
 
 impl RuleFile {
@@ -50,12 +59,12 @@ impl RuleFile {
             return Err(refuse("a rule needs a name, with no blank and none of $ ! : ; # = \""));
         }
         let (heading, body) = file.definition().ok_or_else(|| refuse("the rule has no @TABLE or @TREE section"))?;
-        let (states, table, tree) = if heading.text == "@TABLE" {
+        let (states, table, compiled) = if heading.text == "@TABLE" {
             let table = Table::parse(heading, body.clone())?;
             (table.states, Some(table), OnceLock::new())
         } else {
             let tree = tree::parse(heading, body.clone())?;
-            (tree.states(), None, Ok(Arc::new(tree)).into())
+            (tree.states(), None, Ok(Compiled::Tree(tree.into())).into())
         };
 
         let mut lines: Vec<_> = file.description().chain([heading.text]).chain(body.map(|line| line.text)).collect();
@@ -67,27 +76,49 @@ impl RuleFile {
         let text = format!("@RULE {}\n{}\n", file.name(), lines.join("\n").trim_end());
         let whole = RuleText { file_name: format!("{}.rule", file.name()), text, origin: file.origin.clone() };
         let (colours, names) = (look::colours(&whole, states), look::names(&whole));
-        Ok(Self { whole, states, table, tree, definition_line: heading.number, colours, names, icons: OnceLock::new() })
+        Ok(Self {
+            whole,
+            states,
+            table,
+            compiled,
+            definition_line: heading.number,
+            colours,
+            names,
+            icons: OnceLock::new(),
+        })
     }
 
-    fn try_tree(&self) -> Result<&Arc<DecisionTree>, Fault> {
-        let tree = self.tree.get_or_init(|| {
-            let compiled = self.table.as_ref().map_or(Err(TooLarge), compile::compile);
-            compiled.map(Arc::new).map_err(|TooLarge| Fault {
-                line: self.definition_line,
-                cause: format!(
-                    "the table is too large to compile: its decision tree passes the limit of {} branches, or of the \
-                     work that may go into one",
-                    grouped(&MOST_BRANCHES)
-                ),
-            })
-        });
-        tree.as_ref().map_err(Fault::clone)
+    fn try_compiled(&self) -> Result<&Compiled, Fault> {
+        let too_large = |TooLarge| Fault {
+            line: self.definition_line,
+            cause: format!(
+                "the table is too large: it passes the limit of {} transitions once its variables are bound, and that of \
+                 {} branches as a decision tree",
+                grouped(&MOST_CASES),
+                grouped(&MOST_BRANCHES)
+            ),
+        };
+        let compile = || self.table.as_ref().map_or(Err(TooLarge), compile_table).map_err(too_large);
+        self.compiled.get_or_init(compile).as_ref().map_err(Fault::clone)
     }
 
     /// Only built-in rules are not compiled as they are found.
-    fn tree(&self) -> &Arc<DecisionTree> {
-        self.try_tree().expect("a rule that has been found compiles")
+    fn compiled(&self) -> &Compiled {
+        self.try_compiled().expect("a rule that has been found compiles")
+    }
+
+    /// The new state of the middle one of nine cells.
+    fn next(&self, nine: [u8; 9]) -> u8 {
+        match self.compiled() {
+            Compiled::Tree(tree) => tree.next(nine),
+            Compiled::Matcher(matcher) => matcher.next(nine),
+        }
+    }
+
+    /// The logic that its table would have if its tree were too large.
+    #[cfg(any(test, feature = "test-support"))]
+    pub fn direct_logic(&self) -> Option<Logic> {
+        Some(Logic::Table(expand::expand(self.table.as_ref()?).into()))
     }
 
     /// The transitions as they were written, unless the file gives a tree instead.
@@ -101,8 +132,19 @@ impl RuleFile {
     }
 
     fn truth_table(&self) -> Option<TruthTable> {
-        let lives = |index: usize| self.tree().next(std::array::from_fn(|place| (index >> (8 - place)) as u8 & 1)) == 1;
+        let lives = |index: usize| self.next(std::array::from_fn(|place| (index >> (8 - place)) as u8 & 1)) == 1;
         (self.states == 2).then(|| TruthTable::from_fn(lives))
+    }
+}
+
+/// A tree is the faster to run, so the transitions are matched directly only if it is too much work to make.
+fn compile_table(table: &Table) -> Result<Compiled, TooLarge> {
+    let can_be_expanded = expand::case_count(table) <= MOST_CASES;
+    let allowance = if can_be_expanded { Allowance::brief() } else { Allowance::default() };
+    match compile::compile(table, &allowance) {
+        Ok(tree) => Ok(Compiled::Tree(tree.into())),
+        Err(TooLarge) if can_be_expanded => Ok(Compiled::Matcher(expand::expand(table).into())),
+        Err(TooLarge) => Err(TooLarge),
     }
 }
 
@@ -138,7 +180,7 @@ impl Automaton for RuleFile {
     }
 
     fn is_born_from_nothing(&self) -> bool {
-        self.tree().next([0; 9]) != 0
+        self.next([0; 9]) != 0
     }
 
     fn is_symmetric(&self, symmetry: Symmetry) -> bool {
@@ -147,6 +189,10 @@ impl Automaton for RuleFile {
             (_, Some(table)) => table.declares(symmetry),
             _ => symmetry == Symmetry::Identity,
         }
+    }
+
+    fn has_hex_symmetry(&self, symmetry: HexSymmetry) -> bool {
+        self.truth_table().is_some_and(|table| table.has_hex_symmetry(symmetry))
     }
 
     fn colour(&self, state: u8) -> Ink {
@@ -178,7 +224,10 @@ impl Automaton for RuleFile {
     fn compile(&self, optimisation: Optimisation) -> Logic {
         match self.truth_table().filter(|table| !table.get(0)) {
             Some(table) => Logic::Circuits(Circuits::new(optimisation, [table])),
-            None => Logic::Tree(self.tree().clone()),
+            None => match self.compiled() {
+                Compiled::Tree(tree) => Logic::Tree(tree.clone()),
+                Compiled::Matcher(matcher) => Logic::Table(matcher.clone()),
+            },
         }
     }
 }

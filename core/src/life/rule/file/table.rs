@@ -100,6 +100,32 @@ impl Table {
         ways.flat_map(|way| (0..count).map(move |turn| order(turn, way))).collect()
     }
 
+    /// The states that an entry accepts.
+    pub fn members<'a>(&'a self, entry: &'a Entry) -> &'a [u8] {
+        match entry {
+            Entry::State(state) => std::slice::from_ref(state),
+            Entry::Variable(variable) => &self.variables[*variable].members,
+        }
+    }
+
+    /// The variables that a transition names twice, but not one that only lets the centre keep its state. Golly tries
+    /// their bindings with the first of these, whose name is last in ASCII order, changing slowest.
+    pub fn bound_variables(&self, transition: &Transition) -> Vec<usize> {
+        let is_kept = transition.last() == transition.first();
+        let entries = &transition[..transition.len() - usize::from(is_kept)];
+        let mut bound = Vec::new();
+        for (at, &entry) in entries.iter().enumerate() {
+            if let Entry::Variable(variable) = entry
+                && entries[..at].contains(&entry)
+                && !bound.contains(&variable)
+            {
+                bound.push(variable);
+            }
+        }
+        bound.sort_by_key(|&variable| std::cmp::Reverse(&self.variables[variable].name));
+        bound
+    }
+
     /// Whether the table's own symmetries include this one.
     pub fn declares(&self, symmetry: Symmetry) -> bool {
         let level_of = |&place: &usize| self.places.iter().position(|&other| other == symmetry.moved_place(place));

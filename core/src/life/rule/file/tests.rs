@@ -4,17 +4,25 @@ use std::path::Path;
 use fastrand::Rng;
 
 use super::*;
+use crate::formats::{self, ReadOptions};
 use crate::life::reference::{self, bgolly, random_grid, random_table, rule_from};
-use crate::life::{Rect, Rule, Topology};
+use crate::life::{Pattern, Rect, Rule, Topology};
 
 const HEAD: &str = "@RULE Tiny\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n";
 
 fn in_folder(folder: &Path) -> Finder {
-    Finder { carried: Vec::new(), folders: vec![folder.to_owned()], own_folder: None }
+    Finder { carried: Vec::new(), pattern_folder: None, folders: vec![folder.to_owned()], own_folder: None }
 }
 
 fn found(name: &str, finder: &Finder) -> RuleFile {
     finder.find(name).ok().flatten().unwrap_or_else(|| panic!("{name} was not found"))
+}
+
+impl RuleFile {
+    fn tree(&self) -> &DecisionTree {
+        let Compiled::Tree(tree) = self.compiled() else { panic!("{self} has no tree") };
+        tree
+    }
 }
 
 /// The new state for every input, over the places that the rule has.
@@ -22,7 +30,7 @@ fn function(rule: &RuleFile, places: &[usize]) -> Vec<u8> {
     let next = |case: usize| {
         let mut nine = [0; 9];
         (0..).zip(places).for_each(|(digit, &place)| nine[place] = (case / rule.states.pow(digit) % rule.states) as u8);
-        rule.tree().next(nine)
+        rule.next(nine)
     };
     (0..rule.states.pow(places.len() as u32)).map(next).collect()
 }
@@ -63,9 +71,109 @@ fn every_rule_of_golly_s_evolves_as_in_bgolly() {
     assert!(names.len() > 40);
     for name in names {
         let rule = Rule::parse_on(&name, Topology::UNBOUNDED, &finder).unwrap();
+        assert!(matches!(found(&name, &finder).compiled(), Compiled::Tree(_)), "{name}");
         let start = random_grid(&mut rng, &rule, Rect::centred(40, 40));
         let theirs = bgolly::run(bgolly::encode(&start, &name, 0).as_bytes(), &rule, 1).grid;
         assert!(reference::step(&start, &rule, 0) == theirs, "{name}");
+    }
+}
+
+#[test]
+fn matching_a_table_directly_agrees_with_its_tree() {
+    let mut rng = Rng::with_seed(9);
+    for _ in 0..200 {
+        let text = random_table(&mut rng);
+        let rule = RuleFile::parse(&RuleText::self_named(&text, Origin::BuiltIn), &[]).unwrap();
+        let Ok(tree) = compile::compile(rule.table().unwrap(), &Allowance::default()) else { continue };
+        let (matcher, last) = (expand::expand(rule.table().unwrap()), rule.states - 1);
+        for _ in 0..500 {
+            let nine = std::array::from_fn(|_| [0, 0, 1, last.min(2), last][rng.usize(..5)] as u8);
+            assert_eq!(matcher.next(nine), tree.next(nine), "{nine:?}\n{text}");
+        }
+    }
+}
+
+#[test]
+fn tables_that_are_too_large_for_a_tree_evolve_as_in_bgolly() {
+    let mut rng = Rng::with_seed(10);
+    for rule in reference::large_tables() {
+        let start = random_grid(&mut rng, &rule, Rect::centred(40, 40));
+        assert!(matches!(*rule.logic(Optimisation::Quick).unwrap(), Logic::Table(_)));
+        let mut universe = crate::universe::Universe::new(&pattern_of(&start, &rule), &Default::default()).unwrap();
+        universe.advance(3).unwrap();
+        let theirs = bgolly::run(bgolly::encode(&start, "Large", 0).as_bytes(), &rule, 3).grid;
+        assert!(theirs != start && universe.snapshot().unwrap().cells == theirs.into_iter().collect());
+    }
+}
+
+fn pattern_of(cells: &reference::CellMap, rule: &Rule) -> Pattern {
+    Pattern::from_cells(rule, cells.clone()).unwrap()
+}
+
+#[test]
+fn a_file_beside_a_pattern_outranks_the_catalogue_and_one_elsewhere_draws_a_warning() {
+    let (beside, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let read = |rule: &str| {
+        let path = beside.path().join("pattern.rle");
+        fs::write(&path, format!("x = 1, y = 1, rule = {rule}\no!")).unwrap();
+        let options = ReadOptions { finder: in_folder(elsewhere.path()), ..ReadOptions::default() };
+        let loaded = formats::read_file(&path, &options, &Default::default()).unwrap();
+        (loaded.pattern.rule.to_string(), loaded.warnings.concat())
+    };
+    assert_eq!(read("Coral"), ("B3/S45678".into(), String::new()));
+    fs::write(elsewhere.path().join("Coral.rule"), HEAD).unwrap();
+    assert!(read("Coral:T9,9").0 == "B3/S45678:T9,9" && read("Coral").1.contains("Coral.rule was passed over"));
+    for name in ["Coral", "B3_S23"] {
+        fs::write(beside.path().join(format!("{name}.rule")), HEAD).unwrap();
+    }
+    assert_eq!([read("Coral"), read("B3/S23")], ["Coral", "B3/S23"].map(|name| (name.into(), String::new())));
+}
+
+#[test]
+fn a_file_of_colours_alone_restyles_a_family_in_any_spelling() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("LifeHistory.rule"), "@RULE LifeHistory\n@COLORS\n2 10 20 200").unwrap();
+    let usual: Rule = "LifeHistory".parse().unwrap();
+    for text in ["LifeHistory", "B3/S23History"] {
+        let rule = Rule::parse_on(text, Topology::UNBOUNDED, &in_folder(folder.path())).unwrap();
+        assert_eq!([rule.colour(1), rule.colour(2)], [usual.colour(1), Ink::own(2, [10, 20, 200], [48; 3])]);
+        assert!(rule.runs_like(&usual));
+    }
+}
+
+#[test]
+fn a_label_makes_no_gradient_and_icons_may_name_their_colours() {
+    for label in ["1-bit 2nd half", "1 2nd half", "2"] {
+        let rule = rule_from(&format!("{HEAD}@COLORS\n1 255 0 0\n2 0 255 0 {label}")).unwrap();
+        let expected = [[255, 0, 0], [0, 255, 0]].map(|colour| Ink::own(1, colour, [48; 3]));
+        assert_eq!([rule.colour(1), rule.colour(2)], expected, "{label}");
+    }
+    let names = "\"a c black\"\n\"b c White\"\n\"c c light blue\"\n\"d c None\"\n\"e c plaid\"";
+    let rule = rule_from(&format!("{HEAD}@ICONS\nXPM\n\"7 7 5 1\"\n{names}\n{}", "\"abcdeaa\"\n".repeat(7))).unwrap();
+    assert_eq!(rule.automaton().icons().unwrap().of(1)[..5], [[0; 3], [255; 3], [173, 216, 230], [0; 3], [255; 3]]);
+}
+
+#[test]
+fn a_rule_may_come_before_its_pattern() {
+    for (start, end) in [("", ""), ("Try this:\n", ""), ("[code]", "[/code]\nand\n")] {
+        let text = format!(
+            "{start}{HEAD}# It ages.\n1,0,0,0,0,2\n{end}\n#N Dot\n#CXRLE Pos=4,5\nx = 1, y = 1, rule = Tiny\nA!"
+        );
+        let pattern = Pattern::from_bytes(&text).unwrap();
+        assert_eq!(pattern.about.name.as_deref(), Some("Dot"), "{text}");
+        assert!(pattern.about.comments.is_empty() && pattern.rule.states() == 3, "{text}");
+        assert!(pattern.live_cells().eq([(crate::Point::new(4, 5), 1)]), "{text}");
+    }
+}
+
+#[test]
+fn a_text_that_only_starts_like_a_notation_is_not_misread() {
+    let error = |text: &str| text.parse::<Rule>().unwrap_err().to_string();
+    for name in ["4ColourSand", "B3Sand", "W2Tracks"] {
+        assert!(error(name).contains("no rule file has this name"), "{}", error(name));
+    }
+    for text in ["23/3/S4", "23/3/B4", "B3/23/S4"] {
+        assert!(error(text).contains("the number of states comes last"), "{}", error(text));
     }
 }
 
@@ -107,8 +215,8 @@ fn bindings_are_never_listed_and_a_table_past_the_limit_is_refused() {
         )
     };
     let rule = RuleFile::parse(&RuleText::self_named(&table("none"), Origin::BuiltIn), &[]).unwrap();
-    assert_eq!([200, 201].map(|west| rule.tree().next([0, 9, 50, west, 9, 50, 200, 3, 3])), [7, 9]);
-    assert!(rule_from(&table("permute")).unwrap_err().to_string().contains("limit of 16,777,216 branches"));
+    assert_eq!([200, 201].map(|west| rule.next([0, 9, 50, west, 9, 50, 200, 3, 3])), [7, 9]);
+    assert!(rule_from(&table("permute")).unwrap_err().to_string().contains("that of 16,777,216 branches"));
 }
 
 #[test]
