@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use lifescope_core::formats::check_suffix;
 use lifescope_core::text::printable;
 
-use crate::viewer::{Action, Answer, TabAction, TabId, Viewer, suggested_file_name};
+use crate::viewer::{Action, Answer, Question, TabAction, TabId, Viewer, suggested_file_name};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
@@ -14,7 +14,7 @@ pub enum Purpose {
     LibraryFolder,
     Save,
     SaveSelection,
-    SaveAndClose,
+    SaveInAnswer,
     SaveAllAndClose,
     Population,
     Census,
@@ -25,7 +25,8 @@ pub enum Purpose {
 /// A name for a type of file, and its suffix.
 pub type Format = (&'static str, &'static str);
 
-const PATTERNS: &[Format] = &[("RLE", "rle"), ("Macrocell", "mc"), ("Plaintext", "cells"), ("Life 1.06", "lif")];
+const PATTERNS: &[Format] =
+    &[("RLE", "rle"), ("Macrocell", "mc"), ("Plaintext", "cells"), ("Life 1.06", "lif"), ("Compressed", "gz")];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -55,7 +56,7 @@ impl FileRequest {
             Purpose::Open => ("Open a pattern", FileKind::Existing),
             Purpose::OpenFolder => ("Open a folder", FileKind::Folder),
             Purpose::LibraryFolder => ("Add a folder to the library", FileKind::Folder),
-            Purpose::Save | Purpose::SaveAndClose => ("Save the pattern", FileKind::New(PATTERNS)),
+            Purpose::Save | Purpose::SaveInAnswer => ("Save the pattern", FileKind::New(PATTERNS)),
             Purpose::SaveAllAndClose => ("A folder for the patterns that have no file", FileKind::Folder),
             Purpose::SaveSelection => ("Save the selection", FileKind::New(PATTERNS)),
             Purpose::Population => ("Export the population", FileKind::New(&[("CSV", "csv")])),
@@ -66,11 +67,18 @@ impl FileRequest {
         let last =
             viewer.settings().recent.first().and_then(|path| path.parent()).filter(|folder| folder.is_absolute());
         let folder = last.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
-        let document = viewer.unsaved_document().unwrap_or(&viewer.active().status().document);
-        let own = document.own_file().filter(|_| purpose == Purpose::Save);
-        let folder = own.and_then(Path::parent).filter(|folder| folder.is_absolute()).map_or(folder, Path::to_owned);
+        let document = viewer.document_to_save();
+        let own = document.own_file().filter(|_| matches!(purpose, Purpose::Save | Purpose::SaveInAnswer));
+        let folder = own.and_then(Path::parent).map_or(folder, Path::to_owned);
         let name = match kind {
-            _ if own.is_some() => own.map(name_of).unwrap_or_default(),
+            _ if let Some(Question::Save(doubts)) = viewer.question() => {
+                format!(
+                    "{}-generation-{}.rle",
+                    suggested_file_name(document, "rle").trim_end_matches(".rle"),
+                    doubts.generation
+                )
+            }
+            _ if let Some(own) = own => name_of(own),
             FileKind::New([(_, suffix), ..]) => suggested_file_name(document, suffix),
             _ => String::new(),
         };
@@ -103,7 +111,7 @@ impl FileRequest {
             Purpose::LibraryFolder => Action::AddLibraryFolder(path),
             Purpose::Save => on_tab(TabAction::Save(path)),
             Purpose::SaveSelection => on_tab(TabAction::SaveSelection(path)),
-            Purpose::SaveAndClose => Action::Answer(Answer::Save(path)),
+            Purpose::SaveInAnswer => Action::Answer(Answer::Save(path)),
             Purpose::SaveAllAndClose => Action::Answer(Answer::SaveAll(Some(path))),
             Purpose::Population => on_tab(TabAction::ExportPopulation(path)),
             Purpose::Census => on_tab(TabAction::ExportCensus(path)),

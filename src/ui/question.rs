@@ -10,7 +10,7 @@ use super::gui::Gui;
 use super::intent::Intent;
 use super::row::Row;
 use super::widgets;
-use crate::viewer::{Action, Answer, Question};
+use crate::viewer::{Action, Answer, Question, SaveDoubts};
 
 fn answer(answer: Answer) -> Intent {
     Intent::Act(Action::Answer(answer))
@@ -35,6 +35,7 @@ pub fn show(context: &Context, question: &Question, gui: &mut Gui) {
                 "Delete",
             )
         }
+        Question::Save(doubts) => doubtful_save(ui, doubts),
         Question::Unsaved { names, all_have_files } if names.len() > 1 => {
             ui.heading(RichText::new("Save before closing?").strong());
             ui.label("These have edits that are not saved.");
@@ -54,8 +55,8 @@ pub fn show(context: &Context, question: &Question, gui: &mut Gui) {
             let name = names.concat();
             widgets::explain(ui, "Save before closing?", &format!("“{name}” has edits that are not saved."));
             let save = match gui.viewer.unsaved_document().and_then(|document| document.own_file()) {
-                Some(path) => ("Save", answer(Answer::Save(path.into()))),
-                None => ("Save…", Intent::Choose(Purpose::SaveAndClose)),
+                Some(path) => ("Save", answer(Answer::SaveToOwnFile(path.into()))),
+                None => ("Save…", Intent::Choose(Purpose::SaveInAnswer)),
             };
             buttons(ui, save, None, "Cancel", "Discard")
         }
@@ -94,6 +95,33 @@ fn buttons(
         }))
     });
     row.inner
+}
+
+fn doubtful_save(ui: &mut Ui, doubts: &SaveDoubts) -> Option<Intent> {
+    let (name, [old, new]) = (&doubts.name, [doubts.file_generation, doubts.generation].map(|number| grouped(&number)));
+    let changed = "Something else may have changed the file since it was read.".to_owned();
+    let moved_on = format!("The file holds generation {old}, and this is generation {new}.");
+    let reasons = [(old != new).then_some(moved_on), doubts.has_changed_on_disk.then_some(changed)];
+    widgets::explain(ui, &format!("Replace “{name}”?"), &Vec::from_iter(reasons.into_iter().flatten()).join(" "));
+    ui.spacing_mut().interact_size.y = 30.0;
+    let choices = ui.vertical_centered_justified(|ui| {
+        let new_file =
+            ui.add(widgets::primary(&format!("Save generation {new} as a new file…")).min_width(ui.available_width()));
+        focus_by_default(&new_file);
+        let mut chosen = new_file.clicked().then_some(Intent::Choose(Purpose::SaveInAnswer));
+        let others = [
+            doubts.can_save_start.then(|| (format!("Save generation {old} with its edits"), Answer::SaveStart)),
+            Some((format!("Replace it with generation {new}"), Answer::Replace)),
+            Some(("Cancel".into(), Answer::Cancel)),
+        ];
+        for (label, other) in others.into_iter().flatten() {
+            if ui.button(label).clicked() {
+                chosen = Some(answer(other));
+            }
+        }
+        chosen
+    });
+    choices.inner
 }
 
 fn choose_entry(ui: &mut Ui, archive: &str, entries: &[String]) -> Option<Intent> {

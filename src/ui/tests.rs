@@ -302,6 +302,8 @@ fn the_chooser_asks_before_replacing_a_file() {
     assert!(std::fs::read_to_string(&path).unwrap().contains("x = 3, y = 3"));
     user.act(TabAction::Step);
     user.chord(Modifiers::COMMAND, Key::S);
+    assert!(user.sees("holds generation 0, and this is generation 1"));
+    user.click("Replace it with generation 1");
     assert!(std::fs::read_to_string(&path).unwrap().contains("Gen=1") && !user.sees("already exists"));
 
     user.act(TabAction::NewEmpty);
@@ -349,6 +351,19 @@ fn the_pattern_panel_shows_the_author_and_comments() {
     assert!(user.sees("Died out"));
     user.press(Key::Escape);
     assert!(!user.sees("Somebody"));
+}
+
+#[test]
+fn editing_the_description_starts_in_the_name() {
+    let mut user = User::new();
+    user.press(Key::I);
+    user.click("Edit");
+    user.press(Key::G);
+    user.type_text("g");
+    assert_eq!(
+        (user.viewer().active().status().document.name.as_str(), user.0.state().interface.layout.graph),
+        ("g", false)
+    );
 }
 
 #[test]

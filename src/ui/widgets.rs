@@ -26,6 +26,7 @@ pub struct Flat<'a> {
 impl<'a> Flat<'a> {
     const SIDE: f32 = 30.0;
     const LONGEST_CAPTION: f32 = 150.0;
+    const CAPTION_PADDING: f32 = 20.0;
 
     pub fn new(icon: Icon, name: &'a str) -> Self {
         Self { icon, name, caption: None, selected: false, prominent: false, min_width: Self::SIDE }
@@ -52,11 +53,12 @@ impl<'a> Flat<'a> {
 impl Widget for Flat<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
         let font = if self.prominent { look::strong_font(13.0) } else { FontId::proportional(13.0) };
-        let caption = self.caption.map(|text| line(ui, text, font, Self::LONGEST_CAPTION));
+        let longest = Self::LONGEST_CAPTION.max(self.min_width - Self::CAPTION_PADDING);
+        let caption = self.caption.map(|text| line(ui, text, font, longest));
         let icon_width =
             if self.icon.is_empty() { 0.0 } else { icons::SIDE + if caption.is_some() { 7.0 } else { 0.0 } };
         let content = icon_width + caption.as_ref().map_or(0.0, |text| text.size().x);
-        let padding = if caption.is_some() { 20.0 } else { 0.0 };
+        let padding = if caption.is_some() { Self::CAPTION_PADDING } else { 0.0 };
         let size = vec2((content + padding).max(self.min_width).round(), Self::SIDE);
         let (rect, response) = ui.allocate_exact_size(size, Sense::click());
         response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), self.selected, self.name));

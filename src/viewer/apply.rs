@@ -2,9 +2,9 @@
 
 use super::library_index::{self, Thumbnail};
 use super::notices::Cause;
-use super::questions::{Answer, Pending};
+use super::questions::{Answer, Pending, Scope};
 use super::storage::{Orphan, Setting};
-use super::tab::Replacement;
+use super::tab::{Replacement, TabAction};
 use super::tasks::Kind;
 use super::{Action, Viewer};
 
@@ -19,7 +19,7 @@ impl Viewer {
             }
 
             Action::NewTab => self.add_empty_tab(),
-            Action::CloseTab(id) => self.begin_closing(Some(id)),
+            Action::CloseTab(id) => self.begin_closing(Scope::Tab(id)),
             Action::GoToTab(id) => self.go_to_tab(id),
             Action::CycleTabs(by) => {
                 let place = (self.active_place() as i64 + i64::from(by)).rem_euclid(self.tabs.len() as i64);
@@ -62,7 +62,7 @@ impl Viewer {
             Action::ShowError(text) => self.shared.notices().error(Cause::Input, &text),
             Action::Answer(answer) if self.unsaved_document().is_some() => self.answer_closing(answer),
             Action::Answer(answer) => self.answer(answer),
-            Action::Close => self.begin_closing(None),
+            Action::Close => self.begin_closing(Scope::Window),
         }
         self.take_tab_events();
     }
@@ -99,6 +99,23 @@ impl Viewer {
                 self.questions.take_orphans().into_iter().for_each(|orphan| self.recover(orphan));
             }
             (Pending::Recover(orphan), Answer::Discard) => self.shared.autosaves().delete(orphan),
+            (Pending::Save(id, conflict, closing), answer @ (Answer::Replace | Answer::SaveStart)) => {
+                let Some(tab) = self.tab_mut(id) else { return };
+                if answer == Answer::Replace {
+                    tab.save_anyway(*conflict)
+                } else {
+                    tab.save_start(*conflict)
+                }
+                if let Some(scope) = closing {
+                    self.begin_closing(scope);
+                }
+            }
+            (Pending::Save(id, _, closing), Answer::Save(path)) => {
+                self.apply(Action::Tab(id, TabAction::Save(path)));
+                if let Some(scope) = closing {
+                    self.begin_closing(scope);
+                }
+            }
             (pending, _) => self.questions.ask(pending),
         }
     }

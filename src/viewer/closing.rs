@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use lifescope_core::session::{Document, TimelineId};
 
-use super::questions::{Answer, Question};
+use super::questions::{Answer, Question, Scope};
 use super::simulation::Command;
 use super::tab::{TabAction, suggested_file_name};
 use super::tab_id::TabId;
@@ -37,20 +37,23 @@ struct SavingAll {
 }
 
 pub struct Closing {
-    /// None for the window.
-    tab: Option<TabId>,
+    scope: Scope,
     stage: Stage,
     unsaved: Vec<Unsaved>,
     saving: Option<SavingAll>,
 }
 
 impl Closing {
-    fn new(tab: Option<TabId>, saving: Option<SavingAll>) -> Self {
-        Self { tab, stage: Stage::WaitingForSaves, unsaved: Vec::new(), saving }
+    fn new(scope: Scope, saving: Option<SavingAll>) -> Self {
+        Self { scope, stage: Stage::WaitingForSaves, unsaved: Vec::new(), saving }
     }
 
     fn includes(&self, tab: TabId) -> bool {
-        self.tab.is_none_or(|own| own == tab)
+        self.scope == Scope::Window || self.scope == Scope::Tab(tab)
+    }
+
+    pub fn scope(&self) -> Scope {
+        self.scope
     }
 
     pub fn question(&self) -> Option<&Question> {
@@ -65,8 +68,8 @@ impl Viewer {
         Some(&closing.unsaved.first()?.document)
     }
 
-    pub(super) fn begin_closing(&mut self, tab: Option<TabId>) {
-        let closing = Closing::new(tab, None);
+    pub(super) fn begin_closing(&mut self, scope: Scope) {
+        let closing = Closing::new(scope, None);
         for tab in self.tabs.iter_mut().filter(|tab| closing.includes(tab.id())) {
             tab.put_down();
             tab.tasks().cancel_all(Kind::Open);
@@ -98,9 +101,9 @@ impl Viewer {
         let has_list = |closing: &mut Closing| matches!(&closing.stage, Stage::Listing(awaited) if awaited.is_empty());
         let Some(mut closing) = self.closing.take_if(has_list) else { return };
         closing.unsaved.sort_by_key(|unsaved| self.place_of(unsaved.tab));
-        match (closing.unsaved.len(), closing.tab, closing.saving.take()) {
-            (0, None, _) => self.requests.push(Request::Close),
-            (0, Some(tab), _) => self.remove_tab(tab),
+        match (closing.unsaved.len(), closing.scope, closing.saving.take()) {
+            (0, Scope::Window, _) => self.requests.push(Request::Close),
+            (0, Scope::Tab(tab), _) => self.remove_tab(tab),
             (left, _, Some(saving)) if left < saving.left => self.save_all(closing, saving),
             _ => {
                 let documents = || closing.unsaved.iter().map(|unsaved| &unsaved.document);
@@ -119,8 +122,12 @@ impl Viewer {
             Answer::Cancel => {}
             Answer::SaveAll(folder) => self.save_all(closing, SavingAll { folder, ..SavingAll::default() }),
             Answer::Save(path) => {
-                self.save_unsaved(closing.unsaved[0].tab, path);
-                self.begin_closing(closing.tab);
+                self.save_unsaved(closing.unsaved[0].tab, TabAction::Save(path));
+                self.begin_closing(closing.scope);
+            }
+            Answer::SaveToOwnFile(path) => {
+                self.save_unsaved(closing.unsaved[0].tab, TabAction::SaveToOwnFile(path));
+                self.begin_closing(closing.scope);
             }
             Answer::Discard => {
                 for unsaved in &closing.unsaved {
@@ -128,17 +135,17 @@ impl Viewer {
                         tab.simulation().command(Command::Discard(unsaved.timeline));
                     }
                 }
-                self.begin_closing(closing.tab);
+                self.begin_closing(closing.scope);
             }
             _ => self.closing = Some(closing),
         }
     }
 
     /// Saves the first of a tab's unsaved universes, with all its edits.
-    fn save_unsaved(&mut self, tab: TabId, path: PathBuf) {
+    fn save_unsaved(&mut self, tab: TabId, save: TabAction) {
         let Some(place) = self.place_of(tab) else { return };
         self.tabs[place].simulation().command(Command::ShowUnsaved);
-        self.tabs[place].apply(TabAction::Save(path), &mut self.shared);
+        self.tabs[place].apply(save, &mut self.shared);
     }
 
     fn save_all(&mut self, closing: Closing, mut saving: SavingAll) {
@@ -146,13 +153,18 @@ impl Viewer {
             // Two tabs may have come from one file, and neither may replace the other.
             let own = document.own_file().filter(|own| !saving.taken.contains(&own.to_path_buf()));
             let beside = saving.folder.as_deref().or_else(|| document.own_file()?.parent());
-            if let Some(path) = own.map(Path::to_owned).or_else(|| free_name(beside?, document, &saving.taken)) {
-                saving.taken.push(path.clone());
-                self.save_unsaved(*tab, path);
+            let Some(free) = beside.and_then(|folder| free_name(folder, document, &saving.taken)) else { continue };
+            if let Some((own, place)) = own.zip(self.place_of(*tab)) {
+                self.tabs[place].simulation().command(Command::ShowUnsaved);
+                self.tabs[place].save_to_own_file(own, Some(&free), &mut self.shared);
+                saving.taken.push(own.into());
+            } else {
+                self.save_unsaved(*tab, TabAction::Save(free.clone()));
             }
+            saving.taken.push(free);
         }
         saving.left = closing.unsaved.len();
-        self.closing = Some(Closing::new(closing.tab, Some(saving)));
+        self.closing = Some(Closing::new(closing.scope, Some(saving)));
     }
 }
 

@@ -17,6 +17,7 @@ mod open_request;
 mod questions;
 mod rule_files;
 mod rule_watcher;
+mod save_conflict;
 mod scenes;
 mod shared;
 mod simulation;
@@ -30,6 +31,7 @@ mod tabs;
 mod tasks;
 #[cfg(test)]
 pub mod tests;
+mod write_order;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -38,6 +40,7 @@ use std::time::{Duration, Instant};
 
 use lifescope_core::life::Finder;
 use lifescope_core::progress::Progress;
+use lifescope_core::session::Document;
 use lifescope_core::universe::Options;
 
 pub use self::action::Action;
@@ -51,6 +54,7 @@ pub use self::notices::{Notice, Offer, Severity};
 pub use self::questions::{Answer, Question};
 use self::questions::{Pending, Questions};
 use self::rule_watcher::RuleWatcher;
+pub use self::save_conflict::SaveDoubts;
 pub use self::scenes::Scene;
 use self::shared::Shared;
 pub use self::simulation::{Inset, Status};
@@ -115,7 +119,12 @@ impl Viewer {
     /// Returns at once. A tab is not painted until `TabAction::Resize` gives it a size.
     pub fn new(Setup { source, rule_folders, paused, options, gpu, mut storage, wake, clock }: Setup) -> Self {
         storage.start(&wake);
-        let finder = Finder { carried: Vec::new(), folders: rule_folders, own_folder: storage.rules_folder() };
+        let finder = Finder {
+            carried: Vec::new(),
+            pattern_folder: None,
+            folders: rule_folders,
+            own_folder: storage.rules_folder(),
+        };
         let usual_soup = SoupRecipe::usual(gpu.smooth_soup_side(), options.engine);
         let mut shared = Shared::new(storage, finder.clone(), usual_soup, options.memory);
         let factory = TabFactory { gpu: Some(gpu.clone()), options, wake: wake.clone(), clock };
@@ -186,6 +195,10 @@ impl Viewer {
                 }
                 TabEvent::RuleInstalled(original, rule) => self.rule_watcher.keep_installed(original, rule),
                 TabEvent::Unsaved(timelines) => self.on_unsaved(tab, timelines),
+                TabEvent::SaveConflict(conflict) => {
+                    let closing = self.closing.take().map(|closing| closing.scope());
+                    self.questions.ask(Pending::Save(tab, conflict, closing));
+                }
                 TabEvent::WriteFailed => self.closing = None,
                 TabEvent::DeviceLost => self.requests.push(Request::NewGpu),
             }
@@ -219,6 +232,14 @@ impl Viewer {
             let result = work(progress)?;
             Ok(Box::new(|viewer| then(viewer, result)))
         });
+    }
+
+    /// Whether closing would neither ask anything nor wait for anything.
+    #[cfg(any(target_os = "macos", test))]
+    pub fn can_close_at_once(&mut self) -> bool {
+        self.tabs
+            .iter_mut()
+            .all(|tab| !tab.simulation().is_edited() && !tab.is_delivering() && !tab.editor().is_floating())
     }
 
     pub fn take_requests(&mut self) -> Vec<Request> {
@@ -269,6 +290,11 @@ impl Viewer {
 
     pub fn question(&self) -> Option<&Question> {
         self.closing.as_ref().and_then(Closing::question).or(self.questions.shown())
+    }
+
+    /// The universe that a file is wanted for: the one that a question is about, or else the active tab's.
+    pub fn document_to_save(&self) -> &Document {
+        self.unsaved_document().or(self.questions.document()).unwrap_or(&self.active().status().document)
     }
 
     pub fn settings(&self) -> &Settings {

@@ -1,12 +1,14 @@
-//! What waits on the user's word: a choice in an archive, work to recover, and edits that closing would lose.
+//! What waits on the user's word: a choice in an archive, work to recover, a doubtful save, and edits that closing
+//! would lose.
 
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use lifescope_core::session::file_name;
+use lifescope_core::session::{Document, file_name};
 use lifescope_core::text::printable;
 
 use super::open_request::OpenRequest;
+use super::save_conflict::{SaveConflict, SaveDoubts};
 use super::storage::Orphan;
 use super::tab_id::TabId;
 
@@ -17,6 +19,8 @@ pub enum Question {
     ChooseEntry { archive: String, entries: Vec<String> },
     /// An earlier run ended without saving these edits. So many `others` wait behind it.
     Recover { name: String, generation: u64, saved: SystemTime, others: usize },
+    /// Saving would lose what a file holds.
+    Save(SaveDoubts),
     /// Closing would lose the edits to these universes.
     Unsaved { names: Vec<String>, all_have_files: bool },
 }
@@ -29,8 +33,14 @@ pub enum Answer {
     Recover,
     /// To `Recover`: this and all the others, each in a tab of its own.
     RecoverAll,
-    /// To `Unsaved` about one universe: save it here, then close.
+    /// To `Unsaved` about one universe: save it here, then close. To `Save`: save it here instead.
     Save(PathBuf),
+    /// To `Unsaved` about one universe: save it to the file that it came from, then close.
+    SaveToOwnFile(PathBuf),
+    /// To `Save`: replace the file.
+    Replace,
+    /// To `Save`: save the file's own generation, with its edits.
+    SaveStart,
     /// To `Unsaved`: save each to its file, or if it has none in this folder, then close.
     SaveAll(Option<PathBuf>),
     /// To `Recover`: delete the autosave. To `Unsaved`: close anyway.
@@ -43,6 +53,15 @@ pub enum Answer {
 pub enum Pending {
     Entry(TabId, OpenRequest, Vec<String>),
     Recover(Orphan),
+    /// With what is to be closed once it is saved.
+    Save(TabId, Box<SaveConflict>, Option<Scope>),
+}
+
+/// What is being closed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Tab(TabId),
+    Window,
 }
 
 /// The last is the one on show.
@@ -56,6 +75,7 @@ impl Questions {
                 archive: request.item.path().map_or("The archive".into(), |path| printable(&file_name(path))),
                 entries: entries.iter().map(|entry| printable(entry)).collect(),
             },
+            Pending::Save(_, conflict, _) => Question::Save(conflict.doubts.clone()),
             Pending::Recover(orphan) => {
                 let others = self.0.iter().filter(|(_, pending)| matches!(pending, Pending::Recover(_))).count();
                 Question::Recover {
@@ -71,6 +91,11 @@ impl Questions {
 
     pub fn shown(&self) -> Option<&Question> {
         self.0.last().map(|(question, _)| question)
+    }
+
+    /// The universe whose save is being asked about.
+    pub fn document(&self) -> Option<&Document> {
+        if let (_, Pending::Save(_, conflict, _)) = self.0.last()? { Some(&conflict.reading.document) } else { None }
     }
 
     pub fn take(&mut self) -> Option<Pending> {

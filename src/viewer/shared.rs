@@ -10,11 +10,13 @@ use super::notices::{Notice, Notices};
 use super::scenes::{Content, Scene};
 use super::source::SoupRecipe;
 use super::storage::{Autosaves, Settings, Storage};
+use super::write_order::WriteOrder;
 use crate::theme::{Style, Theme};
 
 pub struct Shared {
     storage: Storage,
     notices: Notices,
+    write_order: WriteOrder,
     finder: Finder,
     /// The soup that this machine runs smoothly.
     usual_soup: SoupRecipe,
@@ -24,7 +26,7 @@ pub struct Shared {
 
 impl Shared {
     pub fn new(storage: Storage, finder: Finder, usual_soup: SoupRecipe, memory: Option<u64>) -> Self {
-        Self { storage, notices: Notices::default(), finder, usual_soup, memory }
+        Self { storage, notices: Notices::default(), write_order: WriteOrder::default(), finder, usual_soup, memory }
     }
 
     /// Brings the notices up to date, and says when the next one expires.
@@ -55,6 +57,10 @@ impl Shared {
 
     pub fn themes(&self) -> &[Arc<Theme>] {
         self.storage.themes()
+    }
+
+    pub fn write_order(&mut self) -> &mut WriteOrder {
+        &mut self.write_order
     }
 
     pub fn autosaves(&self) -> Autosaves {

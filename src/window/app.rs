@@ -191,6 +191,8 @@ impl App {
     /// Mends what is lost, and says how long to sleep; `None` to end.
     pub fn schedule(&mut self, event_loop: &ActiveEventLoop) -> Result<Option<ControlFlow>, WindowError> {
         self.recover(event_loop)?;
+        #[cfg(target_os = "macos")]
+        super::macos::set_can_end_at_once(self.viewer.can_close_at_once());
         let next = self.ask_for_frame();
         let flow = match self.shell.gpu() {
             Some(gpu) if !gpu.is_lost() => next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil),

@@ -57,6 +57,8 @@ impl Dialogs {
                 FileKind::Existing => dialog.pick_files().unwrap_or_default(),
                 FileKind::Folder => Vec::from_iter(dialog.pick_folder()),
                 FileKind::New(formats) => {
+                    // On macOS a filter refuses every name with another suffix, and adds its own.
+                    let formats = if cfg!(target_os = "macos") { &[] } else { formats };
                     let dialog =
                         formats.iter().fold(dialog, |dialog, &(name, suffix)| dialog.add_filter(name, &[suffix]));
                     Vec::from_iter(dialog.set_file_name(&request.name).save_file())

@@ -121,7 +121,7 @@ pub const SAVE: Command = Command::new("Save", "Save this generation to its file
         .status()
         .document
         .own_file()
-        .map_or(Choose(Purpose::Save), |path| OnTab(TabAction::Save(path.into())))
+        .map_or(Choose(Purpose::Save), |path| OnTab(TabAction::SaveToOwnFile(path.into())))
 })
 .keys(&[ctrl(Key::S)])
 .icon(icons::SAVE);
@@ -210,7 +210,8 @@ pub const RULE: Command =
 pub const RANDOM_RULE: Command = Command::new("Random rule", "Try another rule of this family", |viewer| {
     OnTab(TabAction::SetRule(viewer.active().status().rule.random_relative(&mut fastrand::Rng::new())))
 })
-.keys(&[shift(Key::R)]);
+.keys(&[shift(Key::R)])
+.when(|viewer| viewer.active().status().rule.has_relatives());
 pub const REVERSE_RULE: Command =
     Command::new("Swap black and white", "Replace the rule by the one that does the same to the negative", |_| {
         OnTab(TabAction::ReverseRule)

@@ -20,6 +20,7 @@ const MOST_COMMENTS: usize = 500;
 pub struct Info {
     /// The name, author and comments while they are being edited, and the timeline that they belong to.
     draft: Option<([String; 3], Option<TimelineId>)>,
+    focuses_name: bool,
 }
 
 impl Info {
@@ -31,10 +32,16 @@ impl Info {
                 let lines: Vec<_> = about.comments.iter().map(|line| printable(line)).collect();
                 let [name, author] = [&about.name, &about.author].map(|text| printable(text.as_deref().unwrap_or("")));
                 self.draft = Some(([name, author, lines.join("\n")], timeline));
+                self.focuses_name = true;
+                ui.ctx().request_repaint();
             }
             return;
         };
-        let mut changed = widgets::labelled(ui, "Name", |ui| widgets::field(ui, name, "Untitled")).changed();
+        let name_field = widgets::labelled(ui, "Name", |ui| widgets::field(ui, name, "Untitled"));
+        if std::mem::take(&mut self.focuses_name) {
+            name_field.request_focus();
+        }
+        let mut changed = name_field.changed();
         changed |= widgets::labelled(ui, "Author", |ui| widgets::field(ui, author, "Who found it")).changed();
         let field = TextEdit::multiline(comments).hint_text("Comments").margin(Margin::symmetric(8, 6)).desired_rows(8);
         changed |= ui.add(field.desired_width(f32::INFINITY)).accessible_name("Comments").changed();
@@ -73,7 +80,7 @@ fn describe(ui: &mut Ui, gui: &mut Gui) -> bool {
         fact(ui, "Size", &format!("{} × {}", grouped(&bounds.width()), grouped(&bounds.height())));
         fact(ui, "Top left", &place(bounds.top_left()));
     }
-    if let Some(path) = &document.path {
+    if let Some(path) = document.path() {
         fact(ui, "File", &files::shown(path));
     }
     ui.add_space(4.0);

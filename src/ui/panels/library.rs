@@ -122,7 +122,7 @@ fn row(ui: &mut Ui, gui: &mut Gui, listing: &Listing) -> Option<Rect> {
     }
     let (title, extra) = (&printable(&listing.name), Some((icons::STAMP, "Stamp into this universe")));
     let selected = match &listing.item {
-        Item::File(path) => gui.tab.status().document.path.as_ref() == Some(path),
+        Item::File(path) => gui.tab.status().document.path() == Some(path),
         _ => gui.tab.status().document.name == listing.name,
     };
     let shown = Row { title, detail: &listing.description, selected, picture: THUMBNAIL, extra }.show(ui);

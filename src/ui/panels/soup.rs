@@ -38,12 +38,15 @@ impl SoupForm {
         widgets::labelled(ui, "Symmetry", |ui| {
             let name = |symmetry: SoupSymmetry| format!("{}: {}", symmetry.name, symmetry.description());
             widgets::drop_down(ui, "Symmetry", &name(self.symmetry), ui.available_width(), |ui| {
-                for symmetry in SoupSymmetry::ALL {
+                for symmetry in SoupSymmetry::of_lattice(&gui.tab.status().rule) {
                     ui.selectable_value(&mut self.symmetry, symmetry, name(symmetry));
                 }
             });
         });
 
+        if self.symmetry.warning(&gui.tab.status().rule).is_some() {
+            widgets::problem(ui, "This rule's lattice lacks that symmetry, which will be lost. The list has its own.");
+        }
         let recipe = self.recipe(gui);
         if let Err(problem) = &recipe {
             widgets::problem(ui, problem);

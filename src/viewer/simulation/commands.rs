@@ -135,6 +135,7 @@ impl Worker {
 
     /// Says why a command failed. The universe is as it was.
     fn refuse(&mut self, command: Command, error: Error) {
+        let error = self.explained(error);
         let attempt = match command {
             Command::Request(job) => return self.finish(job, Some(error)),
             Command::ExportPng { reply, .. } => return drop(reply.send(Err(format!("Cannot export: {error}.")))),

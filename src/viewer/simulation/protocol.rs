@@ -120,6 +120,8 @@ pub enum Event {
     Jump(Option<(String, Progress)>),
     BusyPlaces(Vec<Rect>),
     Born(Birth),
+    /// The universe has been rewound to this generation, where it settled.
+    Settled(u64),
     /// A request has changed the selection, or the view.
     Selected(Option<Rect>),
     Viewed(Camera),

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use lifescope_core::engine::Summary;
-use lifescope_core::life::{About, EngineError, Rect};
+use lifescope_core::life::{EngineError, Rect};
 use lifescope_core::session::requests::{Flush, ReadCells, Summarise};
-use lifescope_core::session::{Direction, Error, Session, StateId, TimelineId};
+use lifescope_core::session::{Direction, Document, Error, Session, StateId, TimelineId};
 use num_bigint::BigUint;
 
 use super::pacer::Speedometer;
@@ -52,8 +52,8 @@ pub struct Reporter {
 
 /// What the last autosave held.
 struct Autosaved {
-    /// Each unsaved timeline, with its tip and its description.
-    tips: Vec<(TimelineId, Option<StateId>, About)>,
+    /// Each unsaved timeline, with its tip and its document.
+    tips: Vec<(TimelineId, Option<StateId>, Arc<Document>)>,
     generation: u64,
     time: Instant,
 }
@@ -229,7 +229,7 @@ impl Reporter {
         let (history, place) = (session.history(), session.place());
         let tips = history
             .unsaved(place)
-            .map(|(timeline, _)| (timeline.id, timeline.tip(timeline.events.len()), timeline.document.about.clone()));
+            .map(|(timeline, _)| (timeline.id, timeline.tip(timeline.events.len()), timeline.document.clone()));
         let tips: Vec<_> = tips.collect();
         let last = &self.autosaved;
         let time_to_catch_up = at_rest || self.clock.now() - last.time > AUTOSAVE_RUNNING;

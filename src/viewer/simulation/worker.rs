@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, TryRecvError};
 use std::time::{Duration, Instant};
 
+use bytesize::ByteSize;
+use lifescope_core::life::EngineError;
 use lifescope_core::session::requests::{Checkpoint, Select, SetView};
 use lifescope_core::session::{Error, Operation, Session};
 use lifescope_core::text::grouped;
@@ -215,9 +217,26 @@ impl Worker {
 
     /// Hands over a job's reply, or this error in its place.
     pub fn finish(&self, job: Box<dyn Job>, error: Option<Error>) {
-        if let Some(text) = job.finish(error) {
+        if let Some(text) = job.finish(error.map(|error| self.explained(error))) {
             self.reporter.error(text, self.session.as_ref(), false);
         }
+    }
+
+    /// A tab has only what the others leave of the memory budget, which its user may not expect.
+    pub fn explained(&self, error: Error) -> Error {
+        let reserved =
+            self.session.as_ref().map_or(&self.first_options, |session| session.universe().options()).reserved;
+        let cause = match &error {
+            _ if reserved == 0 => return error,
+            Error::Engine(EngineError::MemoryBudget { .. }) => {
+                "the universe needs more than is left of the memory budget"
+            }
+            Error::Engine(EngineError::TooLarge(cause)) if cause.contains("memory budget") => cause,
+            _ => return error,
+        };
+        let advice =
+            format!("Other tabs hold {} of the budget; close some, or raise it with --memory", ByteSize(reserved));
+        EngineError::TooLarge(format!("{cause}. {advice}")).into()
     }
 
     fn report_due(&self) -> Option<Instant> {
@@ -264,6 +283,7 @@ impl Worker {
         if self.has_lost_device() {
             return self.lose_device();
         }
+        let error = self.explained(error);
         let Some(session) = &mut self.session else { return };
         session.halt();
         (self.playback.is_running, self.playback.is_tracing) = (false, false);

@@ -1,16 +1,19 @@
 //! The JSON form of unsaved work. Old versions must stay readable.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::Path;
 
+use lifescope_core::atomic_file::FileStamp;
 use lifescope_core::life::{
     About, Cells, CellsBuilder, Edit, Finder, GENERATION_LIMIT, Origin, Pattern, Point, Rect, Rule, RuleText, Soup,
     Start, Symmetry, Topology,
 };
-use lifescope_core::session::{Base, Change, Document, Placement, StateId, TimedChange, TimelineId, UnsavedWork};
+use lifescope_core::session::{
+    Base, Change, Document, Placement, SourceFile, StateId, TimedChange, TimelineId, UnsavedWork,
+};
 use serde::{Deserialize, Serialize};
 
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 /// More cells than this go in a file of their own.
 const MOST_INLINE: u32 = 4096;
 
@@ -20,7 +23,11 @@ pub struct Record {
     pub name: String,
     /// The name, author and comments of the file that it came from.
     about: (Option<String>, Option<String>, Vec<String>),
+    /// Before version 3 it may be relative, to a folder that is not known.
     path: Option<String>,
+    /// The stamp of that file and the generation that it holds, from version 3.
+    #[serde(default)]
+    on_disk: Option<(Option<FileStamp>, u64)>,
     rule: StoredRule,
     /// The whole of each rule file that is used, from version 2.
     #[serde(default)]
@@ -28,8 +35,20 @@ pub struct Record {
     start: Beginning,
     /// Each with its generation, in order.
     changes: Vec<(u64, Step)>,
+    /// A later state, from version 3. Without it, the whole run is replayed.
+    #[serde(default)]
+    short_cut: Option<ShortCut>,
     /// Where the user was.
     pub generation: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ShortCut {
+    generation: u64,
+    /// How many of the changes it includes.
+    changes: usize,
+    rule: StoredRule,
+    cells: Stored,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -145,12 +164,23 @@ impl Record {
             Ok((*generation, step))
         });
         let changes = changes.collect::<io::Result<_>>()?;
+        let short_cut = match &work.short_cut {
+            Some((Base { id, start: Start::Pattern(pattern) }, applied)) => Some(ShortCut {
+                generation: pattern.generation,
+                changes: *applied,
+                rule: store_rule(&pattern.rule),
+                cells: store(*id, &pattern.cells)?,
+            }),
+            _ => None,
+        };
         let About { name, author, comments } = work.document.about.clone();
         Ok(Self {
             version: VERSION,
             name: work.document.name.clone(),
             about: (name, author, comments),
-            path: work.document.path.as_ref().and_then(|path| path.to_str()).map(str::to_owned),
+            path: work.document.path().and_then(Path::to_str).map(str::to_owned),
+            on_disk: work.document.file.as_ref().map(|file| (file.stamp, file.generation)),
+            short_cut,
             rule,
             rule_files,
             start,
@@ -215,16 +245,28 @@ impl Record {
             };
             Ok(TimedChange::new(*generation, change))
         });
+        let short_cut = |ShortCut { generation, changes, rule, cells }: &ShortCut| {
+            let is_in_order = self.changes.iter().take(*changes).all(|(time, _)| time <= generation);
+            let (cells, rule) = (load(cells).ok().filter(|_| is_in_order)?, parse(rule).ok()?);
+            Some((
+                Base::new(Start::Pattern(Pattern { cells, rule, generation: *generation, ..Pattern::default() })),
+                *changes,
+            ))
+        };
+        let (stamp, generation) = self.on_disk.unwrap_or((None, base.generation()));
+        let path = self.path.as_deref().map(Path::new).filter(|path| path.is_absolute());
         let (name, author, comments) = self.about.clone();
         Ok(UnsavedWork {
             timeline: TimelineId::fresh(),
             document: Document::new(
                 About { name, author, comments },
                 &self.name,
-                self.path.as_ref().map(PathBuf::from),
+                path.and_then(|path| SourceFile::new(path, stamp, generation)),
             ),
             events: events.collect::<Result<_, String>>()?,
             base,
+            // One that is damaged only makes the replay longer.
+            short_cut: self.short_cut.as_ref().and_then(short_cut),
             generation: self.generation,
         })
     }

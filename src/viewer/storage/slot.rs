@@ -13,7 +13,7 @@ use lifescope_core::atomic_file;
 use lifescope_core::formats::{self, ReadOptions};
 use lifescope_core::life::{About, Cells};
 use lifescope_core::progress::Progress;
-use lifescope_core::session::{StateId, UnsavedWork};
+use lifescope_core::session::{SourceFile, StateId, UnsavedWork};
 use lifescope_core::text::excerpt;
 
 use super::blocks;
@@ -30,8 +30,17 @@ pub struct Slot {
     lock: File,
     /// The files that hold the cells of bases and events. Each is written once.
     files: HashMap<StateId, String>,
-    /// What the record on disk says: its base, last event, generation and description.
-    written: Option<(StateId, Option<StateId>, u64, About)>,
+    written: Option<Written>,
+}
+
+/// What tells one record of a timeline from another.
+#[derive(PartialEq)]
+struct Written {
+    base: StateId,
+    last_event: Option<StateId>,
+    generation: u64,
+    about: About,
+    file: Option<SourceFile>,
 }
 
 impl Slot {
@@ -53,8 +62,13 @@ impl Slot {
     }
 
     pub fn write(&mut self, work: &UnsavedWork) -> io::Result<()> {
-        let version =
-            (work.base.id, work.events.last().map(|event| event.id), work.generation, work.document.about.clone());
+        let version = Written {
+            base: work.base.id,
+            last_event: work.events.last().map(|event| event.id),
+            generation: work.generation,
+            about: work.document.about.clone(),
+            file: work.document.file.clone(),
+        };
         if self.written.as_ref() == Some(&version) {
             return Ok(());
         }

@@ -63,7 +63,10 @@ pub enum TabAction {
     PreviousFile,
     /// Opens the file at this place in the playlist.
     GoToFile(usize),
+    /// Saves to a path that the user has chosen, and has agreed to replace.
     Save(PathBuf),
+    /// Saves to the file that the universe came from. It asks first if that holds another generation, or has changed.
+    SaveToOwnFile(PathBuf),
     SaveSelection(PathBuf),
     ExportPopulation(PathBuf),
     /// What the view shows, in a picture of this size.

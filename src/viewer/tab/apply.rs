@@ -65,12 +65,17 @@ impl Tab {
             TabAction::NextFile => self.go_to_file(|current, count| (current + 1) % count, shared),
             TabAction::PreviousFile => self.go_to_file(|current, count| (current + count - 1) % count, shared),
             TabAction::GoToFile(place) => self.go_to_file(|_, _| place, shared),
-            TabAction::Save(path) => self.save(path, None),
-            TabAction::SaveSelection(path) => self.with_selection(shared, |tab, area| tab.save(path, Some(area))),
-            TabAction::ExportPopulation(path) => self.export_population(path),
+            TabAction::Save(path) => self.save(&path, None, shared),
+            TabAction::SaveToOwnFile(path) => self.save_to_own_file(&path, None, shared),
+            TabAction::SaveSelection(path) => {
+                if let Some(area) = self.editor.require_selection(shared.notices()) {
+                    self.save(&path, Some(area), shared);
+                }
+            }
+            TabAction::ExportPopulation(path) => self.export_population(path, shared),
             TabAction::ExportPng { path, size } => self.export_png(path, self.shot(size, shared)),
             TabAction::ExportGif { path, size, frames, every, frames_per_second } => {
-                self.export_gif(path, self.shot(size, shared), Film { frames, every, frames_per_second });
+                self.export_gif(path, self.shot(size, shared), Film { frames, every, frames_per_second }, shared);
             }
 
             TabAction::Resize { size, scale } => self.camera.resize(size, scale),

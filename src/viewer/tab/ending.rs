@@ -5,12 +5,13 @@ use std::mem;
 
 use lifescope_core::census::Census;
 use lifescope_core::life::Pattern;
+use lifescope_core::session::requests::RewindToSettling;
 use lifescope_core::text::grouped;
 use num_bigint::BigUint;
 
 use crate::viewer::notices::{Offer, Severity};
 use crate::viewer::shared::Shared;
-use crate::viewer::simulation::{Simulation, Status};
+use crate::viewer::simulation::{Event, RunState, Simulation, Status};
 
 /// A soup whose gliders fly on never repeats. It looks settled once its population has kept to this many values, for
 /// this many reports and generations.
@@ -21,6 +22,12 @@ const QUIET_GENERATIONS: u64 = 300;
 #[derive(Default)]
 pub struct Ending {
     told_settled: bool,
+    /// The run has been stopped where it settled, and the user has not gone back before that since.
+    has_paused: bool,
+    /// The generation that it was stopped at.
+    settled_at: u64,
+    /// The period that it has settled into, or None if it has died.
+    period: Option<u64>,
     offered_census: bool,
     populations: HashSet<BigUint>,
     /// Since the populations were last too many: the reports, and the first one's generation.
@@ -34,7 +41,7 @@ impl Ending {
         let flashes = automaton.background_is_live(1);
         let has_died = is_empty && old.bounds.is_some() && !flashes && !automaton.is_born_from_nothing();
         self.told_settled &= status.period.is_some();
-        let generation = grouped(&status.generation);
+        self.has_paused &= old.generation >= self.settled_at || old.state == RunState::Seeking;
         if !has_died && (status.period.is_none() || (is_empty && !flashes)) {
             let is_news = self.looks_settled(status) && status.document.is_soup() && !self.offered_census;
             if is_news && let Some(offer) = self.offer(status) {
@@ -42,25 +49,36 @@ impl Ending {
             }
             return;
         }
-        if mem::replace(&mut self.told_settled, !has_died) {
+        // Whoever runs on from where it settled knows already.
+        if self.has_paused || mem::replace(&mut self.told_settled, !has_died) {
             return;
         }
-        let pauses = shared.settings().pause_when_settled && simulation.is_running();
-        if pauses {
-            simulation.pause();
+        self.period = status.period.filter(|_| !has_died);
+        if shared.settings().pause_when_settled && simulation.is_running() {
+            let rewind = RewindToSettling::new(status.generation, self.period);
+            simulation.ask(rewind, "find where it settled", Event::Settled);
+            (self.has_paused, self.settled_at) = (true, 0);
+            return;
         }
-        let how = match status.period {
-            Some(1) | None => "nothing changes any more".into(),
+        // On the plane, whatever repeats was most likely opened as an oscillator.
+        if has_died || status.rule.topology().finite_area().is_some() || status.document.is_soup() {
+            self.tell(&format!("by generation {}", grouped(&status.generation)), status, shared);
+        }
+    }
+
+    pub fn on_rewound(&mut self, generation: u64, status: &Status, shared: &mut Shared) {
+        self.settled_at = generation;
+        self.tell(&format!("at generation {}", grouped(&generation)), status, shared);
+    }
+
+    fn tell(&mut self, when: &str, status: &Status, shared: &mut Shared) {
+        let how = match self.period {
+            None => return shared.notices().info(&format!("Everything has died out {when}.")),
+            Some(1) => "nothing changes any more".into(),
             Some(period) => format!("it repeats every {} generations", grouped(&period)),
         };
-        // On the plane, whatever repeats was most likely opened as an oscillator.
-        if has_died {
-            shared.notices().info(&format!("Everything has died out by generation {generation}."));
-        } else if pauses || status.rule.topology().finite_area().is_some() || status.document.is_soup() {
-            shared.notices().remove(|notice| notice.offer == Some(Offer::Census));
-            let text = format!("The universe has settled by generation {generation}: {how}.");
-            shared.notices().add(Severity::Info, &text, self.offer(status));
-        }
+        shared.notices().remove(|notice| notice.offer == Some(Offer::Census));
+        shared.notices().add(Severity::Info, &format!("The universe has settled {when}: {how}."), self.offer(status));
     }
 
     fn looks_settled(&mut self, status: &Status) -> bool {

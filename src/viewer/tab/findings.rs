@@ -29,6 +29,8 @@ pub struct Counted {
     pub selection: Option<Rect>,
     pattern: Pattern,
     version: Version,
+    /// The bytes that counting it again may take.
+    memory: u64,
 }
 
 impl Counted {
@@ -44,10 +46,11 @@ impl Counted {
 impl Tab {
     pub(super) fn take_census(&mut self) {
         let selection = self.editor.selection();
-        let count = move |Reading { pattern, version, .. }, progress: &Progress| {
-            let census = Census::take(&pattern, &Places::First(PLACES_KEPT), progress);
+        let count = move |Reading { pattern, version, options, .. }, progress: &Progress| {
+            let memory = options.census_memory();
+            let census = Census::take(&pattern, &Places::First(PLACES_KEPT), memory, progress);
             let census = census.map_err(|error| format!("Cannot count the objects: {error}."))?;
-            Ok(Counted { census, selection, pattern, version })
+            Ok(Counted { census, selection, pattern, version, memory })
         };
         self.tasks.start_on_cells(
             (&mut self.simulation, selection),
@@ -84,7 +87,8 @@ impl Tab {
         if kind.count() > PLACES_KEPT as u64 {
             let label = format!("Finding every {}", kind.label());
             let find_all = move |progress: &Progress| {
-                let again = Census::take(&counted.pattern, &Places::Of(apgcode.clone(), MOST_MARKS), progress);
+                let again =
+                    Census::take(&counted.pattern, &Places::Of(apgcode.clone(), MOST_MARKS), counted.memory, progress);
                 let again = again.map_err(|error| format!("Cannot find them: {error}."))?;
                 let kind = again.objects().iter().find(|kind| kind.apgcode() == apgcode).ok_or("Cannot find them.")?;
                 Ok((counted.version.timeline, counted.marks(kind)))
@@ -152,6 +156,6 @@ impl Tab {
 
     pub(super) fn export_census(&mut self, path: PathBuf, shared: &mut Shared) {
         let Some(counted) = self.counted.clone() else { return shared.notices().info("Take a census first.") };
-        self.write_table(path, move |out| counted.census.write_csv(out));
+        self.write_table(path, shared, move |out| counted.census.write_csv(out));
     }
 }

@@ -42,6 +42,7 @@ use self::preview::Preview;
 pub use self::saving::suggested_file_name;
 use super::channel::Wake;
 use super::open_request::OpenRequest;
+use super::save_conflict::SaveConflict;
 use super::shared::Shared;
 use super::simulation::{Command, PaintRequest, Simulation};
 use super::source::{Playlist, SoupRecipe};
@@ -70,6 +71,7 @@ pub enum TabEvent {
     RuleInstalled(PathBuf, Rule),
     /// The answer to `Command::ListUnsaved`.
     Unsaved(Vec<(TimelineId, Arc<Document>)>),
+    SaveConflict(Box<SaveConflict>),
     WriteFailed,
     DeviceLost,
 }

@@ -57,6 +57,7 @@ impl Tab {
             Event::BusyPlaces(places) if places.is_empty() => shared.notices().info("Nothing is changing."),
             Event::BusyPlaces(places) => self.camera.tour(&places),
             Event::Born(birth) => self.on_birth(birth, shared),
+            Event::Settled(generation) => self.ending.on_rewound(generation, self.simulation.status(), shared),
             Event::Selected(area) => self.editor.select(area),
             Event::Viewed(view) => self.camera.go_to(view.centre, view.zoom),
             Event::NotOpened(timeline) => {

@@ -1,13 +1,14 @@
 //! Replacing the universe: files, text, soups, scenes and playlists.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use lifescope_core::atomic_file::FileStamp;
 use lifescope_core::camera::Position;
 use lifescope_core::formats::{self, Loaded, ReadOptions, ViewHints};
 use lifescope_core::life::{About, Pattern, Rule, Soup, SoupSymmetry, Start};
 use lifescope_core::progress::Progress;
 use lifescope_core::session::requests::{Open, Unopen};
-use lifescope_core::session::{Document, LONGEST_NAME, Timeline, UnsavedWork, file_name};
+use lifescope_core::session::{Document, LONGEST_NAME, SourceFile, Timeline, UnsavedWork, file_name};
 use lifescope_core::text::{excerpt, grouped};
 
 use super::rules::{self, Installed};
@@ -44,15 +45,15 @@ pub struct Arrival {
 
 /// What a file or a text turned out to hold.
 enum Found {
-    Pattern(Box<Loaded>),
+    Pattern(Box<Loaded>, Option<SourceFile>),
     Entries(Vec<String>),
     Rule(Installed),
 }
 
 impl Replacement {
-    fn new(label: &'static str, about: About, fallback_name: &str, path: Option<&Path>, start: Start) -> Self {
+    fn new(label: &'static str, about: About, fallback_name: &str, file: Option<SourceFile>, start: Start) -> Self {
         let generation = start.generation();
-        let timeline = Timeline::new(Document::new(about, fallback_name, path.map(Path::to_owned)), start);
+        let timeline = Timeline::new(Document::new(about, fallback_name, file), start);
         Self { open: Open { label, timeline, generation }, arrival: Arrival::default(), runs: None, soup_recipe: None }
     }
 
@@ -79,7 +80,7 @@ impl Replacement {
         Self { soup_recipe: Some(recipe), ..Self::new("new soup", about, "Soup", None, Start::Soup { soup, rule }) }
     }
 
-    fn loaded(Loaded { pattern, warnings, .. }: Loaded, path: Option<&Path>, occasion: Occasion) -> Self {
+    fn loaded(Loaded { pattern, warnings, .. }: Loaded, file: Option<SourceFile>, occasion: Occasion) -> Self {
         let is_offered = matches!(occasion, Occasion::Chosen | Occasion::Dropped) && !pattern.cells.is_empty();
         let scene = if let Occasion::Scene(scene) = occasion { Some(scene) } else { None };
         let arrival = Arrival {
@@ -89,11 +90,11 @@ impl Replacement {
             warnings,
             pattern: is_offered.then(|| pattern.clone()),
         };
-        let name = path.map_or("Untitled".into(), file_name);
+        let name = file.as_ref().map_or("Untitled".into(), |file| file_name(&file.path));
         Self {
             arrival,
             runs: scene.map(|_| true),
-            ..Self::new("open", pattern.about.clone(), &name, path, Start::Pattern(pattern))
+            ..Self::new("open", pattern.about.clone(), &name, file, Start::Pattern(pattern))
         }
     }
 }
@@ -174,8 +175,14 @@ impl Tab {
         self.events.push(TabEvent::BeganOpening);
         let name = excerpt(&request.item.path().map_or("the pattern".into(), file_name), LONGEST_NAME);
         let read = |progress: &Progress| {
+            // The stamp comes first, so that a change during the reading is not missed.
+            let stamp = request.item.path().and_then(FileStamp::of);
             let found = match request.item.read(&request.options, progress) {
-                Ok(loaded) => Found::Pattern(Box::new(loaded)),
+                Ok(loaded) => {
+                    let file =
+                        request.item.path().and_then(|path| SourceFile::new(path, stamp, loaded.pattern.generation));
+                    Found::Pattern(Box::new(loaded), file)
+                }
                 Err(error) => match error.choices() {
                     Some(entries) => Found::Entries(entries.to_vec()),
                     None => Found::Rule(rules::install_instead(&error, &request.options)?),
@@ -184,14 +191,14 @@ impl Tab {
             Ok((request, found))
         };
         self.tasks.start((Kind::Open, &format!("Opening {name}")), read, |tab, shared, (request, found)| match found {
-            Found::Pattern(loaded) => {
+            Found::Pattern(loaded, file) => {
                 let path = request.item.path();
                 if let Some(path) =
                     path.filter(|_| !matches!(request.occasion, Occasion::Playlist | Occasion::Scene(_)))
                 {
                     shared.change_settings(|settings| settings.note_recent(path));
                 }
-                tab.propose(Replacement::loaded(*loaded, path, request.occasion));
+                tab.propose(Replacement::loaded(*loaded, file, request.occasion));
             }
             Found::Entries(entries) => {
                 tab.events.push(TabEvent::NeedsEntry(request, entries));

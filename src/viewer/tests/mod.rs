@@ -8,6 +8,7 @@ mod files;
 mod model;
 mod monkey;
 mod rules;
+mod saving;
 mod tabs;
 mod time;
 mod work;

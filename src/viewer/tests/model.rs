@@ -211,6 +211,11 @@ fn do_something(viewer: &mut Viewer, model: &mut Model, rng: &mut Rng, rules: &[
             model.reset();
         }
         30 => {
+            // Over unsaved edits it would get a tab of its own.
+            viewer.settle();
+            let timeline = viewer.active().timeline().unwrap();
+            viewer.simulation().command(Command::Discard(timeline));
+            viewer.settle();
             let seed = rng.u64(..);
             viewer.act([TabAction::NewSoup(SoupRecipe {
                 symmetry: Default::default(),

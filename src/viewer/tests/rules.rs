@@ -33,6 +33,23 @@ fn a_dropped_rule_is_installed_and_read_again_when_its_file_changes() {
 }
 
 #[test]
+fn a_hidden_tab_follows_edits_to_either_copy_of_a_rule_and_none_is_destroyed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut viewer, original) = (stored_in(folder.path()), written(folder.path(), "work/Drift.rule", &drift(1)));
+    viewer.act([TabAction::Drop(vec![original.clone()])]);
+    viewer.act([Action::NewTab]);
+    viewer.act([TabAction::SetRule(Rule::default())]);
+    let copy = folder.path().join("rules/Drift.rule");
+    let edits = [(&copy, drift(2)), (&original, drift(1) + "1020\n")];
+    for (path, text) in &edits {
+        fs::write(path, text).unwrap();
+        viewer.wait_until(|viewer| viewer.tabs()[0].status().rule.file().is_some_and(|file| file.text == *text));
+    }
+    let kept = [copy.with_added_extension("old-1"), copy.clone()].map(|path| fs::read_to_string(path).unwrap());
+    assert_eq!((kept, &viewer.status().rule), (edits.map(|(_, text)| text), &Rule::default()));
+}
+
+#[test]
 fn a_pasted_rule_keeps_the_one_that_it_replaces() {
     let folder = tempfile::tempdir().unwrap();
     let mut viewer = stored_in(folder.path());

@@ -3,6 +3,7 @@
 use lifescope_core::life::About;
 
 use super::*;
+use crate::viewer::{Scene, SoupRecipe, Tab};
 
 fn names(viewer: &Viewer) -> Vec<&str> {
     viewer.tabs().iter().map(|tab| tab.status().document.name.as_str()).collect()
@@ -70,8 +71,8 @@ fn quitting_asks_once_and_saves_all_without_replacing_anything_else() {
     let population =
         |name: &str| Pattern::from_bytes(fs::read(folder.path().join(name)).unwrap()).unwrap().population();
     assert_eq!(
-        ["untitled-2.rle", "untitled-3.rle", "own.rle", "own-2.rle"].map(population),
-        [2_u8, 1, 14, 15].map(Into::into)
+        ["untitled-2.rle", "untitled-3.rle", "own.rle", "own-3.rle"].map(population),
+        [1_u8, 2, 14, 15].map(Into::into)
     );
     assert_eq!(fs::read_to_string(bystander).unwrap(), "mine");
 }
@@ -102,13 +103,95 @@ fn tabs_share_one_memory_budget() {
     let options = Options::default().with_engine(crate::Engine::Cpu).with_memory(12 << 20);
     let mut viewer = Viewer::settled(Setup { options, ..setup() });
     let rule = "B3/S23:T4500,4500".parse().unwrap();
-    let soup =
-        TabAction::NewSoup(crate::viewer::SoupRecipe { size: [4500; 2], density: 0.3, rule, ..Default::default() });
+    let soup = TabAction::NewSoup(SoupRecipe { size: [4500; 2], density: 0.3, rule, ..Default::default() });
     viewer.act([soup.clone()]);
     viewer.act([Action::NewTab]);
     viewer.act([soup.clone()]);
-    assert!(viewer.said().contains("memory budget"), "{}", viewer.said());
+    assert!(viewer.said().contains("Other tabs hold"), "{}", viewer.said());
     viewer.act([Action::CloseTab(viewer.id(0))]);
     viewer.act([soup]);
     assert_eq!((names(&viewer), viewer.said()), (vec!["Soup 4,500×4,500"], String::new()));
+}
+
+#[test]
+fn two_tabs_run_and_are_drawn_at_once() {
+    let mut viewer = showing(GLIDER);
+    viewer.act([Action::NewTab]);
+    viewer.act([TabAction::Open(Item::Text(R_PENTOMINO.into()))]);
+    for (place, size) in [[300, 200], [200, 300]].into_iter().enumerate() {
+        viewer.apply(Action::Tab(viewer.id(place), TabAction::Resize { size, scale: 1.0 }));
+        viewer.apply(Action::Tab(viewer.id(place), TabAction::ToggleRun));
+    }
+    let is_shown_running =
+        |tab: &Tab| tab.is_running() && tab.picture().is_some_and(|picture| picture.generation() > 8);
+    viewer.wait_until(|viewer| viewer.tabs().iter().all(is_shown_running));
+    assert_eq!(viewer.tabs()[0].status().population, 5_u8.into());
+    assert!(viewer.tabs()[1].status().population > 5_u8.into());
+}
+
+#[test]
+fn requests_select_and_move_the_camera_as_a_hand_would() {
+    let mut viewer = showing(GLIDER);
+    let (area, view) =
+        (Rect::centred(8, 4), Camera { centre: Point::new(70, -9).into(), zoom: 2.0, ..viewer.camera() });
+    viewer.simulation().tell(requests::Select(Some(area)), "select");
+    viewer.simulation().tell(requests::SetView(view), "look");
+    viewer.settle();
+    assert_eq!((viewer.editor().selection(), viewer.camera()), (Some(area), view));
+}
+
+#[test]
+fn whatever_opens_over_unsaved_edits_gets_a_tab_of_its_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let recipe = SoupRecipe { size: [20; 2], density: 0.5, ..Default::default() };
+    for action in [
+        TabAction::Open(Item::BuiltIn("glider")),
+        TabAction::Open(Item::Text(GLIDER.into())),
+        TabAction::OpenScene(Scene::Soup),
+        TabAction::Drop(vec![written(folder.path(), "r.rle", R_PENTOMINO)]),
+        TabAction::NewSoup(recipe),
+        TabAction::NewEmpty,
+    ] {
+        let mut viewer = Viewer::for_tests();
+        viewer.act([Action::NewTab]);
+        // The stroke has not been reported yet, and the tab is left before anything has been read.
+        viewer.drag(Tool::Draw, &[(0, 0), (3, 0)]);
+        viewer.send(action.clone());
+        viewer.send(Action::GoToTab(viewer.id(0)));
+        viewer.settle();
+        let edited: Vec<_> = viewer.tabs().iter().map(|tab| tab.status().edited).collect();
+        assert_eq!((edited, viewer.active_place()), (vec![false, true, false], 0), "{action:?}");
+    }
+}
+
+#[test]
+fn cancelling_quit_leaves_the_view_as_it_was() {
+    let mut viewer = showing(GLIDER);
+    viewer.act([TabAction::GoToGeneration(8)]);
+    viewer.draw(&[(9, 9)]);
+    viewer.act([TabAction::StepBack]);
+    viewer.act([Action::NewTab, Action::Close]);
+    assert_eq!(unsaved(&viewer), ["Glider"]);
+    viewer.act([Action::Answer(Answer::Cancel)]);
+    assert_eq!((viewer.active_place(), viewer.tabs()[0].status().generation), (1, 7));
+}
+
+#[test]
+fn every_recovery_gets_a_tab_however_fast_they_are_accepted() {
+    for answers in [vec![Answer::RecoverAll], vec![Answer::Recover; 4]] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut viewer = stored_in(folder.path());
+        for length in 0..4 {
+            viewer.draw(&[(0, 0), (length, 0)]);
+            viewer.act([Action::NewTab]);
+        }
+        drop(viewer);
+        let mut viewer = stored_in(folder.path());
+        assert!(matches!(viewer.question(), Some(Question::Recover { others: 3, .. })));
+        answers.into_iter().for_each(|answer| viewer.send(Action::Answer(answer)));
+        viewer.settle();
+        let mut populations: Vec<_> = viewer.tabs().iter().map(|tab| tab.status().population.to_string()).collect();
+        populations.sort();
+        assert_eq!((populations, viewer.question()), (["1", "2", "3", "4"].map(String::from).into(), None));
+    }
 }

@@ -164,17 +164,34 @@ fn the_switch_pauses_once_when_the_universe_settles_or_dies() {
     viewer.act([TabAction::Open(Item::BuiltIn("Pulsar"))]);
     viewer.send(TabAction::ToggleRun);
     viewer.wait_until(|viewer| !viewer.active().is_running());
-    assert!(
-        viewer.status().period == Some(3) && viewer.said().contains("repeats every 3 generations"),
-        "{}",
-        viewer.said()
-    );
+    viewer.settle();
+    assert!(viewer.said().contains("at generation 0: it repeats every 3 generations"), "{}", viewer.said());
     let paused_at = viewer.status().generation;
     viewer.send(TabAction::ToggleRun);
-    viewer.wait_until(|viewer| viewer.status().generation > paused_at + 20);
+    viewer.wait_until(|viewer| viewer.status().generation > paused_at + 20 && viewer.status().period.is_some());
 
     viewer.act([TabAction::ToggleRun, TabAction::Open(Item::Text("o$bo$2bo!".into()))]);
     viewer.send(TabAction::ToggleRun);
     viewer.wait_until(|viewer| !viewer.active().is_running());
-    assert!(viewer.said().contains("Everything has died out"), "{}", viewer.said());
+    viewer.settle();
+    assert!(viewer.said().contains("Everything has died out at generation 2."), "{}", viewer.said());
+}
+
+#[test]
+fn at_full_speed_the_switch_still_stops_at_the_generation_where_it_settled() {
+    let mut viewer = showing("x = 3, y = 3, rule = B3/S23:P60,60\nb2o$2o$bo!");
+    let (rule, mut seen) = (viewer.status().rule.clone(), vec![viewer.cells()]);
+    while seen.len() < 3 || seen[seen.len() - 1] != seen[seen.len() - 3] {
+        seen.push(evolved(&seen[seen.len() - 1], &rule, 0..1));
+    }
+    viewer.act([Action::Set(crate::viewer::Setting::PauseWhenSettled(true))]);
+    viewer.act([TabAction::SetSpeed(Speed::FLAT_OUT)]);
+    // It stops again after a reset.
+    for _ in 0..2 {
+        viewer.send(TabAction::ToggleRun);
+        viewer.wait_until(|viewer| !viewer.active().is_running());
+        viewer.settle();
+        assert_eq!(viewer.status().generation, seen.len() as u64 - 3);
+        viewer.act([TabAction::Reset]);
+    }
 }

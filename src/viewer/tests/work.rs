@@ -3,6 +3,7 @@
 use std::fs;
 
 use lifescope_core::life::Symmetry;
+use lifescope_core::session::Timeline;
 
 use super::*;
 use crate::viewer::SoupRecipe;
@@ -61,6 +62,35 @@ fn work_that_was_never_saved_comes_back_cell_for_cell() {
 }
 
 #[test]
+fn recovery_reaches_back_to_the_edits_however_far_the_run_has_gone() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer = stored_in(folder.path());
+    viewer.draw(&[(0, 0), (9, 0)]);
+    let drawn = viewer.cells();
+    viewer.act([TabAction::GoToGeneration(500)]);
+    viewer.checkpoint();
+    viewer.act([TabAction::GoToGeneration(507)]);
+    let last = viewer.cells();
+    drop(viewer);
+    let mut viewer = stored_in(folder.path());
+    viewer.act([Action::Answer(Answer::Recover)]);
+    assert_eq!((viewer.cells(), viewer.status().generation), (last, 507));
+    viewer.act([TabAction::Reset]);
+    assert_eq!(viewer.cells(), drawn);
+}
+
+#[test]
+fn a_version_3_autosave_opens_from_its_short_cut() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer = with_autosave(folder.path(), include_str!("../../../tests/fixtures/autosave-v3/work.json"));
+    viewer.act([Action::Answer(Answer::Recover)]);
+    // The short cut has a block that no replay would give.
+    assert_eq!(viewer.cells(), grid_of(&[(1, -1), (1, 0), (1, 1), (9, 9), (10, 9), (9, 10), (10, 10)]));
+    viewer.act([TabAction::Reset]);
+    assert_eq!(viewer.cells(), grid_of(&[(0, 0), (1, 0), (2, 0)]));
+}
+
+#[test]
 fn two_running_copies_neither_offer_nor_overwrite_each_others_autosave() {
     let folder = tempfile::tempdir().unwrap();
     let mut first = stored_in(folder.path());
@@ -93,7 +123,7 @@ fn an_autosave_stays_until_it_is_discarded() {
 }
 
 #[test]
-fn closing_asks_only_about_edits_and_finds_them_in_a_replaced_universe() {
+fn closing_asks_only_about_edits_and_finds_them_in_a_hidden_tab() {
     let (folder, mut viewer) = (tempfile::tempdir().unwrap(), showing(GLIDER));
     viewer.act([TabAction::Step, TabAction::SetRule("B36/S23".parse().unwrap())]);
     viewer.act([Action::Close]);
@@ -228,10 +258,14 @@ fn a_thin_soup_in_a_version_1_autosave_keeps_its_cells() {
 fn edits_that_undo_can_no_longer_reach_are_left_for_the_next_start() {
     let folder = tempfile::tempdir().unwrap();
     let mut viewer = stored_in(folder.path());
-    viewer.simulation().command(Command::Share(Share { history: 30_000, reserved: 0 }));
     viewer.draw(&[(3, 4)]);
-    // Undo goes back to the empty universe that this one replaced, and the next opening leaves nothing to redo.
-    viewer.act([TabAction::Undo, TabAction::Undo, TabAction::Open(Item::Text(GLIDER.into()))]);
+    // A program may replace what a user's action would not.
+    for _ in 0..40 {
+        let timeline = Timeline::new(Default::default(), Start::Pattern(Pattern::from_bytes(GLIDER).unwrap()));
+        viewer.simulation().tell(requests::Open { label: "open", timeline, generation: 0 }, "open");
+    }
+    viewer.simulation().command(Command::Share(Share { history: 30_000, reserved: 0 }));
+    viewer.settle();
     viewer.act([Action::Close]);
     assert_eq!(viewer.take_requests(), [Request::Close]);
     drop(viewer);
@@ -265,7 +299,7 @@ fn a_damaged_autosave_is_set_aside_and_a_newer_one_is_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let viewer = with_autosave(folder.path(), &VERSION_1[..90]);
     assert!(viewer.said().contains("is damaged") && folder.path().join("autosave/work-1.damaged-1").exists());
-    let viewer = with_autosave(folder.path(), "{\"version\": 3}");
+    let viewer = with_autosave(folder.path(), "{\"version\": 4}");
     assert!(viewer.said().ends_with("needs a newer lifescope.\n") && folder.path().join("autosave/work-1").exists());
 }
 
