@@ -20,12 +20,25 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - run: scripts/test
       - run: cargo check --manifest-path fuzz/Cargo.toml
+      - run: cargo clippy --locked --package lifescope --no-default-features -- -D warnings
+      - run: cargo package --locked --workspace
       - run: scripts/cross-check
       - run: scripts/build-deb
       - uses: actions/upload-artifact@v4
         with:
           name: download-Linux
           path: target/debian/*.deb
+
+  arm:
+    name: Test the core on ARM
+    runs-on: ubuntu-24.04-arm
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - uses: Swatinem/rust-cache@v2
+      - run: sudo apt-get update && sudo apt-get install --yes --no-install-recommends golly
+      - run: cargo test --locked --profile checked --package lifescope-core
 
   build:
     name: Build on ${{ matrix.os }}
@@ -48,10 +61,12 @@ jobs:
       - run: target/release/lifescope run acorn -g 5206
       - run: target/release/lifescope doctor
         timeout-minutes: 10
-      - if: github.ref_type == 'tag'
-        run: scripts/build-${{ matrix.download }}
-      - if: github.ref_type == 'tag'
-        uses: actions/upload-artifact@v4
+      - run: scripts/build-${{ matrix.download }}
+      - name: Try the download, which has DXC linked in
+        if: runner.os == 'Windows'
+        run: target/download/lifescope/lifescope.com doctor --backend dx12
+        timeout-minutes: 10
+      - uses: actions/upload-artifact@v4
         with:
           name: download-${{ runner.os }}
           path: target/download/lifescope-*
@@ -60,7 +75,7 @@ jobs:
   release:
     name: Draft a release
     if: github.ref_type == 'tag'
-    needs: [test, build]
+    needs: [test, arm, build]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
