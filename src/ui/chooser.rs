@@ -14,7 +14,8 @@ const SIZE: Vec2 = vec2(540.0, 420.0);
 pub struct Chooser {
     request: FileRequest,
     dialog: FileDialog,
-    has_focused_name: bool,
+    /// The name field has yet to be given the keyboard.
+    wants_name: bool,
     /// The file that has been chosen, while the user is asked whether to replace it.
     replacing: Option<PathBuf>,
 }
@@ -41,7 +42,7 @@ impl Chooser {
             .show_rename(false)
             .show_new_folder(request.kind != FileKind::Existing);
         dialog.open();
-        Self { request, dialog, has_focused_name: false, replacing: None }
+        Self { wants_name: request.kind != FileKind::Folder, request, dialog, replacing: None }
     }
 
     /// Returns whether it is still open.
@@ -61,7 +62,9 @@ impl Chooser {
         let layer = LayerId::new(Order::Middle, window_id());
         context.memory_mut(|memory| memory.set_modal_layer(layer));
         if self.dialog.show(context).state() != State::Selected {
-            self.has_focused_name = self.has_focused_name || select_name(context, layer, &self.request.name);
+            if self.wants_name && select_name(context, layer, &self.request.name) {
+                self.wants_name = false;
+            }
             return None;
         }
         let path = self.request.completed(self.dialog.path().unwrap_or(self.dialog.directory()));
@@ -86,6 +89,7 @@ impl Chooser {
         }
         if goes_back || dialog.should_close() {
             self.dialog.open();
+            self.wants_name = true;
         } else {
             self.replacing = Some(path);
         }

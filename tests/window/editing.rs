@@ -126,7 +126,8 @@ fn closing_with_an_edit_asks_and_saves_through_the_window_s_own_chooser() {
     app.keys("ctrl+q");
     expect_dialog(&app);
     app.keys("Return");
-    app.expect_blot("the file chooser", ACCENT, |blot| blot.top + blot.height > 600 && blot.pixels > 1500);
+    // The ring around its name field lies lower than any button of the question.
+    app.expect_blot("the file chooser", ACCENT, |blot| blot.top + blot.height > 520 && blot.pixels > 1500);
     app.type_text("kept");
     app.keys("Return");
     assert!(app.wait_for_exit().success());
