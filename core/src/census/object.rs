@@ -131,11 +131,12 @@ impl<'a> Classifier<'a> {
         let Grid { stepper, generation, .. } = self.grid;
         // No apgcode describes the odd generations of a flashing rule.
         let shown = phases.iter().skip((generation % stepper.cycle()) as usize).step_by(stepper.cycle() as usize);
-        let pictures = shown.filter_map(|phase| apgcode::shortest(&phase.cells(), stepper.rule.automaton()));
+        let pictures = shown.filter_map(|phase| stepper.orientations.shortest(&Vec::from_iter(phase.iter())));
         let (strips, picture) = pictures.min_by(|a, b| apgcode::canonical_order(&a.0, &b.0))?;
         let (cells, period) = (phases.first()?.clone(), phases.len() as u64);
         let apgcode = format!("{}_{strips}", apgcode::prefix(period, displacement, cells.population()));
         let reach = phases.iter().fold(cells.area, |reach, phase| reach.union(&phase.area));
+        let picture = picture.into_iter().map(|cell| (cell, 1)).collect();
         let object = Object { kind: Kind { apgcode, period, picture }, cells, displacement, reach };
         Some(Sighting { corner: Point::default(), object: Arc::new(object) })
     }

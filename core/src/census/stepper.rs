@@ -6,14 +6,15 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::bitmap::Bitmap;
 use crate::cpu::BitmapStepper;
+use crate::formats::apgcode::Orientations;
 use crate::life::{EngineError, Point, Rule, Topology, TruthTable, reference};
 
 /// Nothing larger is followed. It is also the most that an apgcode is given for.
 pub const LARGEST: u64 = 1024;
 
 pub struct Stepper {
-    pub rule: Rule,
-    /// The same rule, under which a cell that has died stays in state 2.
+    pub orientations: Orientations,
+    /// The rule, but a cell that has died stays in state 2.
     pub recording_rule: Rule,
     /// One for each phase of the rule.
     tables: Vec<TruthTable>,
@@ -44,7 +45,7 @@ impl Stepper {
         let neighbours = (0..9).filter(|&place| place != 4 && (matters(place) || matters(8 - place))).map(offset);
         Ok(Self {
             neighbours: neighbours.collect(),
-            rule,
+            orientations: Orientations::of(automaton),
             recording_rule: Rule::recording(tables[0], tables.len() == 2),
             kernel: BitmapStepper::new(&tables),
             tables,

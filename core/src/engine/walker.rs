@@ -120,6 +120,8 @@ impl Walker {
     }
 }
 
+/// It is kept out of line, so that it does not crowd the loops of the trees.
+#[inline(never)]
 fn match_each(matcher: &TableMatcher, around: &Around, results: &mut [u8; 32], wanted: u32) {
     for column in (0..32).filter(|column| wanted >> column & 1 == 1) {
         results[column] = matcher.next(std::array::from_fn(|place| around[offset(place) + column]));

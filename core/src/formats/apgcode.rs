@@ -1,12 +1,11 @@
 //! Catagolue's names for objects, such as `xq4_153`: a prefix, then strips five rows high, one digit a column.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
 
 use super::draft::Draft;
 use super::lines::{Line, Lines};
 use super::{Loaded, ReadError};
-use crate::life::{Automaton, Cells, Symmetry, hex_orientations};
+use crate::life::{Automaton, HexSymmetry, Point, Symmetry, hex_symmetries};
 
 const STRIP_ROWS: u64 = 5;
 
@@ -94,21 +93,41 @@ pub fn canonical_order(a: &str, b: &str) -> Ordering {
     (a.len(), a).cmp(&(b.len(), b))
 }
 
-/// The canonical strips among the orientations that the rule treats alike, and the cells in that orientation.
-pub fn shortest(cells: &Cells, automaton: &dyn Automaton) -> Option<(String, Cells)> {
-    let symmetries = Symmetry::ALL.into_iter().filter(|&symmetry| automaton.is_symmetric(symmetry));
-    let turned = symmetries.map(|symmetry| cells.transformed(symmetry)).chain(hex_orientations(cells, automaton));
-    turned.map(|cells| (encode(&cells), cells)).min_by(|a, b| canonical_order(&a.0, &b.0))
+/// The orientations that a rule treats alike. An object may have thousands of phases, so they are worked out once.
+pub struct Orientations {
+    square: Vec<Symmetry>,
+    hexagonal: Vec<HexSymmetry>,
+}
+
+impl Orientations {
+    pub fn of(automaton: &dyn Automaton) -> Self {
+        let square = Symmetry::ALL.into_iter().filter(|&symmetry| automaton.is_symmetric(symmetry));
+        Self { square: square.collect(), hexagonal: hex_symmetries(automaton).collect() }
+    }
+
+    /// The canonical strips of some cells near the origin, and the cells in the orientation that gives them.
+    pub fn shortest(&self, cells: &[Point]) -> Option<(String, Vec<Point>)> {
+        let square = self.square.iter().map(|symmetry| Vec::from_iter(cells.iter().map(|&cell| symmetry.apply(cell))));
+        let hexagonal = self.hexagonal.iter().map(|symmetry| cells.iter().map(|&cell| symmetry.apply(cell)).collect());
+        square.chain(hexagonal).map(|cells| (encode(&cells), cells)).min_by(|a, b| canonical_order(&a.0, &b.0))
+    }
 }
 
 /// The strips of the cells as they lie, with no prefix. The length grows with the bounding box, which must be modest.
-pub fn encode(cells: &Cells) -> String {
-    let Some(bounds) = cells.bounds() else { return "0".into() };
-    let mut columns = BTreeMap::<(u64, u64), u64>::new();
-    for (cell, _) in cells.iter() {
-        let (x, y) = (cell.x.abs_diff(bounds.left), cell.y.abs_diff(bounds.top));
-        *columns.entry((y / STRIP_ROWS, x)).or_default() |= 1 << (y % STRIP_ROWS);
-    }
+pub fn encode(cells: &[Point]) -> String {
+    let (lefts, tops) = (cells.iter().map(|cell| cell.x), cells.iter().map(|cell| cell.y));
+    let Some((left, top)) = lefts.min().zip(tops.min()) else { return "0".into() };
+    // Each cell's strip, its column, and its row within the strip are packed so that they sort in that order.
+    let packed = |cell: &Point| {
+        let (x, y) = (cell.x.abs_diff(left), cell.y.abs_diff(top));
+        (y / STRIP_ROWS) << 32 | x << 3 | (y % STRIP_ROWS)
+    };
+    let mut cells: Vec<_> = cells.iter().map(packed).collect();
+    cells.sort_unstable();
+    let columns = cells.chunk_by(|a, b| a >> 3 == b >> 3).map(|column| {
+        let rows: u64 = column.iter().map(|cell| 1 << (cell & 7)).sum();
+        ((column[0] >> 32, (column[0] & 0xffff_ffff) >> 3), rows)
+    });
     let digit = |value: u64| char::from_digit(value as u32, 36);
     let (mut code, mut current_strip, mut next_column) = (String::new(), 0, 0);
     for ((strip, column), value) in columns {

@@ -134,11 +134,12 @@ pub fn constituents(pattern: &Pattern, progress: &Progress) -> Option<Census> {
 /// Runs one more period, to compare whole shapes where only fingerprints have matched, and to see every phase.
 fn confirm(evolution: &mut Evolution, after: u64, period: u64) -> Result<Option<Identity>, EngineError> {
     let start = evolution.shape().clone();
+    let orientations = apgcode::Orientations::of(evolution.rule().automaton());
     let mut picture = Some(None::<String>);
     for _ in 0..period {
         if !evolution.is_inverted() {
             picture = picture.and_then(|best| {
-                let phase = evolution.shape().shortest_picture(evolution.rule())?;
+                let phase = evolution.shape().shortest_picture(evolution.rule(), &orientations)?;
                 Some(best.into_iter().chain([phase]).min_by(|a, b| apgcode::canonical_order(a, b)))
             });
         }

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::formats::apgcode;
+use crate::formats::apgcode::Orientations;
 use crate::life::{Cells, Point, Rect, Rule, Topology};
 
 /// Anything wider or taller gets no apgcode, which would be of no use to anyone at such a length.
@@ -80,7 +80,7 @@ impl Shape {
     }
 
     /// The canonical apgcode picture among the orientations that the rule treats alike.
-    pub fn shortest_picture(&self, rule: &Rule) -> Option<String> {
+    pub fn shortest_picture(&self, rule: &Rule, orientations: &Orientations) -> Option<String> {
         let fits = |&(x, y, state): &(u64, u64, u8)| x.max(y) < LARGEST_PICTURE && state == 1;
         let automaton = rule.automaton();
         let has_one_live_state = (2..automaton.states())
@@ -92,8 +92,8 @@ impl Shape {
         {
             return None;
         }
-        let cells: Cells = self.cells.iter().map(|&(x, y, _)| (Point::new(x as i64, y as i64), 1)).collect();
-        apgcode::shortest(&cells, automaton).map(|(strips, _)| strips)
+        let cells: Vec<_> = self.cells.iter().map(|&(x, y, _)| Point::new(x as i64, y as i64)).collect();
+        orientations.shortest(&cells).map(|(strips, _)| strips)
     }
 }
 

@@ -25,7 +25,7 @@ pub use pattern::{About, Pattern};
 pub use rule::{
     Automaton, Circuits, Counting, Counts, DecisionTree, Finder, FlatTree, Icons, Ink, Lattice, Logic, MOST_RULE_BYTES,
     Origin, Phase, Properties, RULE_SUFFIXES, Rule, RuleError, RuleText, SHAPES, Stencil, TableMatcher, Transition,
-    TruthTable, WideRule, catalogue, hex_orientations, search_catalogue,
+    TruthTable, WideRule, catalogue, hex_orientations, hex_symmetries, search_catalogue,
 };
 pub use soup::Soup;
 pub use start::Start;

@@ -171,7 +171,10 @@ fn apgcodes_decode_and_encode() {
     assert_eq!(read("xp2_7/b36s23").pattern.rule.to_string(), "B36/S23");
     for code in ["xs4_33", "xp15_4r4z4r4", "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "xp2_1w1x1y01yz1yz01zzy71"]
     {
-        assert_eq!(Some(apgcode::encode(&read(code).pattern.cells).as_str()), code.split('_').nth(1));
+        assert_eq!(
+            Some(apgcode::encode(&Vec::from_iter(read(code).pattern.cells.iter().map(|(cell, _)| cell))).as_str()),
+            code.split('_').nth(1)
+        );
     }
 }
 

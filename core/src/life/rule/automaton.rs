@@ -122,12 +122,15 @@ pub trait Automaton: std::fmt::Display {
     fn compile(&self, optimisation: Optimisation) -> Logic;
 }
 
-/// The orientations of some cells that a hexagonal rule treats alike, or none on another lattice. They lie near the
-/// origin, and the cells must be few enough to list.
-pub fn hex_orientations<'a>(cells: &'a Cells, automaton: &'a dyn Automaton) -> impl Iterator<Item = Cells> + 'a {
+/// The symmetries of a hexagonal rule, or none on another lattice.
+pub fn hex_symmetries(automaton: &dyn Automaton) -> impl Iterator<Item = HexSymmetry> {
     let is_hexagonal = automaton.properties().lattice == Lattice::Hexagonal;
-    let symmetries = HexSymmetry::all().filter(move |&symmetry| is_hexagonal && automaton.has_hex_symmetry(symmetry));
-    symmetries.map(|symmetry| {
+    HexSymmetry::all().filter(move |&symmetry| is_hexagonal && automaton.has_hex_symmetry(symmetry))
+}
+
+/// Some cells under each of the [`hex_symmetries`], near the origin. They must be few enough to list.
+pub fn hex_orientations<'a>(cells: &'a Cells, automaton: &'a dyn Automaton) -> impl Iterator<Item = Cells> + 'a {
+    hex_symmetries(automaton).map(|symmetry| {
         let corner = cells.bounds().map(|bounds| bounds.top_left()).unwrap_or_default();
         cells.iter().map(|(cell, state)| (symmetry.apply(cell.moved([-corner.x, -corner.y])), state)).collect()
     })

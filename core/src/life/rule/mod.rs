@@ -30,7 +30,7 @@ use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
-pub use self::automaton::{Automaton, Ink, hex_orientations};
+pub use self::automaton::{Automaton, Ink, hex_orientations, hex_symmetries};
 pub use self::catalogue::{catalogue, search_catalogue};
 #[cfg(any(test, feature = "test-support"))]
 pub(super) use self::counts::classes as hensel_classes;
