@@ -34,7 +34,7 @@ const MOST_VISITS: usize = 1 << 21;
 /// In branches visited. It is a few seconds' worth.
 const MOST_WORK: u64 = 300_000_000;
 
-/// It is about a tenth of a second, and enough for every table that comes with Golly.
+/// It is about a quarter of a second, and enough for every table that comes with Golly.
 const BRIEF_WORK: u64 = 20_000_000;
 /// What a copy of the branches for each state of the centre may cost, likewise.
 const COPYING_WORK: u64 = 3_000_000;
