@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use lifescope_core::formats::check_suffix;
+use lifescope_core::session::file_name;
 use lifescope_core::text::printable;
 
 use crate::viewer::{Action, Answer, Question, TabAction, TabId, Viewer, suggested_file_name};
@@ -125,7 +126,7 @@ impl FileRequest {
 
 /// The last part of a path, safe to show.
 pub fn name_of(path: &Path) -> String {
-    printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
+    printable(&file_name(path))
 }
 
 /// A whole path, safe to show.

@@ -16,8 +16,8 @@ pub struct Split<'a> {
     /// The text before the first rule.
     pub before: &'a str,
     pub rules: Vec<RuleText>,
-    /// The lines after the last rule, where a pattern may follow.
-    pub after: Lines<'a>,
+    /// The number of the last rule's last line. A pattern may follow it.
+    pub last_line: usize,
 }
 
 pub fn split(text: &str) -> Split<'_> {
@@ -36,12 +36,8 @@ pub fn split(text: &str) -> Split<'_> {
         read(&text[start..text.floor_char_boundary(end.min(start + MOST_RULE_BYTES as usize))], lines_before + 1)
     });
     let rules: Vec<_> = rules.collect();
-    let mut after = Lines::new(text);
     let last_line = rules.last().map_or(0, |rule| lines_before + rule.text.lines().count());
-    while after.clone().next().is_some_and(|line| line.number <= last_line) {
-        after.next();
-    }
-    Split { before: &text[..starts.first().copied().unwrap_or(text.len())], rules, after }
+    Split { before: &text[..starts.first().copied().unwrap_or(text.len())], rules, last_line }
 }
 
 fn read(text: &str, first_line: usize) -> RuleText {
@@ -73,4 +69,13 @@ fn read(text: &str, first_line: usize) -> RuleText {
 /// Each line starts with `mark`.
 pub fn write(rule: &RuleText, mark: &str, out: &mut dyn Write) -> io::Result<()> {
     rule.text.lines().try_for_each(|line| writeln!(out, "{mark}{line}"))
+}
+
+/// The lines that come after this one.
+pub fn lines_after(text: &str, last_line: usize) -> Lines<'_> {
+    let mut lines = Lines::new(text);
+    while lines.clone().next().is_some_and(|line| line.number <= last_line) {
+        lines.next();
+    }
+    lines
 }

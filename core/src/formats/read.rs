@@ -108,14 +108,15 @@ fn read_content(bytes: &[u8], options: &ReadOptions, progress: &Progress) -> Res
     }
     let (text, has_bad_bytes) = encoding::decode(bytes)?;
     let text = rle::with_line_breaks(&text).map_or(text, Into::into);
-    let Split { before, rules, after } = embedded::split(&text);
+    let Split { before, rules, last_line } = embedded::split(&text);
     let options = &ReadOptions { finder: options.finder.carrying(rules), ..options.clone() };
+    let after_rules = || embedded::lines_after(&text, last_line);
     let (lines, (format, start)) = match detect(before) {
         Ok(found) => (Lines::new(before), found),
         Err(error) if before.len() == text.len() => return Err(error),
         // The rule may come first.
-        Err(_) => match after.clone().find_map(|line| Some((header_format(line)?, line.number))) {
-            Some(found) => (after, found),
+        Err(_) => match after_rules().find_map(|line| Some((header_format(line)?, line.number))) {
+            Some(found) => (after_rules(), found),
             None if before.trim().is_empty() => return Err(no_pattern(&options.finder)),
             None => (Lines::new(&text), detect(&text).map_err(|_| no_pattern(&options.finder))?),
         },

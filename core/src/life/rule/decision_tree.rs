@@ -181,7 +181,7 @@ impl DecisionTree {
     }
 
     pub fn planes(&self) -> usize {
-        (self.states - 1).ilog2() as usize + 1
+        crate::life::planes_for((self.states - 1) as u8)
     }
 
     pub fn places(&self) -> &[usize] {

@@ -10,6 +10,14 @@ use super::wide::WideRule;
 use crate::life::circuit::Optimisation;
 use crate::life::{HexSymmetry, Point, Symmetry};
 
+/// Whether every neighbour has the same weight as its image.
+fn keeps_weights(rule: &WideRule, image: impl Fn(Point) -> Point) -> bool {
+    rule.stencil.offsets().all(|[dx, dy]| {
+        let Point { x, y } = image(Point::new(dx.into(), dy.into()));
+        rule.stencil.weight(x as i32, y as i32) == rule.stencil.weight(dx, dy)
+    })
+}
+
 impl Automaton for WideRule {
     fn states(&self) -> u16 {
         self.states
@@ -37,19 +45,12 @@ impl Automaton for WideRule {
     }
 
     fn is_symmetric(&self, symmetry: Symmetry) -> bool {
-        let is_kept = |[dx, dy]: [i32; 2]| {
-            let Point { x, y } = symmetry.apply(Point::new(dx.into(), dy.into()));
-            self.stencil.weight(x as i32, y as i32) == self.stencil.weight(dx, dy)
-        };
-        symmetry == Symmetry::Identity || (!self.stencil.is_triangular() && self.stencil.offsets().all(is_kept))
+        symmetry == Symmetry::Identity
+            || (!self.stencil.is_triangular() && keeps_weights(self, |cell| symmetry.apply(cell)))
     }
 
     fn has_hex_symmetry(&self, symmetry: HexSymmetry) -> bool {
-        let is_kept = |[dx, dy]: [i32; 2]| {
-            let Point { x, y } = symmetry.apply(Point::new(dx.into(), dy.into()));
-            self.stencil.weight(x as i32, y as i32) == self.stencil.weight(dx, dy)
-        };
-        self.stencil.is_hexagonal() && self.stencil.offsets().all(is_kept)
+        self.stencil.is_hexagonal() && keeps_weights(self, |cell| symmetry.apply(cell))
     }
 
     fn colour(&self, state: u8) -> Ink {

@@ -32,7 +32,7 @@ pub struct TableMatcher {
 
 impl TableMatcher {
     pub fn planes(&self) -> usize {
-        (self.states - 1).ilog2() as usize + 1
+        crate::life::planes_for((self.states - 1) as u8)
     }
 
     /// How many words hold a bit for each case.

@@ -106,7 +106,7 @@ impl WideRule {
 
     /// The bits that hold a state.
     pub fn planes(&self) -> usize {
-        (self.states - 1).ilog2() as usize + 1
+        crate::life::planes_for((self.states - 1) as u8)
     }
 
     /// Whether empty space is alive at this generation.
