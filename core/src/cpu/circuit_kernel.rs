@@ -7,7 +7,7 @@ use fearless_simd::{dispatch, u64x4};
 
 use super::job::{Job, Pass};
 use super::tiles::{BANDS, Band, Changes, Inside, Plane};
-use crate::engine::program::{Registers, add_three, conway};
+use crate::engine::program::{Registers, add_three, conway_for_pair};
 use crate::engine::stages::{Lives, Stages};
 
 /// The four vectors of a band.
@@ -158,8 +158,17 @@ fn life<S: Simd>(simd: S, pass: Pass, jobs: &mut [Job], to: &mut [Plane], first_
 
 #[inline(always)]
 fn next_in_life<S: Simd>(window: Window<S>) -> Vectors<S> {
-    let counts = count(window);
-    four!(|index| conway(counts[index]))
+    let [[ones_above, ones, ones_below], [twos_above, twos, twos_below]] = row_sums(window);
+    let cells = four!(|index| window[index + 1][1]);
+    let [first, second] = conway_for_pair(
+        [(ones_above[0], twos_above[0]), (ones[0], twos[0]), (ones[1], twos[1]), (ones_below[1], twos_below[1])],
+        [cells[0], cells[1]],
+    );
+    let [third, fourth] = conway_for_pair(
+        [(ones_above[2], twos_above[2]), (ones[2], twos[2]), (ones[3], twos[3]), (ones_below[3], twos_below[3])],
+        [cells[2], cells[3]],
+    );
+    [first, second, third, fourth]
 }
 
 #[inline(always)]
@@ -211,19 +220,26 @@ fn column<S: Simd>(window: Window<S>, of: impl Fn(Beside<S>) -> u64x4<S>) -> [Ve
     [[of(window[0]).slide::<3>(d), a, b, c], [a, b, c, d], [b, c, d, a.slide::<1>(of(window[5]))]]
 }
 
-/// For each vector: the number of neighbours, as digits worth 1, 2, 2 and 4, and then the cell.
+/// The ones and the twos of each cell and the two beside it.
 #[inline(always)]
-fn count<S: Simd>(window: Window<S>) -> [[u64x4<S>; 5]; 4] {
-    let [ones_above, _, ones_below] = column(
+fn row_sums<S: Simd>(window: Window<S>) -> [[Vectors<S>; 3]; 2] {
+    let ones = column(
         window,
         #[inline(always)]
         |[west, own, east]| add_three(west, east, own).0,
     );
-    let [twos_above, _, twos_below] = column(
+    let twos = column(
         window,
         #[inline(always)]
         |[west, own, east]| add_three(west, east, own).1,
     );
+    [ones, twos]
+}
+
+/// For each vector: the number of neighbours, as digits worth 1, 2, 2 and 4, and then the cell.
+#[inline(always)]
+fn count<S: Simd>(window: Window<S>) -> [[u64x4<S>; 5]; 4] {
+    let [[ones_above, _, ones_below], [twos_above, _, twos_below]] = row_sums(window);
     four!(|index| {
         let [west, alive, east] = window[index + 1];
         let (ones, twos) = add_three(ones_above[index], ones_below[index], west ^ east);

@@ -71,6 +71,16 @@ impl Kernel {
         }
     }
 
+    /// The memory that it holds besides the tiles.
+    pub fn bytes(&self) -> u64 {
+        if let Self::Patches(kernel) = self { kernel.bytes() } else { 0 }
+    }
+
+    /// The least that it can step in.
+    pub fn least_bytes(&self) -> u64 {
+        if let Self::Patches(kernel) = self { kernel.sum_bytes(64, 64) } else { 0 }
+    }
+
     /// Fills in the planes that follow from a tile's states.
     pub fn derive(&self, tile: &mut [Plane]) {
         if let Self::Bands(BandKernel::Circuits(phases)) = self {

@@ -52,7 +52,7 @@ impl CpuEngine {
     /// With no cells. `budget` is the most bytes that the engine may hold.
     pub fn new(rule: &Rule, budget: u64) -> Result<Self, EngineError> {
         let kernel = Kernel::new(&*rule.logic(Optimisation::Quick)?);
-        let tiles = Tiles::new(rule, kernel.stored_planes(), budget);
+        let tiles = Tiles::new(rule, kernel.stored_planes(), budget, kernel.least_bytes());
         let stepper = Stepper::new(kernel, &tiles);
         Ok(Self { tiles, stepper, counts: Counts::default(), generation: 0 })
     }
@@ -169,7 +169,7 @@ impl Engine for CpuEngine {
     }
 
     fn bytes(&self) -> u64 {
-        self.tiles.bytes()
+        self.tiles.bytes() + self.stepper.kernel.bytes()
     }
 
     fn snapshot_bytes(&self) -> Option<u64> {

@@ -19,6 +19,8 @@ pub struct Patches {
     all: Vec<Patch>,
     /// How many have been stepped.
     done: usize,
+    /// The budget has room for the sums of only one thread.
+    is_cramped: bool,
 }
 
 struct Patch {
@@ -61,6 +63,7 @@ impl Patches {
         let patches_wanted = if changed.len() > 64 { threads as i64 } else { 0 };
         while side > 64
             && (kernel.work(side as u64, side as u64) > most_work
+                || kernel.sum_bytes(side as u64, side as u64) > tiles.spare_bytes()
                 || (side > 2 * kernel.reach[0] && cells < side * side * patches_wanted))
         {
             side /= 2;
@@ -83,7 +86,19 @@ impl Patches {
             }
             self.all.push(Patch { area, jobs: first..jobs.len(), work: kernel.work(area.width(), area.height()) });
         }
-        Ok(())
+        self.make_room_for_sums(kernel, tiles, threads)
+    }
+
+    fn make_room_for_sums(&mut self, kernel: &WideKernel, tiles: &Tiles, threads: usize) -> Result<(), EngineError> {
+        let each = self.all.iter().map(|patch| kernel.sum_bytes(patch.area.width(), patch.area.height())).max();
+        let (each, spare) = (each.unwrap_or(0), tiles.spare_bytes());
+        let for_all = each * threads.min(self.all.len()) as u64;
+        self.is_cramped = for_all > spare;
+        // Those of earlier patches may be larger, or more.
+        if kernel.bytes() + for_all > spare {
+            kernel.free_sums();
+        }
+        if each > spare { Err(tiles.no_room()) } else { Ok(()) }
     }
 
     pub fn work(&self) -> usize {
@@ -96,7 +111,7 @@ impl Patches {
 
     /// Takes the next patches, for about `most_work` on each of so many threads.
     pub fn take(&mut self, most_work: usize, threads: usize) -> Batch<'_> {
-        let (first, mut work) = (self.done, 0);
+        let (first, mut work, threads) = (self.done, 0, if self.is_cramped { 1 } else { threads });
         while !self.are_done() && work < most_work * threads {
             work += self.all[self.done].work;
             self.done += 1;

@@ -99,12 +99,14 @@ pub struct Tiles {
     pub now: usize,
     pub inside: Vec<Inside>,
     pub budget: u64,
+    /// The part of the budget that the kernel needs, whatever the tiles do.
+    reserved: u64,
 }
 
 impl Tiles {
-    pub fn new(rule: &Rule, stride: usize, budget: u64) -> Self {
+    pub fn new(rule: &Rule, stride: usize, budget: u64, reserved: u64) -> Self {
         let (slots, side) = (Slots::new(Tiling::new(rule, BLOCK_LEVEL, 1)), vec![Plane::EMPTY; stride]);
-        Self { slots, stride, sides: [side.clone(), side], now: 0, inside: vec![Inside::NOTHING], budget }
+        Self { slots, stride, sides: [side.clone(), side], now: 0, inside: vec![Inside::NOTHING], budget, reserved }
     }
 
     pub fn slot_bytes(stride: usize) -> u64 {
@@ -115,9 +117,16 @@ impl Tiles {
         (self.sides[0].capacity() / self.stride) as u64 * Self::slot_bytes(self.stride)
     }
 
+    /// What the tiles leave of the budget.
+    pub fn spare_bytes(&self) -> u64 {
+        self.budget.saturating_sub(self.bytes())
+    }
+
     /// The most tiles that fit the budget.
     pub fn limit(&self) -> usize {
-        (self.budget / Self::slot_bytes(self.stride)).min(u32::MAX.into()).saturating_sub(1) as usize
+        (self.budget.saturating_sub(self.reserved) / Self::slot_bytes(self.stride))
+            .min(u32::MAX.into())
+            .saturating_sub(1) as usize
     }
 
     pub fn no_room(&self) -> EngineError {

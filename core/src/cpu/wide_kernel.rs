@@ -1,9 +1,8 @@
 //! Steps a patch under a wide rule. It goes down the rows once, and keeps the running sums of the last few in
 //! windows, which are moved up when they are full.
 
-use std::cell::RefCell;
-
 use fearless_simd::{Level, Simd, dispatch};
+use parking_lot::Mutex;
 
 use super::job::{Job, Pass};
 use super::tiles::{BANDS, Plane};
@@ -29,6 +28,8 @@ pub struct WideKernel {
     /// Every count fits in 16 bits.
     is_short: bool,
     tests: [[Judge; 2]; 2],
+    /// One for each thread that has stepped at once, except those that are in use.
+    scratches: Mutex<Vec<Scratch>>,
 }
 
 struct Judge {
@@ -46,6 +47,16 @@ struct Scratch {
     columns: Vec<Stretch>,
     /// The first plane of each column's tile.
     sources: Vec<usize>,
+}
+
+/// How the windows of one patch are laid out.
+struct Windows {
+    /// The sums in a row, the rows in a window, and the sums in a window.
+    stride: usize,
+    capacity: usize,
+    size: usize,
+    /// What they all take.
+    words: usize,
 }
 
 /// The running sums, as seen from the first cell of a batch.
@@ -81,6 +92,7 @@ impl WideKernel {
             taps: taps.iter().map(|taps| taps.chunks(4).map(four).collect()).collect(),
             lines,
             tests: Test::all(rule).map(|tests| tests.map(judge)),
+            scratches: Mutex::default(),
         }
     }
 
@@ -91,13 +103,39 @@ impl WideKernel {
         (summed as usize * (2 + self.lines.len()) + (width * height) as usize * (4 + taps)) / 400
     }
 
+    fn windows(&self, width: usize, height: usize) -> Windows {
+        let [across, down] = self.reach.map(|reach| reach as usize);
+        // Sums are read and written 32 at a time, which may pass a row's end.
+        let stride = (width + 2 * (across + 2)).next_multiple_of(32) + 32;
+        let capacity = 2 * down + 2 + height.min((2 * down).max(64));
+        let size = (capacity + 1) * stride;
+        let sums = self.lines.len() * size + if self.keeps_rows { size } else { BATCH_ROWS * stride };
+        Windows { stride, capacity, size, words: if self.is_short { sums.div_ceil(2) } else { sums } }
+    }
+
+    /// What one thread's sums take for a patch of this size.
+    pub fn sum_bytes(&self, width: u64, height: u64) -> u64 {
+        4 * self.windows(width as usize, height as usize).words as u64
+    }
+
+    /// What all threads' sums take now.
+    pub fn bytes(&self) -> u64 {
+        self.scratches.lock().iter().map(|scratch| 4 * scratch.windows.capacity() as u64).sum()
+    }
+
+    pub fn free_sums(&self) {
+        self.scratches.lock().clear();
+    }
+
     /// `targets` are the tiles that `patch` touches, row by row.
     pub fn run(&self, pass: Pass, slots: &Slots, patch: Rect, targets: &mut [Target]) {
-        thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
-        SCRATCH.with_borrow_mut(|scratch| match self.is_short {
+        let mut own = self.scratches.lock().pop().unwrap_or_default();
+        let scratch = &mut own;
+        match self.is_short {
             true => dispatch!(self.level, simd => self.step::<_, u16>(simd, pass, slots, patch, targets, scratch)),
             false => dispatch!(self.level, simd => self.step::<_, u32>(simd, pass, slots, patch, targets, scratch)),
-        });
+        }
+        self.scratches.lock().push(own);
     }
 
     #[inline(always)]
@@ -113,15 +151,13 @@ impl WideKernel {
         let (tiling, [across, down]) = (&slots.tiling, self.reach.map(|reach| reach as usize));
         let (x, y) = ((patch.left - tiling.anchor.x) as usize % 64, (patch.top - tiling.anchor.y) as usize % 64);
         let (width, height, margin) = (patch.width() as usize, patch.height() as usize, across + 2);
-        // Sums are read and written 32 at a time, which may pass a row's end.
-        let stride = (width + 2 * margin).next_multiple_of(32) + 32;
+        let Windows { stride, capacity, size: window_size, words } = self.windows(width, height);
         let (kept, lines) = (2 * down + 2, self.lines.len());
-        let capacity = kept + height.min((2 * down).max(64));
-        let window_size = (capacity + 1) * stride;
         let Scratch { windows, columns, sources } = scratch;
-        let size = lines * window_size + if self.keeps_rows { window_size } else { BATCH_ROWS * stride };
         // Only differences of sums are used, so what the windows hold at first does not matter.
-        windows.resize(windows.len().max((size * size_of::<T>()).div_ceil(4)), 0);
+        if windows.len() < words {
+            *windows = vec![0; words];
+        }
         let windows: &mut [T] = bytemuck::cast_slice_mut(windows);
         columns.clear();
         columns.extend(tiling.stretches(0, patch.left - margin as i64, width + 2 * margin, 64));

@@ -152,3 +152,33 @@ where
 {
     (twos ^ other_twos) & !fours & (ones | alive)
 }
+
+/// Whether the `cells` of two rows live under Conway's rule. It takes the ones and twos of four rows' sums of three cells,
+/// from the row above them to the row below.
+///
+/// It has twelve gates a row, where adding up the neighbours takes fourteen. They were found by annealing, so the
+/// values between them have no simple meaning.
+#[inline(always)]
+pub fn conway_for_pair<V>([above, upper, lower, below]: [(V, V); 4], cells: [V; 2]) -> [V; 2]
+where
+    V: Copy + BitAnd<Output = V> + BitOr<Output = V> + BitXor<Output = V> + Not<Output = V>,
+{
+    let (pair_ones, either_twos) = (upper.0 ^ lower.0, upper.1 ^ lower.1);
+    let pair_twos = (upper.0 & lower.0) ^ either_twos;
+    let pair_is_middling = (pair_twos ^ upper.1) | either_twos;
+    let [first, second] = cells;
+    [
+        finish_conway([pair_ones, pair_twos, pair_is_middling], above, first),
+        finish_conway([pair_ones, pair_twos, pair_is_middling], below, second),
+    ]
+}
+
+#[inline(always)]
+fn finish_conway<V>([pair_ones, pair_twos, pair_is_middling]: [V; 3], (far_ones, far_twos): (V, V), alive: V) -> V
+where
+    V: Copy + BitAnd<Output = V> + BitOr<Output = V> + BitXor<Output = V> + Not<Output = V>,
+{
+    let (ones, any_ones) = (pair_ones ^ far_ones, pair_ones | far_ones);
+    let is_in_range = pair_is_middling ^ (any_ones & !pair_twos);
+    is_in_range & (ones | alive) & !(pair_twos ^ any_ones ^ far_twos)
+}
