@@ -55,6 +55,12 @@ pub struct Summary {
     pub period: Option<u64>,
 }
 
+/// The figures of a generation that an engine has passed, a moment ago.
+pub struct Recent {
+    pub summary: Summary,
+    pub fingerprint: u64,
+}
+
 /// The cells of a region, ready to be painted.
 pub enum Raster {
     Samples(Samples),
@@ -116,6 +122,11 @@ pub trait Engine: Send + Sync {
         Ok(())
     }
 
+    /// What the user has yet to be told about the run.
+    fn take_notice(&mut self) -> Option<String> {
+        None
+    }
+
     /// Counts that are a multiple of this run fastest, and let tiles sleep. So does a steady count below it.
     fn stride(&self) -> u64 {
         1
@@ -127,6 +138,12 @@ pub trait Engine: Send + Sync {
     /// Almost never the same for different cells. For the same cells it stays the same for a long while.
     fn fingerprint(&mut self) -> Result<u64, EngineError>;
 
+    /// The latest figures that can be had without waiting for a card, which would then stand idle. None if there are
+    /// none since the last edit, or if asking for the present ones holds nothing up.
+    fn recent(&mut self) -> Result<Option<Recent>, EngineError> {
+        Ok(None)
+    }
+
     fn cells(&mut self, within: Rect) -> Result<Cells, EngineError>;
 
     fn edit(&mut self, edit: &Edit) -> Result<(), EngineError>;
@@ -136,6 +153,11 @@ pub trait Engine: Send + Sync {
 
     /// With `colours`, each square also gets a blend of those of its cells.
     fn raster(&mut self, region: &Region, colours: Option<&StateColours>) -> Result<Raster, EngineError>;
+
+    /// As [`raster`](Self::raster), without waiting for a card. From afar it may show the [`recent`](Self::recent) cells.
+    fn raster_in_haste(&mut self, region: &Region, colours: Option<&StateColours>) -> Result<Raster, EngineError> {
+        self.raster(region, colours)
+    }
 
     /// Where most is happening, the busiest first.
     fn busy_places(&mut self) -> Result<Vec<Rect>, EngineError>;

@@ -7,6 +7,7 @@ mod jump;
 mod jump_length;
 mod kernel;
 mod leaf;
+mod pressure;
 mod room;
 mod small_squares;
 mod store;
@@ -22,7 +23,7 @@ mod workers;
 
 /// What `table` is built from.
 mod atomics {
-    pub use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, fence};
+    pub use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 
     pub use crate::engine::memory::{Packed, Zeroed, prefetch};
 }
@@ -36,6 +37,7 @@ use rustc_hash::FxBuildHasher;
 use self::jump::{Attempt, Base, Interruption, Jump, Tags};
 use self::jump_length::JumpLength;
 use self::kernel::Kernel;
+use self::pressure::Pressure;
 use self::room::Maintenance;
 use self::small_squares::SmallSquares;
 use self::store::{EMPTY, NO_RESULT, NodeId, NodeStore};
@@ -80,6 +82,7 @@ pub struct HashLife {
     store_budget: u64,
     generation: u64,
     jump_length: JumpLength,
+    pressure: Pressure,
 }
 
 fn no_kernel() -> EngineError {
@@ -122,6 +125,7 @@ impl HashLife {
             store_budget: budget,
             generation: 0,
             jump_length: JumpLength::default(),
+            pressure: Pressure::default(),
         };
         engine.divide_budget(budget);
         Ok(engine)
@@ -314,6 +318,10 @@ impl Engine for HashLife {
 
     fn skip(&mut self, generations: u64) {
         self.generation += generations;
+    }
+
+    fn take_notice(&mut self) -> Option<String> {
+        self.pressure.take_notice(self.budget)
     }
 
     fn generations_in_hand(&self, generations: u64) -> u64 {

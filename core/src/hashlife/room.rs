@@ -88,6 +88,9 @@ impl HashLife {
         if (crowding > 0.5 || collections.is_multiple_of(2)) && self.raise_limit() {
             return None;
         }
+        if self.store.limit == self.store_budget {
+            self.pressure.note_collection(self.jump_length.collections());
+        }
         if self.store.limit == self.store_budget && self.jump_length.is_thrashing(generations) {
             return Some(generations);
         }

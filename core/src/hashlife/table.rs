@@ -10,7 +10,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::atomics::{AtomicU32, AtomicU64, AtomicUsize, Packed, Zeroed, fence, prefetch};
+use super::atomics::{AtomicU32, AtomicU64, AtomicUsize, Packed, Zeroed, prefetch};
 
 /// An entry is one or more of these. It is free while all are 0, which no key is. Entry 0 is never given out.
 pub type Quad = Packed<AtomicU64, 4>;
@@ -111,11 +111,11 @@ impl Table {
     #[inline(always)]
     pub fn guess(&self, hash: u64) -> u32 {
         let (slots, tag) = (&self.buckets[self.home(hash)].0, self.tag(hash));
-        let id = |slot: usize| slots[slot].load(Relaxed) ^ tag;
+        // On ARM a fence would wait for every load in flight, and so undo the overlap that guessing is for.
+        let id = |slot: usize| slots[slot].load(Acquire) ^ tag;
         let lesser = |a: u32, b: u32| select_unpredictable(a < b, a, b);
         let of_four = |first: usize| lesser(lesser(id(first), id(first + 1)), lesser(id(first + 2), id(first + 3)));
         let least = lesser(of_four(0), of_four(4));
-        fence(Acquire);
         select_unpredictable(least <= self.id_mask, least, 0)
     }
 

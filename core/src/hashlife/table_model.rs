@@ -12,7 +12,7 @@ use self::table::{Cursor, Key, Quad, Table};
 mod table;
 
 mod atomics {
-    pub use loom::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, fence};
+    pub use loom::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 
     pub struct Packed<T, const N: usize>(pub [T; N]);
 

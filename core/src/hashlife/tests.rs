@@ -126,6 +126,8 @@ fn a_tiny_budget_is_kept_and_changes_no_cell() {
     assert!(roomy.bytes() > 1_500_000);
     assert_eq!(cramped.population(), 633u32.into());
     assert_eq!(everything(&cramped), everything(&roomy));
+    assert!(cramped.take_notice().unwrap().contains("memory is what slows this run"));
+    assert_eq!([cramped.take_notice(), roomy.take_notice()], [None, None]);
 }
 
 #[test]

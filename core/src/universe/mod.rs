@@ -180,6 +180,7 @@ impl Universe {
 
     pub fn take_notices(&mut self) -> Vec<String> {
         self.notices.extend(self.race.take_warning());
+        self.notices.extend(self.race.leader.take_notice());
         self.notices.extend(self.race.options.gpu.iter().flat_map(|gpu| gpu.take_warnings()));
         std::mem::take(&mut self.notices)
     }
@@ -203,6 +204,11 @@ impl Universe {
         self.race.leader.raster(region, colours)
     }
 
+    /// See [`Engine::raster_in_haste`](crate::engine::Engine::raster_in_haste).
+    pub fn raster_in_haste(&mut self, region: &Region, colours: Option<&StateColours>) -> Result<Raster, EngineError> {
+        self.race.leader.raster_in_haste(region, colours)
+    }
+
     pub fn busy_places(&mut self) -> Result<Vec<Rect>, EngineError> {
         self.race.leader.busy_places()
     }
@@ -221,6 +227,11 @@ impl Universe {
 
     pub fn summary(&mut self) -> Result<Summary, EngineError> {
         Ok(Summary { period: self.repeats.period(), ..self.race.leader.summary()? })
+    }
+
+    /// The summary of a generation a moment ago, if that of the present would keep a card waiting.
+    pub fn recent_summary(&mut self) -> Result<Option<Summary>, EngineError> {
+        Ok(self.race.leader.recent()?.map(|recent| Summary { period: self.repeats.period(), ..recent.summary }))
     }
 
     pub fn cells(&mut self, within: Rect) -> Result<Cells, EngineError> {

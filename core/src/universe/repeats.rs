@@ -77,20 +77,24 @@ impl Repeats {
         let (generation, is_at_stop) = (engine.generation(), self.next_stop() == Some(engine.generation()));
         match &mut self.state {
             State::Searching if self.next_look.is_none_or(|time| time <= Instant::now()) => {
-                engine.finish()?;
+                let recent = engine.recent()?.map(|recent| (recent.summary.generation, recent.fingerprint));
+                if recent.is_none() {
+                    engine.finish()?;
+                }
                 let began = Instant::now();
-                let fingerprint = engine.fingerprint()?;
+                let (counted, fingerprint) =
+                    recent.map_or_else(|| engine.fingerprint().map(|own| (generation, own)), Ok)?;
                 let wait = (began.elapsed() * SHARE).max(LEAST_WAIT * 2_u32.saturating_pow(self.restarts));
                 self.next_look = Some(began + wait.mul_f32(0.5 + fastrand::f32()));
                 if self.seen.len() == MOST_SEEN {
                     self.seen.clear();
                     self.restarts += 1;
                 }
-                let earlier = self.seen.insert((fingerprint, properties.phase(generation)), generation);
-                if let Some(multiple) = earlier.map(|earlier| generation - earlier).filter(|&multiple| multiple > 0) {
+                let earlier = self.seen.insert((fingerprint, properties.phase(counted)), counted);
+                if let Some(multiple) = earlier.map(|earlier| counted - earlier).filter(|&multiple| multiple > 0) {
                     let mut periods = divisors(multiple);
                     periods.retain(|&period| properties.allows_delay(period));
-                    let cells = engine.cells(Rect::EVERYWHERE)?;
+                    let (cells, fingerprint) = (engine.cells(Rect::EVERYWHERE)?, engine.fingerprint()?);
                     self.state = State::Confirming { cells, fingerprint, since: generation, periods };
                 }
             }

@@ -15,6 +15,11 @@ pub struct Summarise;
 
 request!(Summarise: Read -> Summary, |_, session| session.universe.summary()?);
 
+/// The reply is the summary of a moment ago, if that of the present would keep a card waiting.
+pub struct Glance;
+
+request!(Glance: Read -> Option<Summary>, |_, session| session.universe.recent_summary()?);
+
 /// Reads a rectangle at one go. For a large one, [`Read`] can be watched and cancelled.
 pub struct ReadCells(pub Rect);
 
@@ -39,6 +44,13 @@ request!(Flush: Read -> (), |_, session| session.universe.finish()?);
 pub struct Rasterise<'a>(pub &'a Region, pub Option<&'a StateColours>);
 
 request!(Rasterise<'_>: Read -> Raster, |&Rasterise(region, colours), session| session.universe.raster(region, colours)?);
+
+/// As [`Rasterise`], without keeping a card waiting. From afar it may show the cells of a moment ago.
+pub struct RasteriseInHaste<'a>(pub &'a Region, pub Option<&'a StateColours>);
+
+request!(RasteriseInHaste<'_>: Read -> Raster, |&RasteriseInHaste(region, colours), session| {
+    session.universe.raster_in_haste(region, colours)?
+});
 
 /// The reply is all that another session needs to replay this one.
 pub struct CopyTimeline;
