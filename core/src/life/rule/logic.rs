@@ -47,6 +47,7 @@ pub struct Phase {
     /// `table` is that of Conway's Life, for which a kernel may have code of its own.
     pub is_life: bool,
     circuit: OnceLock<Circuit>,
+    circuit_from_row_sums: OnceLock<Circuit>,
     optimisation: Optimisation,
 }
 
@@ -62,7 +63,8 @@ impl Phase {
     fn new(optimisation: Optimisation, table: TruthTable) -> Self {
         let counts = table.counts(Neighbourhood::Moore);
         let is_life = counts == Some([0b1000, 0b1100]);
-        Self { table, is_totalistic: counts.is_some(), is_life, circuit: OnceLock::new(), optimisation }
+        let (circuit, circuit_from_row_sums) = Default::default();
+        Self { table, is_totalistic: counts.is_some(), is_life, circuit, circuit_from_row_sums, optimisation }
     }
 
     /// `table` as a circuit. If `is_totalistic`, the inputs are the number of neighbours as digits worth 1, 2, 2 and 4,
@@ -74,6 +76,15 @@ impl Phase {
                 let count: usize = [1, 2, 2, 4].iter().enumerate().map(|(bit, worth)| (case >> bit & 1) * worth).sum();
                 (count <= 8).then(|| u32::from(counts[case >> 4] >> count & 1))
             }),
+        })
+    }
+
+    /// The same, for a kernel that has row sums. If `is_totalistic`, the inputs are those of
+    /// [`Circuit::of_counts_from_row_sums`], and otherwise those of [`Circuit::with_row_sums`].
+    pub fn lives_from_row_sums(&self) -> &Circuit {
+        self.circuit_from_row_sums.get_or_init(|| match self.table.counts(Neighbourhood::Moore) {
+            None => self.lives().with_row_sums(),
+            Some(counts) => Circuit::of_counts_from_row_sums(counts),
         })
     }
 }

@@ -3,7 +3,10 @@
 //! The search splits a function on one input, builds one half, and then builds only the correction that the other
 //! half needs. Cases that no longer matter let it reuse earlier gates. It keeps the best of several seeded tries.
 
-/// A circuit has at most this many inputs.
+mod polish;
+mod row_sums;
+
+/// A circuit's cases have at most this many inputs.
 const MAX_INPUTS: usize = 9;
 
 /// One bit for each combination of inputs.
@@ -242,7 +245,7 @@ impl Search {
 mod tests {
     use super::*;
 
-    fn evaluate(circuit: &Circuit, case: usize) -> u32 {
+    pub fn evaluate(circuit: &Circuit, case: usize) -> u32 {
         let mut signals = vec![0, 1];
         signals.extend((0..circuit.inputs).map(|input| case as u64 >> input & 1));
         for &(operation, a, b) in &circuit.gates {
