@@ -26,7 +26,7 @@ struct Run {
 @group(0) @binding(3) var source: texture_storage_2d<rgba32uint, read>;
 @group(0) @binding(4) var<storage> changes: array<Changes>;
 @group(0) @binding(5) var destination: texture_storage_2d<rgba32uint, write>;
-@group(0) @binding(6) var<storage, read_write> new_changes: array<array<atomic<u32>, 4>>;
+@group(0) @binding(6) var<storage, read_write> new_changes: array<array<atomic<u32>, 5>>;
 
 const STRIDE = u32(PLANES) + 1u;
 
@@ -53,7 +53,8 @@ fn gather(@builtin(global_invocation_id) invocation: vec3u) {
             let word = any_bits(select(vec4u(0u), texel, vec4u(column / 32u % 4u) == vec4u(0u, 1u, 2u, 3u)));
             let mask = columns_within(vec2i(i32(place), i32(place + length)), 0);
             cells = (cells & ~mask) | (vec4u((word >> (column % 32u)) << (place % 32u)) & mask);
-            changed |= ((changes[run.slot].anywhere >> (row / 8u)) & 1u) | (run.layout_bits >> 29u);
+            let bands = select(changes[run.slot].west_half, changes[run.slot].east_half, column >= 128u);
+            changed |= ((bands >> (row / 8u)) & 1u) | (run.layout_bits >> 29u);
         }
         gathered[invocation.x * STRIDE + u32(plane)] = cells;
     }
@@ -74,5 +75,6 @@ fn scatter(@builtin(global_invocation_id) invocation: vec3u) {
         atomicOr(&new_changes[seam.slot][0], band);
         atomicOr(&new_changes[seam.slot][1], band);
         atomicOr(&new_changes[seam.slot][2], band);
+        atomicOr(&new_changes[seam.slot][3], band);
     }
 }

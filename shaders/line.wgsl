@@ -18,9 +18,6 @@ struct Line {
     ring: u32,
 }
 
-// What cells need to know of the three cells on one side of them. The last word says whether any is a boundary.
-alias Column = vec4u;
-
 // Swaps the bits of `low` that are outside `mask` with the bits of `high` that are inside it.
 fn exchange(low: vec4u, high: vec4u, mask: u32, by: u32) -> Line {
     let kept = vec4u(mask);
@@ -42,30 +39,26 @@ fn dealt(line: Line) -> Line {
     );
 }
 
-// Any cells of the line, any within WAKE_DISTANCE of its west end, and any within WAKE_DISTANCE of its east end.
+// Any cells of a line that is not dealt, any within WAKE_DISTANCE of its west end, and any within WAKE_DISTANCE of its east end.
 fn any_cells(line: Line) -> vec3u {
     let all = any_bits(line.west) | select(0u, any_bits(line.east), WIDE);
-    if DEALT {
-        let bytes = ~0u >> (32u - (WAKE_DISTANCE + 7u) / 8u * 8u);
-        return vec3u(all, all & bytes & 0x01010101u, all & reverseBits(bytes) & 0x80808080u);
-    }
     return vec3u(all, line.west.x & (~0u >> (32u - WAKE_DISTANCE)), select(line.west.w, line.east.w, WIDE) & ~(~0u >> WAKE_DISTANCE));
 }
 
-// The columns beside a word's cells, from its own and those of the word on that side.
-fn from_west(west: Column, own: Column) -> Column {
-    return (own << vec4u(1u)) | (west >> vec4u(31u));
+// What lies beside a word's cells, from its own bits and those of the word on that side.
+fn from_west(west: u32, own: u32) -> u32 {
+    return (own << 1u) | (west >> 31u);
 }
 
-fn from_east(own: Column, east: Column) -> Column {
-    return (own >> vec4u(1u)) | (east << vec4u(31u));
+fn from_east(own: u32, east: u32) -> u32 {
+    return (own >> 1u) | (east << 31u);
 }
 
 // The same for the first and last words of a dealt line, whose neighbours are in each other.
-fn west_of_first(ring: Column, last: Column) -> Column {
-    return (last << vec4u(8u)) | ((last >> vec4u(23u)) & vec4u(0xfeu)) | (ring >> vec4u(31u));
+fn west_of_first(ring: u32, last: u32) -> u32 {
+    return (last << 8u) | (((last >> 23u) & 0xfeu) | (ring >> 31u));
 }
 
-fn east_of_last(first: Column, ring: Column) -> Column {
-    return (first >> vec4u(8u)) | ((first << vec4u(23u)) & vec4u(0x7f000000u)) | (ring << vec4u(31u));
+fn east_of_last(first: u32, ring: u32) -> u32 {
+    return (first >> 8u) | ((first << 23u) & 0x7f000000u) | (ring << 31u);
 }

@@ -1,11 +1,11 @@
 // How the kernels for circuits load, clip, compare and store the rows of a strip.
 //
-// The program appends the rule's circuit, and load_row, store_row, differences and next_row, which go over every plane.
+// The program appends load_row, store_row and the like, which go over every plane.
 
 // The planes of the state, then any that the rule derives from them.
 alias Row = array<Line, LINES>;
 
-// The part of the strip that is inside the grid.
+// The part of the strip that is inside the grid. It is dealt if the strip is WALLED.
 var<private> inside: Line;
 var<private> inside_rows: vec2i;
 // Where this turn's first row lies, and the texels beside it.
@@ -26,13 +26,18 @@ fn locate(y: i32) {
     east_texel = texel_at(select(slots.y, slots.z, last_half == 1), row, 1 - last_half);
 }
 
+fn load_texels(first: vec2i) -> Line {
+    var line: Line;
+    line.west = textureLoad(source, first);
+    if WIDE {
+        line.east = textureLoad(source, first + vec2i(PLANES, 0));
+    }
+    return line;
+}
+
 fn load_line(row_in_turn: i32, plane: i32) -> Line {
     let along = vec2i(row_in_turn * 2 * PLANES + plane, 0);
-    var line: Line;
-    line.west = textureLoad(source, own_texel + along);
-    if WIDE {
-        line.east = textureLoad(source, own_texel + along + vec2i(PLANES, 0));
-    }
+    var line = load_texels(own_texel + along);
     let further_east = textureLoad(source, east_texel + along).x;
     let further_west = textureLoad(source, west_texel + along).w;
     line.ring = (further_east & 0xffffu) | (further_west & 0xffff0000u);
@@ -65,8 +70,11 @@ fn is_stored(y: i32) -> bool {
 }
 
 fn store_line(untrimmed: Line, y: i32, plane: i32) {
-    let line = dealt(trimmed(untrimmed, y));
+    let line = trimmed(dealt(untrimmed), y);
     let texel = texel_at(slot, y, half) + vec2i(plane, 0);
+    if COMPARES_OUTPUT {
+        changed |= difference(load_texels(texel), line, y);
+    }
     textureStore(destination, texel, line.west);
     if WIDE {
         textureStore(destination, texel + vec2i(PLANES, 0), line.east);
@@ -89,7 +97,10 @@ fn find_inside() {
         let columns = unpack_span(tiles[slot].columns) - half * 128;
         let further_east = columns_within(columns, select(128, 256, WIDE)).x & 0xffffu;
         let further_west = columns_within(columns, -32).x & 0xffff0000u;
-        inside = dealt(Line(columns_within(columns, 0), columns_within(columns, 128), further_east | further_west));
+        inside = Line(columns_within(columns, 0), columns_within(columns, 128), further_east | further_west);
+        if WALLED {
+            inside = dealt(inside);
+        }
         inside_rows = unpack_span(tiles[slot].rows);
     }
 }

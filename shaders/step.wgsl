@@ -5,8 +5,8 @@
 //
 //     load y -> stage 0 -> y - 1 -> stage 1 -> y - 2 -> ... -> store y - DEPTH
 //
-// The program appends the loops that it unrolls: through_stages and turn. `lifescope shader` prints the whole, and
-// generated/life.wgsl is one such.
+// The program appends next_row, and the loops that it unrolls: through_stages and turn. `lifescope shader` prints
+// the whole.
 
 struct Stage {
     above: Row,

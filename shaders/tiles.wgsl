@@ -19,9 +19,13 @@ struct Tile {
     stepped: u32,
 }
 
-// One bit for each band in which a cell will differ two generations later; or one, if the rule has no period 2.
+// One bit for each band in which a cell differs between a pass's input and its output. A shallow pass compares its input
+// with two generations later instead; or with one, if the rule has no period 2.
 struct Changes {
-    anywhere: u32,
+    // In each half of the tile, or close enough to it to matter.
+    west_half: u32,
+    east_half: u32,
+    // Close enough to the tiles on each side.
     near_west: u32,
     near_east: u32,
     // Non-zero if the tile has been written since it was counted.

@@ -8,7 +8,7 @@
 // `count` takes 32 cells at a time. A tap into the row sums is then one count and 32 bits, so it costs three loads.
 // Going down a strip, only the taps that differ from the row above are added, which for a square are its four corners.
 //
-// The program puts constants in front, and appends `counted` and the unrolled `add_row_taps` and `add_line_taps`.
+// The program puts constants in front, and appends wide_small.wgsl, `counted`, and the unrolled `add_row_taps` and `add_line_taps`.
 
 struct WideSlice {
     // Invocations.
@@ -44,8 +44,10 @@ struct WideRule {
     numbers: array<u32>,
 }
 
+// Whole tiles sleep under a wide rule, so all their changes go in the first field.
 struct NewChanges {
-    anywhere: atomic<u32>,
+    west_half: atomic<u32>,
+    east_half: u32,
     near_west: u32,
     near_east: u32,
     uncounted: u32,
@@ -108,6 +110,7 @@ fn sum_rows(@builtin(global_invocation_id) invocation: vec3u) {
     var word = 0u;
     var filled = 0u;
     var before = 0u;
+    var last_word = 0u;
     for (var index = field(0u); index < end; index++) {
         // 19 bits of slot, 3 of word, 5 of first bit, and 5 of length less one.
         let stretch = plan[index];
@@ -117,9 +120,14 @@ fn sum_rows(@builtin(global_invocation_id) invocation: vec3u) {
         word |= ((cells >> ((stretch >> 5u) & 31u)) & (~0u >> (31u - (stretch & 31u)))) << filled;
         filled += (stretch & 31u) + 1u;
         if filled == 32u {
-            scratch[at] = before;
-            scratch[at + 1u] = word;
-            before += countOneBits(word);
+            if IS_SMALL_RECTANGLE {
+                scratch[at] = moved(vec2u(last_word, word), 31u - SMALL_REACH.x);
+                last_word = word;
+            } else {
+                scratch[at] = before;
+                scratch[at + 1u] = word;
+                before += countOneBits(word);
+            }
             at += 2u;
             word = 0u;
             filled = 0u;
@@ -251,6 +259,10 @@ fn count(@builtin(global_invocation_id) invocation: vec3u) {
     let odd_cells = 0xaaaaaaaau >> ((field(7u) + first_row) & 1u);
     let birth = rule.tests[slice.odd * 2u];
     let survival = rule.tests[slice.odd * 2u + 1u];
+    if IS_SMALL_RECTANGLE {
+        count_small_rectangle(i32(min(strip_rows, field(6u) - first_row)), result, birth, survival);
+        return;
+    }
     let spans = vec4u(span_at(birth.list.start), span_at(survival.list.start));
     let sliding = rule.sliding_taps;
     let corners = vec4u(span_at(sliding.start).x, span_at(sliding.start + 2u).x, span_at(sliding.start + 4u).x, span_at(sliding.start + 6u).x);
@@ -298,6 +310,10 @@ fn count(@builtin(global_invocation_id) invocation: vec3u) {
     }
 }
 
+fn verdicts_from(at: u32) -> vec4u {
+    return vec4u(scratch[at], scratch[at + 2u], scratch[at + 4u], scratch[at + 6u]);
+}
+
 // An invocation takes one band of half a tile.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn advance(@builtin(global_invocation_id) invocation: vec3u) {
@@ -313,8 +329,13 @@ fn advance(@builtin(global_invocation_id) invocation: vec3u) {
         let texel = texel_at(slot, i32(row), i32(part % 2u));
         let cells = load_cells(texel);
         let at = results + row * 16u;
-        let born = in_state(cells, 0u) & columns & vec4u(scratch[at], scratch[at + 2u], scratch[at + 4u], scratch[at + 6u]);
-        let stays = in_state(cells, 1u) & vec4u(scratch[at + 1u], scratch[at + 3u], scratch[at + 5u], scratch[at + 7u]);
+        let births = verdicts_from(at);
+        var survivals = births;
+        if !IS_SMALL_RECTANGLE {
+            survivals = verdicts_from(at + 1u);
+        }
+        let born = in_state(cells, 0u) & columns & births;
+        let stays = in_state(cells, 1u) & survivals;
         // Every other cell that is not empty counts up, and from the last state goes to 0.
         var carry = ~(in_state(cells, 0u) | stays);
         let ends = carry & in_state(cells, STATES - 1u);
@@ -327,7 +348,7 @@ fn advance(@builtin(global_invocation_id) invocation: vec3u) {
     }
     changes[slot].uncounted = 1u;
     if any_bits(changed) != 0u {
-        atomicOr(&changes[slot].anywhere, 1u << (part / 2u));
+        atomicOr(&changes[slot].west_half, 1u << (part / 2u));
     }
 }
 
@@ -335,6 +356,7 @@ fn advance(@builtin(global_invocation_id) invocation: vec3u) {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn forget_changes(@builtin(global_invocation_id) invocation: vec3u) {
     if slice.first + invocation.x < slice.end {
-        atomicStore(&changes[slice.first + invocation.x].anywhere, 0u);
+        atomicStore(&changes[slice.first + invocation.x].west_half, 0u);
+        changes[slice.first + invocation.x].east_half = 0u;
     }
 }

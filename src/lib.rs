@@ -49,6 +49,10 @@ mod window;
 #[cfg(feature = "app")]
 mod bench;
 
+/// Proves an adapter.
+#[cfg(feature = "app")]
+mod doctor;
+
 /// The subcommands.
 #[cfg(feature = "app")]
 mod cli;

@@ -23,9 +23,13 @@ struct Tile {
     stepped: u32,
 }
 
-// One bit for each band in which a cell will differ two generations later; or one, if the rule has no period 2.
+// One bit for each band in which a cell differs between a pass's input and its output. A shallow pass compares its input
+// with two generations later instead; or with one, if the rule has no period 2.
 struct Changes {
-    anywhere: u32,
+    // In each half of the tile, or close enough to it to matter.
+    west_half: u32,
+    east_half: u32,
+    // Close enough to the tiles on each side.
     near_west: u32,
     near_east: u32,
     // Non-zero if the tile has been written since it was counted.
@@ -85,32 +89,20 @@ struct Slice {
 }
 
 const WIDE = true;
-const DEALT = false;
-const DEPTH: i32 = 4;
-const STAGES: i32 = 4;
-const TURN_ROWS: i32 = 4;
-const WAKE_DISTANCE: u32 = 6u;
+const DEALT = true;
+const DEPTH: i32 = 16;
+const TURN_ROWS: i32 = 9;
+const COMPARES_OUTPUT = true;
+const WAKE_DISTANCE: u32 = 16u;
 const LINES: i32 = 1;
 const WALLED = false;
 const TRIMMED = false;
 
-// The arguments of a slice's indirect dispatch, then how many strips it steps. schedule.wgsl fills it in,
-// and step.wgsl reads it. Each says what a Counter is.
-struct Dispatch {
-    workgroups: Counter,
-    height: u32,
-    depth: u32,
-    strips: Counter,
-    tall_strips: Counter,
-    short_strips: Counter,
-}
-
-// What all step kernels share: the two storage textures, and the list of strips that schedule.wgsl has made.
-
-alias Counter = u32;
+// What all step kernels share: the two storage textures, the tiles, and their changes.
 
 struct NewChanges {
-    anywhere: atomic<u32>,
+    west_half: atomic<u32>,
+    east_half: atomic<u32>,
     near_west: atomic<u32>,
     near_east: atomic<u32>,
     uncounted: u32,
@@ -120,10 +112,7 @@ struct NewChanges {
 @group(0) @binding(1) var source: texture_storage_2d<rgba32uint, read>;
 @group(0) @binding(2) var destination: texture_storage_2d<rgba32uint, write>;
 @group(0) @binding(3) var<storage> tiles: array<Tile>;
-@group(0) @binding(4) var<storage> strips: array<u32>;
-@group(0) @binding(5) var<storage> dispatches: array<Dispatch>;
-@group(0) @binding(6) var<storage, read_write> changes: array<NewChanges>;
-@group(0) @binding(7) var<storage, read_write> old_changes: array<Changes>;
+@group(0) @binding(4) var<storage, read_write> changes: array<NewChanges>;
 
 // The strip: its tile, which half it starts in, and the rows to store.
 var<private> slot: u32;
@@ -131,58 +120,11 @@ var<private> half: i32;
 var<private> first_row: i32;
 var<private> row_count: u32;
 
-fn strip_number(group: u32, lane: u32) -> u32 {
-    // A software driver gives each core one run of workgroups. Shuffled by a prime, each gets its share of tall strips.
-    if WORKGROUP_SIZE < 32u && slice.unlisted == 0u {
-        return group * 40507u % dispatches[slice.dispatch].workgroups * WORKGROUP_SIZE + lane;
-    }
-    return group * WORKGROUP_SIZE + lane;
-}
-
-// Says whether there is a strip with this number. A wide one has both halves.
-fn find_strip(number: u32, spans_tile: bool) -> bool {
-    if slice.unlisted != 0u {
-        return find_unlisted_strip(number, spans_tile);
-    }
-    let dispatch = dispatches[slice.dispatch];
-    if number >= dispatch.strips {
-        return false;
-    }
-    // See `pack_strip` in schedule.wgsl.
-    let strip = strips[select(arrayLength(&strips) - dispatch.strips + number, number, number < dispatch.tall_strips)];
-    slot = strip >> 13u;
-    half = select(i32(strip >> 12u) & 1, 0, spans_tile);
-    first_row = i32((strip >> 6u) & 63u) * 4;
-    row_count = ((strip & 63u) + 1u) * 4u;
-    return true;
-}
-
-// Every row of every tile is stepped, so this does the little else that schedule.wgsl would have done.
-fn find_unlisted_strip(number: u32, spans_tile: bool) -> bool {
-    let half_bits = select(1u, 0u, spans_tile);
-    let top = (number >> half_bits) * slice.strip_rows;
-    let tile = top / u32(TILE);
-    if tile >= slice.end_slot {
-        return false;
-    }
-    // Nobody reads these now, and the next pass adds to them.
-    old_changes[tile] = Changes(0u, 0u, 0u, 1u);
-    changes[tile].uncounted = 1u;
-    let rows_left = ((unpack_span(tiles[tile].rows).y + 7) & -8) - i32(top) % TILE;
-    if tiles[tile].stepped == 0u || rows_left <= 0 {
-        return false;
-    }
-    slot = tile;
-    half = i32(number & half_bits);
-    first_row = i32(top) % TILE;
-    row_count = min(slice.strip_rows, u32(rows_left));
-    return true;
-}
-
 // The bands with changes anywhere in the strip, near its west end, and near its east end.
 fn report_changes(bands: vec3u, spans_tile: bool) {
     if bands.x != 0u {
-        atomicOr(&changes[slot].anywhere, bands.x);
+        atomicOr(&changes[slot].west_half, select(bands.y, bands.x, half == 0));
+        atomicOr(&changes[slot].east_half, select(bands.z, bands.x, spans_tile || half == 1));
         atomicOr(&changes[slot].near_west, select(0u, bands.y, half == 0));
         atomicOr(&changes[slot].near_east, select(0u, bands.z, spans_tile || half == 1));
     }
@@ -208,9 +150,6 @@ struct Line {
     ring: u32,
 }
 
-// What cells need to know of the three cells on one side of them. The last word says whether any is a boundary.
-alias Column = vec4u;
-
 // Swaps the bits of `low` that are outside `mask` with the bits of `high` that are inside it.
 fn exchange(low: vec4u, high: vec4u, mask: u32, by: u32) -> Line {
     let kept = vec4u(mask);
@@ -232,42 +171,38 @@ fn dealt(line: Line) -> Line {
     );
 }
 
-// Any cells of the line, any within WAKE_DISTANCE of its west end, and any within WAKE_DISTANCE of its east end.
+// Any cells of a line that is not dealt, any within WAKE_DISTANCE of its west end, and any within WAKE_DISTANCE of its east end.
 fn any_cells(line: Line) -> vec3u {
     let all = any_bits(line.west) | select(0u, any_bits(line.east), WIDE);
-    if DEALT {
-        let bytes = ~0u >> (32u - (WAKE_DISTANCE + 7u) / 8u * 8u);
-        return vec3u(all, all & bytes & 0x01010101u, all & reverseBits(bytes) & 0x80808080u);
-    }
     return vec3u(all, line.west.x & (~0u >> (32u - WAKE_DISTANCE)), select(line.west.w, line.east.w, WIDE) & ~(~0u >> WAKE_DISTANCE));
 }
 
-// The columns beside a word's cells, from its own and those of the word on that side.
-fn from_west(west: Column, own: Column) -> Column {
-    return (own << vec4u(1u)) | (west >> vec4u(31u));
+// What lies beside a word's cells, from its own bits and those of the word on that side.
+fn from_west(west: u32, own: u32) -> u32 {
+    return (own << 1u) | (west >> 31u);
 }
 
-fn from_east(own: Column, east: Column) -> Column {
-    return (own >> vec4u(1u)) | (east << vec4u(31u));
+fn from_east(own: u32, east: u32) -> u32 {
+    return (own >> 1u) | (east << 31u);
 }
 
 // The same for the first and last words of a dealt line, whose neighbours are in each other.
-fn west_of_first(ring: Column, last: Column) -> Column {
-    return (last << vec4u(8u)) | ((last >> vec4u(23u)) & vec4u(0xfeu)) | (ring >> vec4u(31u));
+fn west_of_first(ring: u32, last: u32) -> u32 {
+    return (last << 8u) | (((last >> 23u) & 0xfeu) | (ring >> 31u));
 }
 
-fn east_of_last(first: Column, ring: Column) -> Column {
-    return (first >> vec4u(8u)) | ((first << vec4u(23u)) & vec4u(0x7f000000u)) | (ring << vec4u(31u));
+fn east_of_last(first: u32, ring: u32) -> u32 {
+    return (first >> 8u) | ((first << 23u) & 0x7f000000u) | (ring << 31u);
 }
 
 // How the kernels for circuits load, clip, compare and store the rows of a strip.
 //
-// The program appends the rule's circuit, and load_row, store_row, differences and next_row, which go over every plane.
+// The program appends load_row, store_row and the like, which go over every plane.
 
 // The planes of the state, then any that the rule derives from them.
 alias Row = array<Line, LINES>;
 
-// The part of the strip that is inside the grid.
+// The part of the strip that is inside the grid. It is dealt if the strip is WALLED.
 var<private> inside: Line;
 var<private> inside_rows: vec2i;
 // Where this turn's first row lies, and the texels beside it.
@@ -288,13 +223,18 @@ fn locate(y: i32) {
     east_texel = texel_at(select(slots.y, slots.z, last_half == 1), row, 1 - last_half);
 }
 
+fn load_texels(first: vec2i) -> Line {
+    var line: Line;
+    line.west = textureLoad(source, first);
+    if WIDE {
+        line.east = textureLoad(source, first + vec2i(PLANES, 0));
+    }
+    return line;
+}
+
 fn load_line(row_in_turn: i32, plane: i32) -> Line {
     let along = vec2i(row_in_turn * 2 * PLANES + plane, 0);
-    var line: Line;
-    line.west = textureLoad(source, own_texel + along);
-    if WIDE {
-        line.east = textureLoad(source, own_texel + along + vec2i(PLANES, 0));
-    }
+    var line = load_texels(own_texel + along);
     let further_east = textureLoad(source, east_texel + along).x;
     let further_west = textureLoad(source, west_texel + along).w;
     line.ring = (further_east & 0xffffu) | (further_west & 0xffff0000u);
@@ -327,8 +267,11 @@ fn is_stored(y: i32) -> bool {
 }
 
 fn store_line(untrimmed: Line, y: i32, plane: i32) {
-    let line = dealt(trimmed(untrimmed, y));
+    let line = trimmed(dealt(untrimmed), y);
     let texel = texel_at(slot, y, half) + vec2i(plane, 0);
+    if COMPARES_OUTPUT {
+        changed |= difference(load_texels(texel), line, y);
+    }
     textureStore(destination, texel, line.west);
     if WIDE {
         textureStore(destination, texel + vec2i(PLANES, 0), line.east);
@@ -351,69 +294,12 @@ fn find_inside() {
         let columns = unpack_span(tiles[slot].columns) - half * 128;
         let further_east = columns_within(columns, select(128, 256, WIDE)).x & 0xffffu;
         let further_west = columns_within(columns, -32).x & 0xffff0000u;
-        inside = dealt(Line(columns_within(columns, 0), columns_within(columns, 128), further_east | further_west));
+        inside = Line(columns_within(columns, 0), columns_within(columns, 128), further_east | further_west);
+        if WALLED {
+            inside = dealt(inside);
+        }
         inside_rows = unpack_span(tiles[slot].rows);
     }
-}
-
-// Advances the awake strips by DEPTH generations, from one storage texture into the other.
-//
-// An invocation walks down a strip. Each row that it loads goes through a chain of stages, one for each generation.
-// A stage remembers two rows, so the row it hands on is one higher than the row it was given:
-//
-//     load y -> stage 0 -> y - 1 -> stage 1 -> y - 2 -> ... -> store y - DEPTH
-//
-// The program appends the loops that it unrolls: through_stages and turn. `lifescope shader` prints the whole, and
-// generated/life.wgsl is one such.
-
-struct Stage {
-    above: Row,
-    middle: Row,
-}
-
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn step(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    if !find_strip(strip_number(group.x, lane), WIDE) {
-        return;
-    }
-    find_inside();
-    var stages: array<Stage, STAGES>;
-    for (var y = (first_row - STAGES) & -TURN_ROWS; y < first_row + i32(row_count) + STAGES; y += TURN_ROWS) {
-        locate(y);
-        turn(&stages, y);
-    }
-    report_changes(changed_bands, WIDE);
-}
-
-// Rules that only count their eight neighbours: add each column of three cells once, then add three columns.
-
-// The ones and the twos.
-fn add_three(a: u32, b: u32, c: u32) -> vec2u {
-    // Both forms give the carry; XOR is cheaper on Radeons, which share it with the ones, and OR on CPUs.
-    let either = select(a ^ b, a | b, WORKGROUP_SIZE < 32u);
-    return vec2u(a ^ b ^ c, (a & b) | (either & c));
-}
-
-fn column(above: u32, middle: u32, below: u32, boundaries: u32) -> Column {
-    // Built on the sum of the two ends, which `lives` needs too.
-    let ones = above ^ below;
-    return Column(ones ^ middle, (above & below) | (ones & middle), 0u, boundaries);
-}
-
-fn lives(west: Column, above: u32, middle: u32, below: u32, east: Column) -> u32 {
-    let low = add_three(west.x, east.x, above ^ below);
-    let high = add_three(west.y, east.y, above & below);
-    // The count is low.x + 2 (low.y + high.x) + 4 high.y.
-    return rule(low.x, low.y, high.x, high.y, middle)[0];
-}
-
-fn rule(in0: u32, in1: u32, in2: u32, in3: u32, in4: u32) -> array<u32, 1> {
-    let gate0 = in1 ^ in2;
-    let gate1 = 0xffffffffu & ~in0;
-    let gate2 = gate1 & ~in4;
-    let gate3 = gate0 & ~gate2;
-    let gate4 = gate3 & ~in3;
-    return array(gate4);
 }
 
 fn complete(planes: array<Line, PLANES>) -> Row {
@@ -432,65 +318,243 @@ fn differences(a: Row, b: Row, y: i32) -> vec3u {
     return difference(a[0], b[0], y);
 }
 
-fn next_row(above: Row, middle: Row, below: Row, y: i32, odd: u32) -> Row {
-    let column8 = column(above[0].ring, middle[0].ring, below[0].ring, 0u);
-    let column0 = column(above[0].west.x, middle[0].west.x, below[0].west.x, 0u);
-    let column1 = column(above[0].west.y, middle[0].west.y, below[0].west.y, 0u);
-    let west0 = from_west(column8, column0);
-    let east0 = from_east(column0, column1);
-    let next0 = array(lives(west0, above[0].west.x, middle[0].west.x, below[0].west.x, east0));
-    let column2 = column(above[0].west.z, middle[0].west.z, below[0].west.z, 0u);
-    let west1 = from_west(column0, column1);
-    let east1 = from_east(column1, column2);
-    let next1 = array(lives(west1, above[0].west.y, middle[0].west.y, below[0].west.y, east1));
-    let column3 = column(above[0].west.w, middle[0].west.w, below[0].west.w, 0u);
-    let west2 = from_west(column1, column2);
-    let east2 = from_east(column2, column3);
-    let next2 = array(lives(west2, above[0].west.z, middle[0].west.z, below[0].west.z, east2));
-    let column4 = column(above[0].east.x, middle[0].east.x, below[0].east.x, 0u);
-    let west3 = from_west(column2, column3);
-    let east3 = from_east(column3, column4);
-    let next3 = array(lives(west3, above[0].west.w, middle[0].west.w, below[0].west.w, east3));
-    let column5 = column(above[0].east.y, middle[0].east.y, below[0].east.y, 0u);
-    let west4 = from_west(column3, column4);
-    let east4 = from_east(column4, column5);
-    let next4 = array(lives(west4, above[0].east.x, middle[0].east.x, below[0].east.x, east4));
-    let column6 = column(above[0].east.z, middle[0].east.z, below[0].east.z, 0u);
-    let west5 = from_west(column4, column5);
-    let east5 = from_east(column5, column6);
-    let next5 = array(lives(west5, above[0].east.y, middle[0].east.y, below[0].east.y, east5));
-    let column7 = column(above[0].east.w, middle[0].east.w, below[0].east.w, 0u);
-    let west6 = from_west(column5, column6);
-    let east6 = from_east(column6, column7);
-    let next6 = array(lives(west6, above[0].east.z, middle[0].east.z, below[0].east.z, east6));
-    let west7 = from_west(column6, column7);
-    let east7 = from_east(column7, column8);
-    let next7 = array(lives(west7, above[0].east.w, middle[0].east.w, below[0].east.w, east7));
-    let west8 = from_west(column7, column8);
-    let east8 = from_east(column8, column0);
-    let next8 = array(lives(west8, above[0].ring, middle[0].ring, below[0].ring, east8));
-    return complete(array(walled(Line(vec4u(next0[0], next1[0], next2[0], next3[0]), vec4u(next4[0], next5[0], next6[0], next7[0]), next8[0]), y)));
+const TEAM_LANES = 32u;
+const TOTALISTIC = true;
+const STROBES = false;
+
+// The changed bands in one row of three tiles, as far as they touch each half of the middle one.
+fn changes_across(slots: vec3u) -> vec2u {
+    let west = old_changes[slots.x].near_east | old_changes[slots.y].west_half;
+    return vec2u(west, old_changes[slots.y].east_half | old_changes[slots.z].near_west);
 }
 
-fn through_stages(stages: ptr<function, array<Stage, STAGES>>, row0: Row, y: i32) {
-    let earlier = (*stages)[0].above;
-    let row1 = next_row((*stages)[0].above, (*stages)[0].middle, row0, y - 1, slice.odd);
-    (*stages)[0] = Stage((*stages)[0].middle, row0);
-    let row2 = next_row((*stages)[1].above, (*stages)[1].middle, row1, y - 2, ~slice.odd);
-    (*stages)[1] = Stage((*stages)[1].middle, row1);
-    changed |= differences(earlier, row2, y - 2);
-    let row3 = next_row((*stages)[2].above, (*stages)[2].middle, row2, y - 3, slice.odd);
-    (*stages)[2] = Stage((*stages)[2].middle, row2);
-    let row4 = next_row((*stages)[3].above, (*stages)[3].middle, row3, y - 4, ~slice.odd);
-    (*stages)[3] = Stage((*stages)[3].middle, row3);
-    if is_stored(y - DEPTH) { store_row(row4, y - DEPTH); }
+// Advances whole tiles by DEPTH generations, from one storage texture into the other, with a team of lanes on each.
+//
+// A lane keeps TURN_ROWS rows in its registers from the load to the store, so depth costs no registers. In each
+// generation it sums each of its rows once, and trades its first and last with the lanes above and below. The team holds
+// DEPTH more rows on each side of the tile, which go wrong from the outside in, a row a generation.
+//
+// The program appends next_row, and the loops over a lane's rows: load_rows, advance_rows and store_rows.
+// generated/life.wgsl is the whole for Life.
+
+const GROUP_LANES = 64u;
+
+@group(0) @binding(5) var<storage> old_changes: array<Changes>;
+
+alias Rows = array<Row, TURN_ROWS>;
+
+// A row, and for each of its cells how many are alive of it and the two beside it.
+struct Summed {
+    cells: Line,
+    ones: Line,
+    twos: Line,
 }
 
-fn turn(stages: ptr<function, array<Stage, STAGES>>, y: i32) {
-    through_stages(stages, load_row(0), y + 0);
-    through_stages(stages, load_row(1), y + 1);
-    file_changes(y + 1 - 2);
-    through_stages(stages, load_row(2), y + 2);
-    through_stages(stages, load_row(3), y + 3);
+// Each cell's western neighbour, in a dealt line.
+fn west_of(line: Line) -> Line {
+    let first = west_of_first(line.ring, line.east.w);
+    let ring = from_west(line.east.w, line.ring);
+    return Line(vec4u(first, line.west.xyz), vec4u(line.west.w, line.east.xyz), ring);
+}
+
+fn east_of(line: Line) -> Line {
+    let last = east_of_last(line.west.x, line.ring);
+    let ring = from_east(line.ring, line.west.x);
+    return Line(vec4u(line.west.yzw, line.east.x), vec4u(line.east.yzw, last), ring);
+}
+
+fn even_words(line: Line) -> vec4u {
+    return vec4u(line.west.xz, line.east.xz);
+}
+
+fn odd_words(line: Line) -> vec4u {
+    return vec4u(line.west.yw, line.east.yw);
+}
+
+fn interleaved(even: vec4u, odd: vec4u, ring: u32) -> Line {
+    return Line(vec4u(even.x, odd.x, even.y, odd.y), vec4u(even.z, odd.z, even.w, odd.w), ring);
+}
+
+fn summed(cells: Line) -> Summed {
+    let west = west_of(cells);
+    let east = east_of(cells);
+    // An even word and the next are added once, for the sums of both.
+    let either = even_words(cells) ^ odd_words(cells);
+    let both = even_words(cells) & odd_words(cells);
+    let before = even_words(west);
+    let after = odd_words(east);
+    let ring_ones = west.ring ^ east.ring ^ cells.ring;
+    let ring_twos = ((west.ring | east.ring) & cells.ring) | (west.ring & east.ring);
+    let ones = interleaved(either ^ before, either ^ after, ring_ones);
+    return Summed(cells, ones, interleaved((either & before) | both, (either & after) | both, ring_twos));
+}
+
+// A rule with two phases is the same in the second, with live and dead exchanged. `odd` is then all ones.
+fn in_phase(line: Line, odd: u32) -> Line {
+    let mask = select(0u, odd, STROBES);
+    return Line(line.west ^ vec4u(mask), line.east ^ vec4u(mask), line.ring ^ mask);
+}
+
+// Each lane's FIRST and LAST rows. A rule that only counts needs just their sums, and any other gets their cells.
+const FIRST = 0u;
+const LAST = 1u;
+const TRADED_LINES = select(1u, 2u, TOTALISTIC);
+var<workgroup> traded_words: array<array<vec4u, GROUP_LANES>, 4u * TRADED_LINES>;
+var<workgroup> traded_rings: array<array<vec2u, GROUP_LANES>, 2>;
+
+fn offer(end: u32, lane: u32, row: Summed) {
+    let first = 2u * TRADED_LINES * end;
+    if TOTALISTIC {
+        traded_words[first][lane] = row.ones.west;
+        traded_words[first + 1u][lane] = row.ones.east;
+        traded_words[first + 2u][lane] = row.twos.west;
+        traded_words[first + 3u][lane] = row.twos.east;
+        traded_rings[end][lane] = vec2u(row.ones.ring, row.twos.ring);
+    } else {
+        traded_words[first][lane] = row.cells.west;
+        traded_words[first + 1u][lane] = row.cells.east;
+        traded_rings[end][lane].x = row.cells.ring;
+    }
+}
+
+fn offered(end: u32, any_lane: u32) -> Summed {
+    let first = 2u * TRADED_LINES * end;
+    let lane = any_lane % GROUP_LANES;
+    let line = Line(traded_words[first][lane], traded_words[first + 1u][lane], traded_rings[end][lane].x);
+    if TOTALISTIC {
+        let twos = Line(traded_words[first + 2u][lane], traded_words[first + 3u][lane], traded_rings[end][lane].y);
+        return Summed(Line(), line, twos);
+    }
+    return summed(line);
+}
+
+// The slot of one of the slice's tiles, or the empty slot past its end.
+fn slot_of(team: u32) -> u32 {
+    return select(0u, slice.first_slot + team, slice.first_slot + team < slice.end_slot);
+}
+
+fn is_awake(tile: u32) -> bool {
+    let far_bands = BANDS - (WAKE_DISTANCE + 7u) / 8u;
+    let north = changes_across(tiles[tile].around[0]) >> vec2u(far_bands);
+    let south = changes_across(tiles[tile].around[2]) << vec2u(far_bands);
+    let bands = north | changes_across(tiles[tile].around[1]) | south;
+    return (tiles[tile].stepped != 0u) & ((bands.x | bands.y | slice.wake_all) != 0u);
+}
+
+@compute @workgroup_size(GROUP_LANES)
+fn step(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    // Every lane looks at both of the workgroup's tiles, so that all leave together, or all come to every barrier.
+    let slots = vec2u(slot_of(2u * group.x), slot_of(2u * group.x + 1u));
+    let are_awake = vec2(is_awake(slots.x), is_awake(slots.y));
+    let is_second = lane >= TEAM_LANES;
+    let has_work = select(are_awake.x, are_awake.y, is_second);
+    slot = select(slots.x, slots.y, is_second);
+    if lane % TEAM_LANES == 0u {
+        atomicStore(&changes[slot].west_half, 0u);
+        atomicStore(&changes[slot].east_half, 0u);
+        atomicStore(&changes[slot].near_west, 0u);
+        atomicStore(&changes[slot].near_east, 0u);
+        changes[slot].uncounted |= u32(has_work);
+    }
+    if !any(are_awake) {
+        return;
+    }
+    storageBarrier();
+
+    find_inside();
+    let top = i32(lane % TEAM_LANES) * TURN_ROWS - DEPTH;
+    var rows: Rows;
+    load_rows(&rows, top);
+    for (var generation = 0; generation < DEPTH; generation++) {
+        advance_rows(&rows, top, lane, select(slice.odd, ~slice.odd, generation % 2 == 1));
+    }
+    row_count = select(0u, u32(min((unpack_span(tiles[slot].rows).y + 7) & -8, TILE)), has_work);
+    store_rows(&rows, top);
+    report_changes(changed_bands, WIDE);
+}
+
+fn rule(in0: u32, in1: u32, in2: u32, in3: u32, in4: u32, in5: u32, in6: u32) -> array<u32, 1> {
+    let gate0 = in0 & in2;
+    let gate1 = gate0 ^ in1;
+    let gate2 = gate1 ^ in3;
+    let gate3 = gate0 | in3;
+    let gate4 = gate2 & in1;
+    let gate5 = in0 ^ in4;
+    let gate6 = gate5 ^ in2;
+    let gate7 = gate6 | in4;
+    let gate8 = gate7 ^ in5;
+    let gate9 = gate8 ^ gate2;
+    let gate10 = gate7 & in5;
+    let gate11 = gate10 | gate4;
+    let gate12 = gate11 & gate3;
+    let gate13 = gate12 | gate9;
+    let gate14 = gate13 | gate6;
+    let gate15 = gate14 | in6;
+    let gate16 = gate15 ^ gate13;
+    return array(gate16);
+}
+
+fn next_row(upper: Summed, lower: Summed, far: Summed, cells: Line) -> Line {
+    let next0 = rule(upper.ones.west.x, upper.twos.west.x, lower.ones.west.x, lower.twos.west.x, far.ones.west.x, far.twos.west.x, cells.west.x)[0];
+    let next1 = rule(upper.ones.west.y, upper.twos.west.y, lower.ones.west.y, lower.twos.west.y, far.ones.west.y, far.twos.west.y, cells.west.y)[0];
+    let next2 = rule(upper.ones.west.z, upper.twos.west.z, lower.ones.west.z, lower.twos.west.z, far.ones.west.z, far.twos.west.z, cells.west.z)[0];
+    let next3 = rule(upper.ones.west.w, upper.twos.west.w, lower.ones.west.w, lower.twos.west.w, far.ones.west.w, far.twos.west.w, cells.west.w)[0];
+    let next4 = rule(upper.ones.east.x, upper.twos.east.x, lower.ones.east.x, lower.twos.east.x, far.ones.east.x, far.twos.east.x, cells.east.x)[0];
+    let next5 = rule(upper.ones.east.y, upper.twos.east.y, lower.ones.east.y, lower.twos.east.y, far.ones.east.y, far.twos.east.y, cells.east.y)[0];
+    let next6 = rule(upper.ones.east.z, upper.twos.east.z, lower.ones.east.z, lower.twos.east.z, far.ones.east.z, far.twos.east.z, cells.east.z)[0];
+    let next7 = rule(upper.ones.east.w, upper.twos.east.w, lower.ones.east.w, lower.twos.east.w, far.ones.east.w, far.twos.east.w, cells.east.w)[0];
+    let next8 = rule(upper.ones.ring, upper.twos.ring, lower.ones.ring, lower.twos.ring, far.ones.ring, far.twos.ring, cells.ring)[0];
+    return Line(vec4u(next0, next1, next2, next3), vec4u(next4, next5, next6, next7), next8);
+}
+
+fn load_rows(rows: ptr<function, Rows>, top: i32) {
+    locate(top + 0); (*rows)[0] = load_row(0);
+    locate(top + 1); (*rows)[1] = load_row(0);
+    locate(top + 2); (*rows)[2] = load_row(0);
+    locate(top + 3); (*rows)[3] = load_row(0);
+    locate(top + 4); (*rows)[4] = load_row(0);
+    locate(top + 5); (*rows)[5] = load_row(0);
+    locate(top + 6); (*rows)[6] = load_row(0);
+    locate(top + 7); (*rows)[7] = load_row(0);
+    locate(top + 8); (*rows)[8] = load_row(0);
+}
+
+fn advance_rows(rows: ptr<function, Rows>, top: i32, lane: u32, odd: u32) {
+    offer(LAST, lane, summed(in_phase((*rows)[8][0], odd)));
+    offer(FIRST, lane, summed(in_phase((*rows)[0][0], odd)));
+    workgroupBarrier();
+    let sums0 = offered(LAST, lane - 1u);
+    let sums1 = offered(FIRST, lane);
+    let sums2 = summed(in_phase((*rows)[1][0], odd));
+    (*rows)[0][0] = walled(in_phase(next_row(sums1, sums2, sums0, in_phase((*rows)[0][0], odd)), odd), top + 0);
+    let sums3 = summed(in_phase((*rows)[2][0], odd));
+    (*rows)[1][0] = walled(in_phase(next_row(sums1, sums2, sums3, in_phase((*rows)[1][0], odd)), odd), top + 1);
+    let sums4 = summed(in_phase((*rows)[3][0], odd));
+    (*rows)[2][0] = walled(in_phase(next_row(sums3, sums4, sums2, in_phase((*rows)[2][0], odd)), odd), top + 2);
+    let sums5 = summed(in_phase((*rows)[4][0], odd));
+    (*rows)[3][0] = walled(in_phase(next_row(sums3, sums4, sums5, in_phase((*rows)[3][0], odd)), odd), top + 3);
+    let sums6 = summed(in_phase((*rows)[5][0], odd));
+    (*rows)[4][0] = walled(in_phase(next_row(sums5, sums6, sums4, in_phase((*rows)[4][0], odd)), odd), top + 4);
+    let sums7 = summed(in_phase((*rows)[6][0], odd));
+    (*rows)[5][0] = walled(in_phase(next_row(sums5, sums6, sums7, in_phase((*rows)[5][0], odd)), odd), top + 5);
+    let sums8 = summed(in_phase((*rows)[7][0], odd));
+    (*rows)[6][0] = walled(in_phase(next_row(sums7, sums8, sums6, in_phase((*rows)[6][0], odd)), odd), top + 6);
+    let sums9 = offered(LAST, lane);
+    (*rows)[7][0] = walled(in_phase(next_row(sums7, sums8, sums9, in_phase((*rows)[7][0], odd)), odd), top + 7);
+    let sums10 = offered(FIRST, lane + 1u);
+    (*rows)[8][0] = walled(in_phase(next_row(sums9, sums10, sums8, in_phase((*rows)[8][0], odd)), odd), top + 8);
+    workgroupBarrier();
+}
+
+fn store_rows(rows: ptr<function, Rows>, top: i32) {
+    if is_stored(top + 0) { store_row((*rows)[0], top + 0); file_changes(top + 0); }
+    if is_stored(top + 1) { store_row((*rows)[1], top + 1); file_changes(top + 1); }
+    if is_stored(top + 2) { store_row((*rows)[2], top + 2); file_changes(top + 2); }
+    if is_stored(top + 3) { store_row((*rows)[3], top + 3); file_changes(top + 3); }
+    if is_stored(top + 4) { store_row((*rows)[4], top + 4); file_changes(top + 4); }
+    if is_stored(top + 5) { store_row((*rows)[5], top + 5); file_changes(top + 5); }
+    if is_stored(top + 6) { store_row((*rows)[6], top + 6); file_changes(top + 6); }
+    if is_stored(top + 7) { store_row((*rows)[7], top + 7); file_changes(top + 7); }
+    if is_stored(top + 8) { store_row((*rows)[8], top + 8); file_changes(top + 8); }
 }
 

@@ -6,6 +6,7 @@ mod deep;
 mod defaults;
 mod files;
 mod golly;
+mod host;
 mod row;
 mod stepping;
 mod window;
@@ -19,6 +20,7 @@ use lifescope_core::life::{EngineError, Pattern};
 use lifescope_core::progress::Progress;
 
 use self::golly::Golly;
+pub use self::host::measure_host;
 pub use self::row::Row;
 pub use self::window::{WindowRun, measure_window};
 use crate::gpu::{AdapterChoice, Gpu};
@@ -46,6 +48,8 @@ pub enum Group {
     Census,
     /// Frame times in the real window; needs a display
     Window,
+    /// The most that the processor could feed a fast card, with the kernels' work left out
+    Host,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -103,6 +107,7 @@ impl<'a> Bench<'a> {
             Group::Deep => self.deep(),
             Group::Census => self.census(),
             Group::Window => self.window(),
+            Group::Host => self.host(),
         }
     }
 

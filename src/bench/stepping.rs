@@ -6,7 +6,7 @@ use lifescope_core::engine::Engine;
 use lifescope_core::life::{Cells, CellsBuilder, Edit, EngineError, Pattern, Point, Rule, Soup, Start};
 
 use super::{Bench, BenchError, Row};
-use crate::gpu::GpuEngine;
+use crate::gpu::{GpuEngine, Tuning};
 
 const QUICKLIFE: &str = "bgolly QuickLife on the plane";
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
@@ -69,12 +69,14 @@ impl Bench<'_> {
     ) -> Result<Row, BenchError> {
         // The kernels are compiled in a first, short run.
         self.advance(&mut open()?.eager(), generations.min(64), step)?;
-        let (seconds, (shape, traffic)) = self.best(|| {
+        let (seconds, (shape, traffic, busy)) = self.best(|| {
             let mut engine = open()?;
-            Ok((self.advance(&mut engine, generations, step)?, (engine.shape_for(step), engine.traffic())))
+            let (seconds, busy) = self.gpu.timed(|| self.advance(&mut engine, generations, step))?;
+            Ok((seconds?, (engine.shape_for(step), engine.traffic(), busy)))
         })?;
         Ok(Row::new(format!("{name}, {generations} generations"), Some(seconds))
             .with("shape", shape.to_string())
+            .with("gpu_seconds", busy.map(|busy| busy.as_secs_f64()))
             .with("dispatches_per_generation", traffic.dispatches as f64 / generations as f64)
             .with("readbacks_per_generation", traffic.readbacks as f64 / generations as f64))
     }
@@ -111,6 +113,55 @@ impl Bench<'_> {
         for &(run, grid) in runs {
             let same_work = life.seconds.map(|seconds| seconds * run.cell_updates() / STANDARD.cell_updates());
             self.add(self.soup_row(run, grid)?.against("Life on the 4096x4096 torus, per cell", same_work));
+        }
+        Ok(())
+    }
+
+    /// The workloads that need nothing but the adapter, the most telling first.
+    pub fn adapter_alone(&mut self) -> Result<(), BenchError> {
+        let sized = |side, generations| SoupRun { size: [side; 2], generations, ..STANDARD };
+        let under = |rule, generations| SoupRun { rule, generations, ..STANDARD };
+        let few = if self.gpu.is_software() { 64 } else { STANDARD.generations };
+        let runs = [
+            (STANDARD, "T"),
+            (STANDARD, ""),
+            (sized(1024, 1024), "T"),
+            (sized(16_384, few), "T"),
+            (sized(4096, 8192), ""),
+            (sized(4001, 1024), "T"),
+            (sized(4001, 1024), "P"),
+            (SoupRun { step: 1, ..sized(4096, few) }, "T"),
+            (under("Day & Night", 1024), "T"),
+            (under("tlife", 1024), "T"),
+            (under("Star Wars", few), "T"),
+            (under("Serizawa", few / 8), "T"),
+            (under("Bosco", few / 2), "T"),
+        ];
+        for (run, grid) in runs {
+            self.add_unless_failed(run.rule, self.soup_row(run, grid))?;
+        }
+        let (rule, class) = (STANDARD.on("T")?, self.gpu.class());
+        for shape in Tuning::candidates(class).iter().copied().chain(Tuning::patchy(class)) {
+            let open = || {
+                let mut engine = GpuEngine::of_soup(&self.gpu, &STANDARD.soup(), &rule, self.gpu.default_memory())?;
+                engine.force(Tuning::uniform(shape, self.gpu.tuning().invocations));
+                Ok(engine)
+            };
+            let name = format!("4096x4096 Life soup, torus, in the shape {shape}");
+            if !self.gpu.has_failed(shape) {
+                self.add_unless_failed(&name, self.timed(&name, 960, u64::MAX, open))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A workload that this adapter cannot run gets a row that says so.
+    fn add_unless_failed(&mut self, name: &str, row: Result<Row, BenchError>) -> Result<(), BenchError> {
+        match row {
+            Err(BenchError::Engine(error @ (EngineError::Unsupported(_) | EngineError::TooLarge(_)))) => {
+                self.add(Row::new(name, None).with("not_measured", error.to_string()));
+            }
+            row => self.add(row?),
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! Frame times in the real window. Each run has a process of its own, so that its first frame is a true start.
 
+use std::time::Duration;
+
 use lifescope_core::life::Start;
 use serde::{Deserialize, Serialize};
 
@@ -39,8 +41,9 @@ pub fn measure_window(run: WindowRun, adapter: AdapterChoice) -> Result<WindowFi
         WindowRun::Roam => (torus(ROAM)?, Script::Roam, ROAM_SECONDS),
     };
     let launch = Launch { source, adapter, ..Launch::default() };
-    let window::Measurement { first_frame_seconds, frame_seconds, generations_per_second, pause_seconds } =
-        window::measure(launch, script, seconds).map_err(|error| BenchError::Failed(error.to_string()))?;
+    let window::Measurement { first_frame_seconds, frame_seconds, generations_per_second, pause_seconds, .. } =
+        window::measure(launch, script, Duration::ZERO, Duration::from_secs_f64(seconds))
+            .map_err(|error| BenchError::Failed(error.to_string()))?;
     Ok(WindowFigures { first_frame_seconds, frame_seconds, generations_per_second, pause_seconds })
 }
 

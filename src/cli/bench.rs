@@ -24,6 +24,9 @@ pub struct Arguments {
     /// What a benchmark's own child process measures.
     #[arg(long, value_enum, hide = true)]
     window_run: Option<WindowRun>,
+    /// The same for the host's ceiling, as JSON.
+    #[arg(long, hide = true)]
+    host_run: Option<String>,
 }
 
 pub fn execute(arguments: &Arguments) -> Outcome {
@@ -31,9 +34,12 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     if let Some(run) = arguments.window_run {
         return console::print_json(&json!(bench::measure_window(run, choice)?));
     }
+    if let Some(run) = &arguments.host_run {
+        return console::print_json(&json!(bench::measure_host(serde_json::from_str(run)?, choice)?));
+    }
     let gpu = Gpu::headless(&choice)?;
-    gpu.take_warnings().iter().for_each(console::warn);
     let tuning = crate::gpu::tune_once(&gpu);
+    gpu.take_warnings().iter().for_each(console::warn);
     if !arguments.json {
         console::print(format!("{}\nkernel shapes: {tuning}\n", adapter::describe(&gpu.info)))?;
     }

@@ -62,7 +62,7 @@ pub struct AdapterArguments {
 
 impl AdapterArguments {
     pub fn choice(&self) -> AdapterChoice {
-        AdapterChoice { adapter: self.adapter.clone(), backend: self.backend.clone() }
+        AdapterChoice { adapter: self.adapter.clone(), backend: self.backend.clone(), pretence: None }
     }
 }
 

@@ -15,8 +15,10 @@ enum Purpose {
     Small,
     /// One generation a pass
     Single,
-    /// Lanes that trade rows, for a big card. It is used where it wins the race of shapes
+    /// Lanes that trade rows, for a big card. It is used unless it loses the race of shapes
     Team,
+    /// Long runs in ash, where most rows sleep
+    Patchy,
 }
 
 #[derive(Args)]
@@ -49,6 +51,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
         Purpose::Small => Plan::for_rule(&rule, class, tuning.small)?.deep,
         Purpose::Single => Plan::for_rule(&rule, class, tuning.small)?.single,
         Purpose::Team => Plan::for_rule(&rule, class, Shape::TEAM)?.deep,
+        Purpose::Patchy => Plan::for_rule(&rule, class, Tuning::patchy(class).unwrap_or(tuning.small))?.deep,
     };
     console::print(KernelSpec::new(&rule, shape)?.wgsl(dialect))
 }

@@ -95,7 +95,7 @@ fn both_engines_and_both_backends_draw_the_same_picture_at_every_zoom() {
         .into_iter()
         .collect::<Vec<_>>();
     if cfg!(target_os = "linux") {
-        let gl = Gpu::headless(&AdapterChoice { adapter: None, backend: Some("gl".into()) }).unwrap();
+        let gl = Gpu::headless(&AdapterChoice { backend: Some("gl".into()), ..AdapterChoice::default() }).unwrap();
         stages.push(Stage::on(gl, EngineKind::Gpu, cells, "B3/S23", 1.0));
     }
     for level in -1..10 {

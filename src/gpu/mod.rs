@@ -11,6 +11,6 @@ mod shader_tests;
 #[cfg(test)]
 mod tests;
 
-pub use device::{AdapterChoice, Class, Dialect, Gpu, Shape, Tuning, adapter};
+pub use device::{AdapterChoice, Class, Dialect, Gpu, Pretence, Shape, Tally, Tuning, adapter};
 pub use draw::{Canvas, Picture, Presenter};
 pub use engine::{GpuEngine, KernelSpec, Plan, tune_afresh, tune_once};

@@ -49,12 +49,18 @@ fn the_kernel_is_valid_for_every_family_edge_and_shape() {
     ] {
         let rule: Rule = rule.parse().unwrap();
         for grid in ["P0,0", "P9,9", "T9,9"] {
-            for shape in Tuning::shapes() {
-                let spec = KernelSpec::new(&rule.with_topology(Topology::parse(grid).unwrap()), shape).unwrap();
-                assert_eq!(validated(&spec.wgsl(Dialect::CARD)).entry_points.len(), 1);
+            let rule = rule.with_topology(Topology::parse(grid).unwrap());
+            for module in Tuning::shapes().filter_map(|shape| kernel(&rule, shape)) {
+                assert_eq!(module.entry_points.len(), 1);
             }
         }
     }
+}
+
+/// None for a team under a rule that never gets one.
+fn kernel(rule: &Rule, shape: Shape) -> Option<naga::Module> {
+    let is_possible = !shape.is_team() || Plan::for_rule(rule, Class::Card, shape).unwrap().deep == shape;
+    is_possible.then(|| validated(&KernelSpec::new(rule, shape).unwrap().wgsl(Dialect::CARD)))
 }
 
 fn table_shader(rule: &Rule) -> String {
@@ -105,7 +111,7 @@ fn every_kind_of_shader_translates_to_hlsl_msl_glsl_and_spirv() {
     let mut modules = modules();
     for rule in ["B3/S23", "B01/S2:T9,9", "tlife:P9,9", "345/2/4", "LifeHistory", "WireWorld:T9,9", "JvN29"] {
         for shape in [Shape::new(256, 8, 2), Shape::new(128, 1, 2), Shape::TEAM] {
-            modules.push(validated(&KernelSpec::new(&rule.parse().unwrap(), shape).unwrap().wgsl(Dialect::CARD)));
+            modules.extend(kernel(&rule.parse().unwrap(), shape));
         }
     }
     modules.extend(["R40,C256,S1,B1,NN", "R1,C3,S1,B1,NW111101111,0f3"].map(|rule| validated(&wide_shader(rule))));
@@ -144,7 +150,7 @@ fn each_wgsl_struct_has_the_layout_of_its_rust_twin() {
         };
     }
     check!("Tile", TileRecord: around columns rows stepped);
-    check!("Changes", Changes: anywhere near_west near_east uncounted);
+    check!("Changes", Changes: west_half east_half near_west near_east uncounted);
     check!("TileStats", TileStats: totals bounds fingerprint some_states);
     check!("Slice", SliceRecord: first_slot end_slot dispatch wake_all odd strip_rows strips_across wake_bands gap_bands
         strips_a_group unlisted);

@@ -6,11 +6,13 @@ use std::time::Duration;
 /// Steps a second, for the speeds that show every generation.
 const SLOW: [u32; 7] = [1, 2, 4, 8, 15, 30, 60];
 const FRAMES_A_SECOND: u32 = 60;
-/// Generations a frame, as powers of two, for the speeds above those. The GPU engine rarely keeps up with 2^12, so
-/// that is "flat out"; the rest are for HashLife.
+/// Generations a frame, as powers of two, for the speeds above those. Tiles rarely keep up with 2^12, so that is
+/// "flat out"; the rest are for HashLife.
 const STEADY_POWERS: u8 = 6;
 const FLAT_OUT_POWER: u8 = 12;
 const LAST_POWER: u8 = 50;
+/// A fast card can keep up, so flat out asks it for this many times more: two million generations a second.
+const CARD_FACTOR: u64 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Speed {
@@ -73,6 +75,11 @@ impl Speed {
         let count = if count > stride && stride > 0 { count - count % stride } else { count };
         let count = self.exact_step().unwrap_or(count);
         (count, Duration::from_secs_f64(count as f64 / self.rate()))
+    }
+
+    /// How many times more generations a step has on a card.
+    pub fn factor_on_a_card(self) -> u64 {
+        if self == Self::FLAT_OUT { CARD_FACTOR } else { 1 }
     }
 
     fn power(self) -> u8 {

@@ -28,6 +28,8 @@ pub struct Graphics {
     format: TextureFormat,
     has_mailbox: bool,
     renderer: Renderer,
+    /// What a hollow card's frames are recorded for, in place of the surface.
+    stand_in: Option<wgpu::Texture>,
 }
 
 /// The part of a window that can be drawn: none of an empty one, and no more than a texture can hold.
@@ -46,7 +48,16 @@ impl Graphics {
         let options = RendererOptions { dithering: false, ..RendererOptions::default() };
         let mut renderer = Renderer::new(&gpu.device, format, options);
         renderer.callback_resources.insert(Presenter::new(&gpu, format));
-        Ok(Self { gpu, window, surface: Some(surface), configured: None, format, has_mailbox, renderer })
+        Ok(Self {
+            gpu,
+            window,
+            surface: Some(surface),
+            configured: None,
+            format,
+            has_mailbox,
+            renderer,
+            stand_in: None,
+        })
     }
 
     pub fn texture_limit(&self) -> u32 {
@@ -90,6 +101,12 @@ impl Graphics {
     }
 
     fn show(&mut self, primitives: &[egui::ClippedPrimitive], screen: &ScreenDescriptor) -> Drawn {
+        if self.gpu.is_hollow() {
+            let target = self.stand_in(screen.size_in_pixels);
+            let commands = self.record(&target, primitives, screen);
+            self.gpu.submit(commands);
+            return Drawn::Shown;
+        }
         let Some(frame) = self.acquire(screen.size_in_pixels) else { return Drawn::Skipped };
         let (gpu, commands) = (self.gpu.clone(), self.record(&frame.texture, primitives, screen));
         self.window.pre_present_notify();
@@ -104,6 +121,12 @@ impl Graphics {
             gpu.queue.present(frame);
         }
         Drawn::Shown
+    }
+
+    /// A software driver presents a frame by copying its pixels, which is work that a card's host does not have.
+    fn stand_in(&mut self, size: [u32; 2]) -> wgpu::Texture {
+        self.stand_in.take_if(|texture| [texture.width(), texture.height()] != size);
+        self.stand_in.get_or_insert_with(|| self.gpu.render_target(size, self.format)).clone()
     }
 
     fn acquire(&mut self, size: [u32; 2]) -> Option<wgpu::SurfaceTexture> {
@@ -138,9 +161,10 @@ impl Graphics {
             color_space: wgpu::SurfaceColorSpace::default(),
             width,
             height,
-            // Neither tears, but only Mailbox never waits, provided that it has an image to spare.
+            // Neither tears, but only Mailbox never waits.
             present_mode: if self.has_mailbox { PresentMode::Mailbox } else { PresentMode::Fifo },
-            desired_maximum_frame_latency: if self.has_mailbox { 2 } else { 1 },
+            // With no image to spare, Mailbox would wait too, and on macOS a frame would miss its turn.
+            desired_maximum_frame_latency: 2,
             alpha_mode: wgpu::CompositeAlphaMode::Auto,
             view_formats: Vec::new(),
         }

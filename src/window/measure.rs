@@ -1,9 +1,10 @@
 //! Runs the real window to a script, and times it.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::app::{App, Launch};
 use super::error::WindowError;
+use crate::gpu::{Gpu, Tally};
 use crate::viewer::{Severity, Speed, Storage, TabAction};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,30 +23,62 @@ pub struct Measurement {
     pub generations_per_second: f64,
     /// The time from pressing Enter to the frame that shows the universe at rest.
     pub pause_seconds: f64,
+    /// At the start and the end of the time that was measured.
+    pub usage: Option<[Usage; 2]>,
+}
+
+/// What the process has used up to a moment.
+#[derive(Clone, Copy, Debug)]
+pub struct Usage {
+    pub time: Instant,
+    /// The processor time of all its threads, the driver's too.
+    pub cpu: Duration,
+    pub tally: Tally,
+}
+
+impl Usage {
+    pub fn now(gpu: &Gpu) -> Self {
+        let cpu = cpu_time::ProcessTime::try_now().map(|time| time.as_duration()).unwrap_or_default();
+        Self { time: Instant::now(), cpu, tally: gpu.tally() }
+    }
 }
 
 enum Phase {
     Opening,
     Loading,
-    Running { since: Instant, generation: u64 },
+    Settling { since: Instant },
+    Running { since: Instant, generation: u64, usage: Option<Usage> },
     Pausing { since: Instant },
     Done,
 }
 
 struct Run {
     script: Script,
-    seconds: f64,
+    settling: Duration,
+    measured: Duration,
     phase: Phase,
     last_frame: Instant,
     measurement: Measurement,
     problem: Option<String>,
 }
 
-/// Runs `launch` flat out for `seconds` with the default settings, then presses Enter. Nothing is stored.
-pub fn measure(launch: Launch, script: Script, seconds: f64) -> Result<Measurement, WindowError> {
+/// Runs `launch` flat out with the default settings, for both times in turn, then presses Enter. Nothing is stored.
+pub fn measure(
+    launch: Launch,
+    script: Script,
+    settling: Duration,
+    measured: Duration,
+) -> Result<Measurement, WindowError> {
     let measurement = Measurement::default();
-    let mut run =
-        Run { script, seconds, phase: Phase::Opening, last_frame: Instant::now(), measurement, problem: None };
+    let mut run = Run {
+        script,
+        settling,
+        measured,
+        phase: Phase::Opening,
+        last_frame: Instant::now(),
+        measurement,
+        problem: None,
+    };
     super::event_loop::run(Launch { paused: false, ..launch }, Storage::none(), &mut |app| run.after_frame(app))?;
     match run.phase {
         Phase::Done => Ok(run.measurement),
@@ -68,13 +101,19 @@ impl Run {
                 self.phase = Phase::Loading;
             }
             Phase::Loading if reached > 0 && app.viewer.active().picture().is_some() => {
-                self.phase = Phase::Running { since: now, generation: reached };
+                self.phase = Phase::Settling { since: now };
                 app.redraw();
             }
-            Phase::Running { since, generation } => {
+            Phase::Settling { since } if now - since >= self.settling => {
+                let usage = app.shell.gpu().map(|gpu| Usage::now(gpu));
+                self.phase = Phase::Running { since: now, generation: reached, usage };
+                app.redraw();
+            }
+            Phase::Running { since, generation, usage } => {
                 self.measurement.frame_seconds.push(frame);
                 let elapsed = (now - since).as_secs_f64();
-                if elapsed >= self.seconds {
+                if now - since >= self.measured {
+                    self.measurement.usage = usage.zip(app.shell.gpu()).map(|(start, gpu)| [start, Usage::now(gpu)]);
                     self.measurement.generations_per_second = reached.saturating_sub(generation) as f64 / elapsed;
                     press_enter(app);
                     self.phase = Phase::Pausing { since: now };
@@ -87,7 +126,7 @@ impl Run {
                 self.phase = Phase::Done;
                 app.close();
             }
-            Phase::Loading | Phase::Pausing { .. } | Phase::Done => {}
+            Phase::Loading | Phase::Settling { .. } | Phase::Pausing { .. } | Phase::Done => {}
         }
     }
 }

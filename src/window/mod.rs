@@ -20,4 +20,4 @@ mod tests;
 pub use self::app::Launch;
 pub use self::dialogs::show_fatal_error;
 pub use self::event_loop::open;
-pub use self::measure::{Measurement, Script, measure};
+pub use self::measure::{Measurement, Script, Usage, measure};

@@ -89,7 +89,7 @@ fn the_window_goes_on_with_a_new_device_when_its_own_is_destroyed() {
 fn the_window_can_be_measured_twice_in_one_process() {
     on_private_display(|| {
         for script in [Script::Still, Script::Roam] {
-            let measured = measure(r_pentomino(), script, 1.0).unwrap();
+            let measured = measure(r_pentomino(), script, Duration::ZERO, Duration::from_secs(1)).unwrap();
             assert!(measured.frame_seconds.iter().sum::<f64>() >= 0.999, "{measured:?}");
             assert!(measured.first_frame_seconds > 0.0 && measured.pause_seconds > 0.0, "{measured:?}");
         }

@@ -48,17 +48,29 @@ fn render_refuses_what_it_cannot_write_before_it_runs() {
 }
 
 #[test]
-fn doctor_tests_the_adapter_and_remembers_its_tuning() {
+fn doctor_proves_the_adapter_in_one_file_and_remembers_its_tuning() {
     let folder = Folder::new();
-    let mut doctor = folder.command("doctor");
+    let mut doctor = folder.command("doctor --report card.json");
     doctor.env("XDG_CACHE_HOME", folder.path("cache"));
-    let report = Finished::from(doctor).succeeded().stdout;
-    assert!(
-        report.contains("* 0") && report.contains("largest grid") && report.matches("  ok ").count() == 8,
-        "{report}"
-    );
+    let printed = Finished::from(doctor).succeeded().stdout;
+    assert!(printed.contains("* 0") && printed.contains("largest grid") && printed.contains("  ok "), "{printed}");
     assert!(folder.read("cache/lifescope/tuning.toml").starts_with("version = 1"));
-    Finished::from(folder.without_driver("doctor")).assert_failed_with("mesa-vulkan-drivers");
+
+    let text = folder.read("card.json");
+    let report: serde_json::Value = serde_json::from_str(&text).unwrap();
+    assert!(report["is_complete"] == true && report["checks"][0]["result"] == "right", "{report}");
+    assert!(report["largest_soup"].as_u64() >= Some(16_384), "{report}");
+    assert_eq!(report["workloads"][0]["gpu_seconds"].as_f64() > Some(0.0), report["adapter"]["has_timestamps"] == true);
+    assert!(!text.contains(folder.path("").to_str().unwrap().trim_end_matches(std::path::is_separator)), "{text}");
+}
+
+#[test]
+fn doctor_says_what_is_missing_and_still_writes_its_report() {
+    let folder = Folder::new();
+    Finished::from(folder.command("doctor --report nowhere/card.json")).assert_failed_with("cannot write");
+    Finished::from(folder.without_driver("doctor --report card.json")).assert_failed_with("mesa-vulkan-drivers");
+    let report: serde_json::Value = serde_json::from_str(&folder.read("card.json")).unwrap();
+    assert!(report["is_complete"] == false && report["warnings"][0].is_string(), "{report}");
 }
 
 #[test]
@@ -73,4 +85,20 @@ fn bench_says_when_it_has_no_display_to_measure() {
     let report = Folder::new().json("bench --only window --repeats 1");
     assert!(report["adapter"].is_string() && report["shape"]["huge"].is_string(), "{report}");
     assert!(report["workloads"][0]["not_measured"].as_str().unwrap().contains("display"), "{report}");
+}
+
+#[test]
+fn bench_gives_the_hosts_ceiling_for_each_size_and_grid() {
+    let report = Folder::new().json("bench --only host");
+    let rows = report["workloads"].as_array().unwrap();
+    let (without_window, with_window): (Vec<_>, Vec<_>) =
+        rows.iter().partition(|row| row["workload"].as_str().unwrap().ends_with("no window"));
+    assert_eq!([without_window.len(), with_window.len()], [8, 8]);
+    for row in without_window {
+        for figure in ["generations_per_second", "cpu_microseconds_per_pass"] {
+            assert!(row[figure].as_f64() > Some(0.0), "{row}");
+        }
+        assert!(row["blocking_waits_per_10000_generations"].is_number(), "{row}");
+    }
+    assert!(with_window.iter().all(|row| row["not_measured"].is_string()), "{report}");
 }

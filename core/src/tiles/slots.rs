@@ -107,22 +107,57 @@ impl Slots {
         self.glue_changed |= self.tiling.is_near_glue(tile, self.tiling.aprons().into_iter().max().unwrap_or(0));
     }
 
-    /// Removes the tiles that the cells in `occupied` slots cannot grow into, and returns those that are missing.
-    pub fn prune(&mut self, occupied: impl Iterator<Item = (u32, TileId)>) -> FxHashSet<TileId> {
-        let (mut needed, mut missing, tiling) = (vec![false; self.tiles.len()], FxHashSet::default(), &self.tiling);
-        // A tile with all eight neighbours, away from glued edges, needs just those.
-        let (surrounded, others): (Vec<_>, Vec<_>) = occupied.partition(|&(slot, tile)| {
-            !self.around(slot).contains(&EMPTY_SLOT)
-                && (tiling.edges() != Edges::Trimmed || !tiling.is_near_glue(tile, 2 * tiling.side()))
-        });
-        surrounded.into_iter().flat_map(|(slot, _)| self.around(slot)).for_each(|slot| needed[slot as usize] = true);
-        tiling.tiles_needed(others.into_iter().map(|(_, tile)| tile), |tile| match self.of(tile) {
-            Some(slot) => needed[slot as usize] = true,
-            None => drop(missing.insert(tile)),
-        });
+    /// Removes the tiles beyond some rings around those that are `occupied`. Returns the tiles that are missing within
+    /// them, and how many rings it chose: the most in that range that come to no more than about `most_tiles`.
+    pub fn prune(
+        &mut self,
+        occupied: impl Iterator<Item = (u32, TileId)>,
+        rings: RangeInclusive<u32>,
+        most_tiles: usize,
+    ) -> (FxHashSet<TileId>, u32) {
+        let (mut needed, mut missing) = (vec![false; self.tiles.len()], FxHashSet::default());
+        let mut frontier: Vec<_> = occupied.collect();
+        let (mut laid, mut tiles) = (0, frontier.len());
+        frontier.iter().for_each(|&(slot, _)| needed[slot as usize] = true);
+        // The next ring is about as long as the last.
+        while laid < *rings.start() || (laid < *rings.end() && tiles + frontier.len() <= most_tiles) {
+            frontier = self.next_ring(&frontier, &mut needed, &mut missing);
+            (laid, tiles) = (laid + 1, tiles + frontier.len());
+        }
         let unneeded: Vec<_> = self.iter().filter(|&(slot, _)| !needed[slot as usize]).collect();
         unneeded.into_iter().for_each(|(_, tile)| self.remove(tile));
-        missing
+        (missing, laid)
+    }
+
+    /// Marks the tiles beside `frontier` as needed or missing, and returns those that had no mark. A missing tile comes
+    /// with the empty slot.
+    fn next_ring(
+        &self,
+        frontier: &[(u32, TileId)],
+        needed: &mut [bool],
+        missing: &mut FxHashSet<TileId>,
+    ) -> Vec<(u32, TileId)> {
+        let (tiling, mut ring, mut others) = (&self.tiling, Vec::with_capacity(frontier.len() + 8), Vec::new());
+        let mut is_new = |slot: u32| !std::mem::replace(&mut needed[slot as usize], true);
+        let is_trimmed = tiling.edges() == Edges::Trimmed;
+        for &(slot, tile) in frontier {
+            let around = &self.around[slot as usize];
+            // A tile with all eight neighbours, away from glued edges, needs just those.
+            if around.contains(&EMPTY_SLOT) || (is_trimmed && tiling.is_near_glue(tile, 2 * tiling.side())) {
+                others.push(tile);
+                continue;
+            }
+            for &other in around {
+                if is_new(other) {
+                    ring.extend(self.tile(other).map(|tile| (other, tile)));
+                }
+            }
+        }
+        tiling.tiles_needed(others, |tile| match self.of(tile) {
+            Some(slot) => ring.extend(is_new(slot).then_some((slot, tile))),
+            None => ring.extend(missing.insert(tile).then_some((EMPTY_SLOT, tile))),
+        });
+        ring
     }
 
     /// Removes every other tile, and returns those that are missing.

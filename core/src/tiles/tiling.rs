@@ -2,6 +2,9 @@
 
 use crate::life::{COORDINATE_LIMIT, Cells, Counting, Point, Rect, Rule, Topology};
 
+/// The generations that sleep looks ahead.
+const SLEEP_LOOKAHEAD: u64 = 2;
+
 /// A tile's row and column. They sort row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TileId {
@@ -250,6 +253,16 @@ impl Tiling {
 
     /// How many generations cells within `bounds` can run on the tiles that `tiles_needed` names.
     pub fn horizon(&self, bounds: Rect) -> u64 {
+        self.horizon_of_rings(bounds, 1)
+    }
+
+    /// The rings of tiles that cells need around them to run for so many generations.
+    pub fn rings_for(&self, generations: u64) -> u32 {
+        (generations + SLEEP_LOOKAHEAD).div_ceil(self.side() as u64) as u32
+    }
+
+    /// As [`horizon`](Self::horizon), with so many rings of tiles around the occupied ones.
+    pub fn horizon_of_rings(&self, bounds: Rect, rings: u32) -> u64 {
         let room = |within: Rect| {
             let gaps = [
                 (within.left, bounds.left),
@@ -262,8 +275,8 @@ impl Tiling {
                 .min()
                 .unwrap_or(0)
         };
-        // Nothing crosses a tile in fewer generations than its side, and sleep looks two generations ahead.
-        let most = self.side() as u64 - 2;
+        // Nothing crosses a tile in fewer generations than its side.
+        let most = u64::from(rings) * self.side() as u64 - SLEEP_LOOKAHEAD;
         // Across a shifted edge a cell can move any distance in one generation.
         if self.is_twisted() {
             room(self.topology.area()).saturating_sub(1).clamp(1, most)

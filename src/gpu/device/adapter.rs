@@ -3,12 +3,16 @@
 use lifescope_core::life::EngineError;
 use wgpu::{Adapter, Backends, DeviceType, Instance, InstanceDescriptor, InstanceFlags};
 
+use super::Pretence;
+
 /// Which adapter the user asked for. With neither field, the fastest kind wins.
 #[derive(Clone, Debug, Default)]
 pub struct AdapterChoice {
     /// Part of the adapter's name, or its number in `lifescope doctor`.
     pub adapter: Option<String>,
     pub backend: Option<String>,
+    /// The card that it is to pose as, in a benchmark or a test.
+    pub pretence: Option<Pretence>,
 }
 
 pub const INSTALL_HINT: &str = if cfg!(target_os = "linux") {
@@ -17,15 +21,17 @@ pub const INSTALL_HINT: &str = if cfg!(target_os = "linux") {
     "install or update the graphics driver"
 };
 
-pub fn instance(
-    choice: &AdapterChoice,
-    display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>,
-) -> Result<Instance, EngineError> {
+type Display = Box<dyn wgpu::wgt::WgpuHasDisplayHandle>;
+
+pub(super) fn instance_descriptor(display: Option<Display>) -> InstanceDescriptor {
     let mut descriptor = InstanceDescriptor { display, ..InstanceDescriptor::new_without_display_handle_from_env() };
     // Checking indirect dispatches costs one more dispatch a pass, and the scheduler already bounds them.
     descriptor.flags.remove(InstanceFlags::VALIDATION_INDIRECT_CALL);
-    // Past its budget a driver would page to main memory and crawl. This makes the allocation fail instead.
-    descriptor.memory_budget_thresholds.for_resource_creation = Some(95);
+    descriptor
+}
+
+pub fn instance(choice: &AdapterChoice, display: Option<Display>) -> Result<Instance, EngineError> {
+    let mut descriptor = instance_descriptor(display);
     if let Some(name) = &choice.backend {
         descriptor.backends = Backends::from_comma_list(name);
         if descriptor.backends.is_empty() {
@@ -103,7 +109,7 @@ mod tests {
 
     #[test]
     fn an_unknown_adapter_is_refused_with_the_list() {
-        let choice = AdapterChoice { adapter: Some("Voodoo".into()), backend: None };
+        let choice = AdapterChoice { adapter: Some("Voodoo".into()), ..AdapterChoice::default() };
         let instance = instance(&choice, None).unwrap();
         let message = candidates(&instance, &choice, None).unwrap_err().to_string();
         assert!(message.contains("Voodoo") && message.contains(&ranked(&instance)[0].get_info().name), "{message}");

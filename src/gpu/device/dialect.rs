@@ -12,6 +12,10 @@ impl Dialect {
     /// What most cards get.
     pub const CARD: Self = Self { slot_bits: 14, workgroup_size: 64 };
 
+    pub fn is_for_software(self) -> bool {
+        self.workgroup_size != Self::CARD.workgroup_size
+    }
+
     /// The start of every shader that works on tiles.
     pub fn prelude(self, planes: u32) -> String {
         let Self { slot_bits, workgroup_size } = self;

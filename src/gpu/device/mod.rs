@@ -1,13 +1,17 @@
-//! The open device: its faults, its queue, and the pipelines that have been built on it.
+//! The open device: its faults, and the resources and pipelines that are made on it.
 
 pub mod adapter;
 mod cache;
 mod dialect;
+mod pretence;
+mod queue;
 mod readback;
 mod receipts;
+mod shape;
+mod spare;
+mod stopwatch;
 mod tuning;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -20,12 +24,16 @@ pub use self::adapter::AdapterChoice;
 use self::cache::Cache;
 pub(super) use self::cache::Compilation;
 pub use self::dialect::Dialect;
+use self::pretence::PretendCard;
+pub use self::pretence::{Pretence, Tally};
+pub(super) use self::queue::{Steps, Submission};
 pub(super) use self::readback::Readback;
 use self::receipts::Receipts;
 #[cfg(test)]
 pub(super) use self::receipts::SHADER as RECEIPT_SHADER;
+pub use self::shape::{Class, Shape, Tuning};
+use self::stopwatch::Stopwatch;
 use self::tuning::Tuner;
-pub use self::tuning::{Class, Shape, Tuning};
 
 pub struct Gpu {
     pub instance: wgpu::Instance,
@@ -46,6 +54,10 @@ pub struct Gpu {
     pipelines: Cache<(&'static str, u32), wgpu::ComputePipeline>,
     faults: Arc<Mutex<Faults>>,
     submitting: Mutex<()>,
+    /// Held while passes must wait.
+    step_gate: Mutex<()>,
+    stopwatch: Mutex<Option<Stopwatch>>,
+    pretend_card: Option<PretendCard>,
 }
 
 #[derive(Default)]
@@ -66,13 +78,13 @@ impl Gpu {
         adapter::instance(choice, display)
     }
 
-    /// Another device on the same adapter, with a queue of its own.
-    pub(super) fn spare_device(&self) -> Result<Arc<Self>, EngineError> {
-        Self::on_adapter(self.instance.clone(), self.adapter.clone())
-    }
-
-    pub(super) fn on_adapter(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Arc<Self>, EngineError> {
+    pub(super) fn on_adapter(
+        instance: wgpu::Instance,
+        adapter: wgpu::Adapter,
+        pretence: Option<Pretence>,
+    ) -> Result<Arc<Self>, EngineError> {
         let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -103,6 +115,9 @@ impl Gpu {
             pipelines: Cache::default(),
             faults,
             submitting: Mutex::new(()),
+            step_gate: Mutex::new(()),
+            stopwatch: Mutex::default(),
+            pretend_card: pretence.map(PretendCard::new),
         };
         gpu.recall_tuning();
         if gpu.needs_workaround(wgpu::Backend::Metal) {
@@ -127,12 +142,49 @@ impl Gpu {
         SHARED.get_or_init(|| Self::headless(&AdapterChoice::default()).unwrap()).clone()
     }
 
+    /// As [`for_tests`](Self::for_tests), but posing as a card that really runs its kernels.
+    #[cfg(test)]
+    pub fn card_for_tests() -> Arc<Self> {
+        static SHARED: std::sync::OnceLock<Arc<Gpu>> = std::sync::OnceLock::new();
+        let Self { instance, adapter, .. } = &*Self::for_tests();
+        let pretence =
+            Pretence { latency: Duration::from_millis(1), generation_time: Duration::ZERO, is_hollow: false };
+        SHARED.get_or_init(|| Self::on_adapter(instance.clone(), adapter.clone(), Some(pretence)).unwrap()).clone()
+    }
+
     pub fn name(&self) -> String {
         self.info.name.clone()
     }
 
+    /// The kind of adapter that it is treated as.
+    fn kind(&self) -> wgpu::DeviceType {
+        if self.pretend_card.is_some() { wgpu::DeviceType::DiscreteGpu } else { self.info.device_type }
+    }
+
+    pub fn is_discrete(&self) -> bool {
+        self.kind() == wgpu::DeviceType::DiscreteGpu
+    }
+
     pub fn is_software(&self) -> bool {
+        self.kind() == wgpu::DeviceType::Cpu
+    }
+
+    /// Whether it has a software driver's limits, whatever it poses as.
+    pub(super) fn is_emulated(&self) -> bool {
         self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    fn pretence(&self) -> Option<Pretence> {
+        self.pretend_card.as_ref().map(|card| card.pretence)
+    }
+
+    pub fn is_hollow(&self) -> bool {
+        self.pretence().is_some_and(|pretence| pretence.is_hollow)
+    }
+
+    /// All zeros, unless it is a pretend card.
+    pub fn tally(&self) -> Tally {
+        self.pretend_card.as_ref().map(PretendCard::tally).unwrap_or_default()
     }
 
     /// Tests run every workaround on every backend.
@@ -158,7 +210,7 @@ impl Gpu {
 
     /// The side of a soup that this adapter runs smoothly.
     pub fn smooth_soup_side(&self) -> u32 {
-        match self.info.device_type {
+        match self.kind() {
             wgpu::DeviceType::DiscreteGpu => 16_384,
             wgpu::DeviceType::Cpu => 2_048,
             _ => 4_096,
@@ -175,7 +227,7 @@ impl Gpu {
 
     /// wgpu cannot ask how much memory an adapter has. On a smaller card the driver's own budget comes first.
     pub fn default_memory(&self) -> u64 {
-        if self.info.device_type == wgpu::DeviceType::DiscreteGpu { 4 << 30 } else { 2 << 30 }
+        if self.is_discrete() { 4 << 30 } else { 2 << 30 }
     }
 
     pub fn is_lost(&self) -> bool {
@@ -200,43 +252,8 @@ impl Gpu {
     /// A device that has just been lost refuses requests before it reports the loss.
     fn explain(&self, faults: MutexGuard<Faults>, error: String) -> EngineError {
         drop(faults);
-        self.poll(wgpu::PollType::wait_indefinitely());
+        self.poll(None, None);
         self.faults.lock().lost.clone().map_or(EngineError::Driver(error), EngineError::DeviceLost)
-    }
-
-    pub fn submit(&self, commands: impl IntoIterator<Item = wgpu::CommandBuffer>) -> wgpu::SubmissionIndex {
-        self.exclusively(|| self.queue.submit(commands))
-    }
-
-    /// Holds back other threads' submissions. Configuring a surface fails unless the queue stays idle.
-    pub fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _turn = self.submitting.lock();
-        work()
-    }
-
-    pub(super) fn record(&self, commands: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
-        self.submit_counted(self.encoder(commands)).0
-    }
-
-    fn encoder(&self, commands: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::CommandEncoder {
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        commands(&mut encoder);
-        self.receipts.iter().for_each(|receipts| receipts.record(&mut encoder));
-        encoder
-    }
-
-    /// Also returns the receipts that there should then be.
-    fn submit_counted(&self, encoder: wgpu::CommandEncoder) -> (wgpu::SubmissionIndex, u32) {
-        let commands = encoder.finish();
-        self.exclusively(|| {
-            (self.queue.submit([commands]), self.receipts.as_ref().map_or(0, Receipts::note_submission))
-        })
-    }
-
-    /// Does what Metal does with a submission that fails.
-    #[cfg(test)]
-    pub(super) fn drop_a_submission(&self) {
-        self.receipts.iter().for_each(|receipts| _ = receipts.note_submission());
     }
 
     /// Makes the next dispatch wait for all earlier uses of these storage textures. On Direct3D 12 wgpu puts no barrier
@@ -250,16 +267,8 @@ impl Gpu {
         }
     }
 
-    pub(super) fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<(), EngineError> {
-        self.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None });
-        self.health()
-    }
-
-    fn poll(&self, kind: wgpu::PollType) {
-        // wgpu panics if the driver reports a loss while it waits. Other failures reach the two handlers.
-        if !self.is_lost() && catch_unwind(AssertUnwindSafe(|| self.device.poll(kind))).is_err() {
-            self.give_up("the driver stopped answering");
-        }
+    pub(super) fn out_of_memory(&self) -> EngineError {
+        EngineError::TooLarge(format!("{} has run out of memory", self.name()))
     }
 
     /// Makes resources, and fails instead of returning ones that the driver refused.
@@ -269,7 +278,7 @@ impl Gpu {
         let made = make();
         let (invalid, exhausted) = (pollster::block_on(validation.pop()), pollster::block_on(memory.pop()));
         match (exhausted, invalid) {
-            (Some(_), _) => Err(EngineError::TooLarge(format!("{} has run out of memory", self.name()))),
+            (Some(_), _) => Err(self.out_of_memory()),
             (None, Some(error)) => Err(self.explain(self.faults.lock(), error.to_string())),
             (None, None) => self.health().map(|()| made),
         }
@@ -282,7 +291,7 @@ impl Gpu {
         let made = make();
         let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         let Some(error) = errors.first().map(wgpu::Error::to_string) else { return Ok(made) };
-        self.poll(wgpu::PollType::wait_indefinitely());
+        self.poll(None, None);
         let cause = error.lines().map(str::trim).rfind(|line| !line.is_empty()).unwrap_or_default();
         let refusal = format!("{} cannot build a kernel ({cause})", adapter::describe(&self.info));
         Err(self.faults.lock().lost.clone().map_or(EngineError::Unsupported(refusal), EngineError::DeviceLost))
@@ -311,6 +320,10 @@ impl Gpu {
             view_formats: &[],
         });
         Image { view: texture.create_view(&Default::default()), texture }
+    }
+
+    pub fn render_target(&self, size: [u32; 2], format: TextureFormat) -> wgpu::Texture {
+        self.texture(size, format, TextureUsages::RENDER_ATTACHMENT).texture
     }
 
     /// Replaces a rectangle of texels with rows that follow each other without gaps.

@@ -1,4 +1,4 @@
-//! The kernel shapes that suit an adapter, remembered for that adapter and driver.
+//! The kernel shapes that suit an adapter and those that fail on it, remembered for that adapter and driver.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -8,120 +8,12 @@ use lifescope_core::atomic_file;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use super::Gpu;
+use super::{Class, Gpu, Shape, Tuning};
 
 const VERSION: u32 = 1;
 
 /// A race may have been disturbed, so its result is kept for only so long.
 const DAYS_KEPT: u64 = 14;
-
-/// The kinds of adapter that want different kernels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    Card,
-    /// lavapipe and llvmpipe, which compile a huge kernel in a second or two.
-    Mesa,
-    /// Such as SwiftShader and WARP, which may take minutes.
-    OtherSoftware,
-}
-
-/// How the work of a pass is cut up. Every shape gives the same cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Shape {
-    /// Cells across a strip: 128 or 256.
-    pub width: u32,
-    /// Generations a pass: 1, or an even number up to 16.
-    pub depth: u32,
-    /// Rows in one turn of the kernel's loop: 2, 4 or 8. In a team, the rows that each lane holds.
-    pub turn_rows: u32,
-    /// The lanes of the team that steps a strip, or 0 if one invocation walks down it alone.
-    #[serde(default)]
-    pub lanes: u32,
-}
-
-impl Shape {
-    pub const fn new(width: u32, depth: u32, turn_rows: u32) -> Self {
-        Self { width, depth, turn_rows, lanes: 0 }
-    }
-
-    /// Its lanes hold a tile, and 16 more rows above and below.
-    pub const TEAM: Self = Self { width: 256, depth: 16, turn_rows: 9, lanes: 32 };
-
-    /// For a table that is matched directly: a whole workgroup steps four rows. See `shaders/table_step.wgsl`.
-    pub const TABLE: Self = Self { width: 128, depth: 1, turn_rows: 4, lanes: 256 };
-
-    pub fn is_team(self) -> bool {
-        self.lanes > 0 && self != Self::TABLE
-    }
-
-    /// The shape that goes with this one, for one generation a pass.
-    pub fn single(self) -> Self {
-        Self::new(self.width, 1, if self.is_team() { 2 } else { self.turn_rows })
-    }
-}
-
-impl std::fmt::Display for Shape {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{}x{}x{}", self.width, self.depth, self.turn_rows)?;
-        if self.is_team() { write!(formatter, "x{}", self.lanes) } else { Ok(()) }
-    }
-}
-
-/// None of these spills, or needs more than 128 registers, on a Radeon.
-const CARD_SHAPES: [Shape; 4] = [Shape::new(256, 4, 4), Shape::new(128, 4, 4), Shape::new(128, 8, 2), Shape::TEAM];
-
-/// A software driver pays dearly for each texel, so depth wins until the code outgrows the processor's caches.
-/// The first compiles in half the time of the second.
-const MESA_SHAPES: [Shape; 3] = [Shape::new(256, 16, 2), Shape::new(256, 16, 4), Shape::new(256, 8, 4)];
-
-/// The smallest first.
-const OTHER_SOFTWARE_SHAPES: [Shape; 2] = [Shape::new(128, 2, 2), Shape::new(128, 4, 2)];
-
-/// How an adapter runs plain Life.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tuning {
-    /// The shape for grids that are too small to fill the adapter with wide strips.
-    pub small: Shape,
-    pub huge: Shape,
-    /// Strips are made shorter until a pass has this many.
-    pub invocations: u32,
-}
-
-impl Tuning {
-    pub const LARGE_CARD: Self = Self { small: CARD_SHAPES[1], huge: CARD_SHAPES[0], invocations: 32_768 };
-    const SMALL_CARD: Self = Self { invocations: 8_192, ..Self::LARGE_CARD };
-    const MESA: Self = Self::uniform(MESA_SHAPES[0], 64);
-    const OTHER_SOFTWARE: Self = Self::uniform(OTHER_SOFTWARE_SHAPES[0], 64);
-
-    pub const fn uniform(shape: Shape, invocations: u32) -> Self {
-        Self { small: shape, huge: shape, invocations }
-    }
-
-    /// Every shape that plain Life can get, on any adapter.
-    #[cfg(test)]
-    pub fn shapes() -> impl Iterator<Item = Shape> + Clone {
-        CARD_SHAPES.into_iter().chain(MESA_SHAPES).chain(OTHER_SOFTWARE_SHAPES)
-    }
-
-    /// The shapes that are worth racing on this kind of adapter.
-    pub fn candidates(class: Class) -> &'static [Shape] {
-        match class {
-            Class::Card => &CARD_SHAPES,
-            Class::Mesa => &MESA_SHAPES,
-            Class::OtherSoftware => &OTHER_SOFTWARE_SHAPES,
-        }
-    }
-
-    fn is_among(&self, shapes: &[Shape]) -> bool {
-        shapes.contains(&self.small) && shapes.contains(&self.huge) && self.invocations > 0
-    }
-}
-
-impl std::fmt::Display for Tuning {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{} on small grids, {} on huge ones", self.small, self.huge)
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Winners {
@@ -146,6 +38,9 @@ impl Winners {
 struct Remembered {
     version: u32,
     adapters: BTreeMap<String, Winners>,
+    /// The shapes that have given wrong cells on each adapter.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    failed: BTreeMap<String, Vec<Shape>>,
 }
 
 impl Remembered {
@@ -160,9 +55,9 @@ impl Remembered {
         stored.filter(|stored| stored.version == VERSION).unwrap_or_default()
     }
 
-    fn add(path: &Path, adapter: String, winners: Winners) -> std::io::Result<()> {
+    fn update(path: &Path, change: impl FnOnce(&mut Self)) -> std::io::Result<()> {
         let mut stored = Self { version: VERSION, ..Self::read(path) };
-        stored.adapters.insert(adapter, winners);
+        change(&mut stored);
         let text = toml::to_string(&stored).map_err(std::io::Error::other)?;
         path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
         atomic_file::write(path, |file| file.write_all(text.as_bytes()))
@@ -172,6 +67,7 @@ impl Remembered {
 #[derive(Default)]
 pub(super) struct Tuner {
     winners: Mutex<Option<Winners>>,
+    failed: Mutex<Vec<Shape>>,
     /// Held for as long as a race lasts.
     has_raced: Mutex<bool>,
 }
@@ -189,19 +85,53 @@ impl Gpu {
         }
     }
 
-    pub(super) fn recall_tuning(&self) {
-        let stored = Remembered::path().and_then(|path| Remembered::read(&path).adapters.remove(&self.identity()));
-        *self.tuner.winners.lock() = stored.filter(|winners| winners.tuning.is_among(Tuning::candidates(self.class())));
+    /// What is stored is about the adapter as it really is, so a pretend card has no file.
+    fn tuning_file(&self) -> Option<PathBuf> {
+        Remembered::path().filter(|_| self.pretend_card.is_none())
     }
 
-    /// The latest winners, or else a guess.
+    /// If the file cannot be written, this process still knows.
+    fn remember(&self, change: impl FnOnce(&mut Remembered)) {
+        self.tuning_file().and_then(|path| Remembered::update(&path, change).ok());
+    }
+
+    pub(super) fn recall_tuning(&self) {
+        let mut stored = self.tuning_file().map(|path| Remembered::read(&path)).unwrap_or_default();
+        let winners = stored.adapters.remove(&self.identity());
+        *self.tuner.winners.lock() =
+            winners.filter(|winners| winners.tuning.is_among(Tuning::candidates(self.class())));
+        *self.tuner.failed.lock() = stored.failed.remove(&self.identity()).unwrap_or_default();
+    }
+
+    /// The shapes that are never used with this adapter and driver.
+    pub fn failed_shapes(&self) -> Vec<Shape> {
+        self.tuner.failed.lock().clone()
+    }
+
+    pub fn has_failed(&self, shape: Shape) -> bool {
+        self.tuner.failed.lock().contains(&shape)
+    }
+
+    pub fn note_failure(&self, shape: Shape) {
+        if !self.has_failed(shape) {
+            self.tuner.failed.lock().push(shape);
+            self.remember(|stored| stored.failed.entry(self.identity()).or_default().push(shape));
+        }
+    }
+
+    /// The latest winners, or else a guess. A shape that has failed gives way to the first that has not.
     pub fn tuning(&self) -> Tuning {
-        self.tuner.winners.lock().map_or_else(|| self.guessed_tuning(), |winners| winners.tuning)
+        let tuning = self.tuner.winners.lock().map_or_else(|| self.guessed_tuning(), |winners| winners.tuning);
+        let sound = |shape: Shape| {
+            let mut shapes = [shape].into_iter().chain(Tuning::candidates(self.class()).iter().copied());
+            shapes.find(|&shape| !self.has_failed(shape)).unwrap_or(shape)
+        };
+        Tuning { small: sound(tuning.small), huge: sound(tuning.huge), ..tuning }
     }
 
     pub(in crate::gpu) fn guessed_tuning(&self) -> Tuning {
         match self.class() {
-            Class::Card if self.info.device_type == wgpu::DeviceType::DiscreteGpu => Tuning::LARGE_CARD,
+            Class::Card if self.is_discrete() => Tuning::LARGE_CARD,
             Class::Card => Tuning::SMALL_CARD,
             Class::Mesa => Tuning::MESA,
             Class::OtherSoftware => Tuning::OTHER_SOFTWARE,
@@ -213,11 +143,12 @@ impl Gpu {
         let mut has_raced = self.tuner.has_raced.lock();
         let is_due = afresh || !self.tuner.winners.lock().is_some_and(|winners| winners.are_fresh());
         if is_due
+            && !self.is_hollow()
             && !std::mem::replace(&mut *has_raced, true)
             && let Some(winners) = race().map(|tuning| Winners { tuning, day: today() })
         {
             *self.tuner.winners.lock() = Some(winners);
-            Remembered::path().and_then(|path| Remembered::add(&path, self.identity(), winners).ok());
+            self.remember(|stored| _ = stored.adapters.insert(self.identity(), winners));
         }
         self.tuning()
     }
@@ -233,9 +164,12 @@ mod tests {
         let (path, new) =
             (folder.path().join("tuning.toml"), Winners { tuning: Tuning::uniform(Shape::TEAM, 9), day: today() });
         std::fs::write(&path, include_str!("../../../tests/fixtures/tuning-v1.toml")).unwrap();
-        Remembered::add(&path, "other".into(), new).unwrap();
-        let adapters = Remembered::read(&path).adapters;
-        assert_eq!((adapters["card"].tuning, adapters["other"]), (Tuning::LARGE_CARD, new));
+        Remembered::update(&path, |stored| _ = stored.adapters.insert("other".into(), new)).unwrap();
+        Remembered::update(&path, |stored| _ = stored.failed.insert("card".into(), vec![Shape::TEAM])).unwrap();
+        let Remembered { adapters, failed, .. } = Remembered::read(&path);
+        let stored = Tuning { invocations: 32_768, ..Tuning::SMALL_CARD };
+        assert_eq!((adapters["card"].tuning, adapters["other"]), (stored, new));
+        assert_eq!(failed["card"], [Shape::TEAM]);
         assert!(new.are_fresh() && !adapters["card"].are_fresh());
         assert!(!Winners { day: today() - DAYS_KEPT - 2, ..new }.are_fresh());
     }

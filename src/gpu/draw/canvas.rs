@@ -2,50 +2,25 @@
 
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use lifescope_core::camera::{Camera, Position};
 use lifescope_core::life::{EngineError, Point, Rect, Region, Rule};
-use lifescope_core::session::requests::Rasterise;
+use lifescope_core::session::requests::{Rasterise, RasteriseInHaste};
 use lifescope_core::session::{self, Session};
 use wgpu::{TextureFormat, TextureUsages};
 
-use super::exposure::{Exposure, METER};
+use super::exposure::Exposure;
+use super::meter::{Meter, Scene};
+use super::painting::{Painting, shader};
 use super::{cleared, palette};
-use crate::gpu::device::{Dialect, Gpu, Image, Readback, extent};
-use crate::gpu::raster::{DeviceRaster, RasterSource};
+use crate::gpu::device::{Gpu, Image};
+use crate::gpu::raster::DeviceRaster;
 use crate::theme::{Colour, ColourMode, Style, Theme};
 
-const SHADER: &str =
-    concat!(include_str!("../../../shaders/paint.wgsl"), include_str!("../../../shaders/occupied.wgsl"));
 const FORMATS: [TextureFormat; 2] = [TextureFormat::Rgba8Unorm, TextureFormat::Rgba16Uint];
 
 /// Pixels painted beyond the view, so that a slow pan never shows the picture's end.
 const MARGIN: u32 = 24;
-
-/// `Painting` in paint.wgsl.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Painting {
-    pub first_square: [i32; 2],
-    pub grid_end: [i32; 2],
-    pub past_offset: [f32; 2],
-    pub past_size: [f32; 2],
-    pub past_scale: f32,
-    pub level: u32,
-    pub side: f32,
-    pub gamma: f32,
-    pub cooling: f32,
-    pub fading: f32,
-    pub inverted: u32,
-    pub multi_state: u32,
-    pub odd: [u32; 2],
-    pub size: [f32; 2],
-    pub populations: [f32; 3],
-    pub unseen_heat: f32,
-    pub shades: [f32; 2],
-    pub trust: f32,
-    pub company: f32,
-}
 
 /// The facts about a universe that decide its colours.
 struct Subject<'a> {
@@ -68,7 +43,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// Whether its exposure is on its way to another, so that painting it again would change it.
+    /// Whether painting it again may change it: its exposure is on its way to another, or it was painted in haste.
     pub fn is_adapting(&self) -> bool {
         self.is_adapting
     }
@@ -95,10 +70,9 @@ pub struct Canvas {
     spare_memory: Option<Image>,
     /// With no memory, cells are taken to be old rather than new.
     has_past: bool,
-    /// The exposure, with the level that it is for.
-    exposure: Option<(u32, Exposure)>,
-    holds_exposure: bool,
-    meter: Option<Image>,
+    meter: Meter,
+    /// Whether it paints without waiting for the GPU.
+    is_in_haste: bool,
     pages: Option<Image>,
     tints: Option<Image>,
     icons: Option<(Rule, Arc<Theme>, Image)>,
@@ -124,9 +98,8 @@ impl Canvas {
             memory: None,
             spare_memory: None,
             has_past: false,
-            exposure: None,
-            holds_exposure: false,
-            meter: None,
+            meter: Meter::default(),
+            is_in_haste: false,
             pages: None,
             tints: None,
             icons: None,
@@ -144,7 +117,7 @@ impl Canvas {
 
     /// As that, for a piece of a picture whose exposure this one has measured.
     pub fn for_piece(&self, of: &Self) -> Self {
-        Self { exposure: of.exposure, holds_exposure: true, ..self.borrowing_memory() }
+        Self { meter: of.meter.held(), ..self.borrowing_memory() }
     }
 
     pub fn remembers(&self, mode: ColourMode) -> bool {
@@ -153,7 +126,14 @@ impl Canvas {
 
     /// Drops the trails and the exposure, which mean nothing after a jump or a load.
     pub fn forget(&mut self, has_past: bool) {
-        (self.memory, self.exposure, self.has_past) = (None, None, has_past);
+        (self.memory, self.has_past) = (None, has_past);
+        self.meter.forget();
+    }
+
+    /// A picture that is painted in haste keeps no card waiting. Its exposure, and from afar its cells, may be those of a
+    /// moment ago.
+    pub fn set_haste(&mut self, is_in_haste: bool) {
+        self.is_in_haste = is_in_haste;
     }
 
     /// What to paint for a camera: squares of about one to two pixels, or single cells, counted from `anchor`.
@@ -183,12 +163,15 @@ impl Canvas {
         Ok(self.icons.as_ref().map(|(.., image)| image.clone()))
     }
 
-    /// Paints the generation that a session has reached, and returns once the GPU has finished the picture.
+    /// Paints the generation that a session has reached, and unless in haste waits for the GPU to finish it.
     pub fn paint(&mut self, session: &mut Session, camera: &Camera, style: &Style) -> Result<Picture, session::Error> {
         let (region, rule) = (self.region(camera, session.universe().anchor()), session.universe().rule().clone());
         let is_blended = region.level > 0 && rule.far_colour(0.0).is_none() && style.mode == ColourMode::Plain;
         let colours = is_blended.then(|| style.theme.state_colours(&rule));
-        let raster = session.request_now(Rasterise(&region, colours.as_ref()))?.try_into()?;
+        let raster = match self.is_in_haste {
+            true => session.request_now(RasteriseInHaste(&region, colours.as_ref()))?.try_into()?,
+            false => session.request_now(Rasterise(&region, colours.as_ref()))?.try_into()?,
+        };
         Ok(self.paint_raster(&raster, &Subject { rule: &rule, generation: session.generation() }, style)?)
     }
 
@@ -235,7 +218,8 @@ impl Canvas {
         let has_icons = style.icons && region.level == 0 && !remembers;
         let icons = if has_icons { self.icons(rule, &style.theme)? } else { None };
 
-        let (exposure, is_adapting) = self.expose(raster, &painting, &pages)?;
+        let scene = Scene { raster, painting: &painting, pages: &pages };
+        let (exposure, is_adapting) = self.meter.expose(&gpu, &scene, self.is_in_haste)?;
         Exposure { populations: painting.populations, shades: painting.shades, company: painting.company } = exposure;
         let uniform = gpu.buffer_of(&[painting], wgpu::BufferUsages::UNIFORM);
         let source = wgpu::BindingResource::TextureView(raster.texture.as_ref().unwrap_or(pages.view()));
@@ -251,7 +235,7 @@ impl Canvas {
         let is_all_needed = remembers || painting.inverted != 0;
         let drawn =
             if is_all_needed { Some(whole) } else { raster.occupied.and_then(|area| area.intersection(&whole)) };
-        gpu.wait(gpu.record(|encoder| {
+        let painted = gpu.draw(|encoder| {
             let targets: Vec<_> = [Some(&image), memory.as_ref()]
                 .into_iter()
                 .flatten()
@@ -265,7 +249,10 @@ impl Canvas {
                 pass.set_bind_group(0, &bindings, &[]);
                 pass.draw(0..3, 0..1);
             }
-        }))?;
+        });
+        if !self.is_in_haste {
+            gpu.wait(&painted)?;
+        }
 
         let (image, generation) = (Arc::new(image), subject.generation);
         self.images.push(image.clone());
@@ -275,51 +262,8 @@ impl Canvas {
         self.has_past |= past.as_ref().is_some_and(|past| past.generation < generation);
         self.spare_memory = past.map(|past| past.image);
         self.memory = memory.map(|image| Memory { image, region, generation, mode: style.mode, seen });
+        let is_adapting = is_adapting || self.is_in_haste;
         Ok(Picture { image, region, grid: rule.topology().area(), background, icons, generation, is_adapting })
-    }
-
-    /// Also says whether it is still adapting. Squares of another size start afresh, and so look as bright as before.
-    fn expose(
-        &mut self,
-        raster: &DeviceRaster,
-        painting: &Painting,
-        pages: &Image,
-    ) -> Result<(Exposure, bool), EngineError> {
-        let (gpu, level) = (self.gpu.clone(), raster.region.level);
-        let last = self.exposure.filter(|&(old, _)| old == level).map(|(_, exposure)| exposure);
-        if let Some(fixed) = if level == 0 { Some(Exposure::SPARSE) } else { last.filter(|_| self.holds_exposure) } {
-            return Ok((fixed, false));
-        }
-        let pipeline =
-            gpu.render_pipelines.get_or_make(&("meter", [raster.source as u32, raster.planes, 0, 0]), || {
-                let wgsl = shader(gpu.dialect(), raster.source, raster.planes, ColourMode::Plain, false);
-                gpu.cover_pipeline(wgsl, "meter", &[TextureFormat::R32Uint])
-            });
-        let new = || gpu.allocate(|| gpu.texture(METER, TextureFormat::R32Uint, TextureUsages::RENDER_ATTACHMENT));
-        let meter = self.meter.clone().map_or_else(new, Ok)?;
-        let uniform = gpu.buffer_of(&[*painting], wgpu::BufferUsages::UNIFORM);
-        let source = wgpu::BindingResource::TextureView(raster.texture.as_ref().unwrap_or(pages.view()));
-        let resources = (0..).zip([uniform.as_entire_binding(), source, pages.binding()]);
-        let bindings = gpu.bind(&pipeline.get_bind_group_layout(0), resources);
-        let readings = Readback::start(&gpu, u64::from(METER[0] * METER[1] * 4), |encoder, buffer| {
-            let color_attachments = &[cleared(meter.view(), Colour::default())];
-            let mut pass =
-                encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
-            pass.set_pipeline(&pipeline);
-            pass.set_bind_group(0, &bindings, &[]);
-            pass.draw(0..3, 0..1);
-            drop(pass);
-            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(METER[0] * 4), ..Default::default() };
-            encoder.copy_texture_to_buffer(
-                meter.at([0, 0]),
-                wgpu::TexelCopyBufferInfo { buffer, layout },
-                extent(METER),
-            );
-        })?;
-        let goal = readings.finish(&gpu, |bytes| Exposure::of(&bytemuck::pod_collect_to_vec(bytes), level))?;
-        let (exposure, is_adapting) = last.map_or((goal, false), |last| last.towards(goal));
-        (self.meter, self.exposure) = (Some(meter), Some((level, exposure)));
-        Ok((exposure, is_adapting))
     }
 }
 
@@ -332,15 +276,6 @@ fn pipeline(gpu: &Gpu, raster: &DeviceRaster, mode: ColourMode) -> wgpu::RenderP
             ColourMode::Activity | ColourMode::Age => gpu.cover_pipeline(wgsl, "with_memory", &FORMATS),
         }
     })
-}
-
-pub(super) fn shader(dialect: Dialect, source: RasterSource, planes: u32, mode: ColourMode, is_tinted: bool) -> String {
-    format!(
-        "const SOURCE = {};\nconst MODE = {};\nconst TINTED = {is_tinted};\n{}{SHADER}",
-        source as u32,
-        mode as u32,
-        dialect.prelude(planes)
-    )
 }
 
 fn painting(raster: &DeviceRaster, subject: &Subject, style: &Style, past: Option<&Memory>) -> Painting {

@@ -6,6 +6,8 @@
 
 mod canvas;
 mod exposure;
+mod meter;
+mod painting;
 mod palette;
 mod presenter;
 
@@ -62,7 +64,7 @@ fn cleared(view: &wgpu::TextureView, colour: crate::theme::Colour) -> Option<wgp
 
 #[cfg(test)]
 pub mod layouts {
-    pub use super::canvas::Painting;
+    pub use super::painting::Painting;
     pub use super::presenter::{Presentation, shader as present_shader};
     use crate::gpu::raster::RasterSource;
     use crate::theme::ColourMode;
@@ -70,7 +72,7 @@ pub mod layouts {
     pub fn paint_shaders() -> impl Iterator<Item = String> {
         [RasterSource::Cells, RasterSource::Counts, RasterSource::Samples].into_iter().flat_map(|source| {
             [ColourMode::Plain, ColourMode::Activity, ColourMode::Age].map(|mode| {
-                super::canvas::shader(crate::gpu::Dialect::CARD, source, 2, mode, mode == ColourMode::Plain)
+                super::painting::shader(crate::gpu::Dialect::CARD, source, 2, mode, mode == ColourMode::Plain)
             })
         })
     }

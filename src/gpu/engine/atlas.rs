@@ -48,7 +48,8 @@ pub struct TileRecord {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Changes {
-    pub anywhere: u32,
+    pub west_half: u32,
+    pub east_half: u32,
     pub near_west: u32,
     pub near_east: u32,
     pub uncounted: u32,
@@ -93,7 +94,7 @@ impl Gpu {
         let column = 1 << self.dialect().slot_bits;
         let widest = (self.device.limits().max_texture_dimension_2d - PADDING) / (TILE_TEXELS * planes);
         // The software drivers address a texture with 31 bits, and on GL a larger one fails without an error.
-        let largest = if self.is_software() { (1 << 30) / (TILE_TEXELS * TEXEL_BYTES * planes) - 1 } else { MAX_SLOTS };
+        let largest = if self.is_emulated() { (1 << 30) / (TILE_TEXELS * TEXEL_BYTES * planes) - 1 } else { MAX_SLOTS };
         let slots = (budget / slot_bytes(planes)).min(largest.min(widest * column).into()) as u32;
         let columns = slots.div_ceil(column).max(1);
         slots / columns * columns
@@ -155,6 +156,13 @@ impl Atlas {
         &self.sides[self.now]
     }
 
+    /// Makes the side that a pass has written the present one. A hollow card has written nothing.
+    pub fn swap_sides(&mut self) {
+        if !self.gpu.is_hollow() {
+            self.now = 1 - self.now;
+        }
+    }
+
     /// Goes before each dispatch that may use the cells as storage textures.
     pub fn barrier(&self, pass: &mut wgpu::ComputePass) {
         self.gpu.barrier(pass, self.sides.iter().map(|side| &side.cells));
@@ -172,6 +180,9 @@ impl Atlas {
         let column = self.column_height;
         let capacity = if slots > column { slots.next_multiple_of(column) } else { slots };
         let (gpu, spare) = (self.gpu.clone(), 1 - self.now);
+        if !gpu.has_room_for(u64::from(capacity.saturating_sub(self.capacity)) * slot_bytes(self.planes)) {
+            return Err(gpu.out_of_memory());
+        }
         self.edition += 1;
         self.sides[spare] = Side::new(&gpu, self.planes, 1, 1)?;
         let grown = self.grow_current(capacity).and_then(|()| {
@@ -202,10 +213,10 @@ impl Atlas {
 
     fn grow_current(&mut self, capacity: u32) -> Result<(), EngineError> {
         let gpu = &self.gpu;
-        gpu.wait(gpu.record(|_| ()))?;
+        gpu.wait(&gpu.flush())?;
         let (old, new) = (&self.sides[self.now], Side::new(gpu, self.planes, capacity, self.column_height)?);
         let records = gpu.allocate(|| slot_buffer::<TileRecord>(gpu, end_slot(gpu, capacity, self.column_height)))?;
-        let copied = gpu.record(|encoder| {
+        let copied = gpu.copy(|encoder| {
             for (from, to) in [(&old.cells, &new.cells), (&old.counts, &new.counts)] {
                 let size = [0, 1].map(|axis| from.size()[axis].min(to.size()[axis]));
                 encoder.copy_texture_to_texture(from.at([0, 0]), to.at([0, 0]), extent(size));
@@ -214,7 +225,7 @@ impl Atlas {
                 encoder.copy_buffer_to_buffer(from, 0, to, 0, from.size().min(to.size()));
             }
         });
-        gpu.wait(copied)?;
+        gpu.wait(&copied)?;
         (self.sides[self.now], self.records) = (new, records);
         Ok(())
     }

@@ -10,7 +10,7 @@ use super::atlas::Atlas;
 use super::kernel::{Kernel, KernelSpec, flattened, table_words};
 use super::passes::{Pass, Passes, Slice, bind_branches, step_layout};
 use super::planner::Plan;
-use crate::gpu::device::{Class, Compilation, Gpu, Shape, StepPipeline};
+use crate::gpu::device::{Class, Compilation, Gpu, Shape, StepPipeline, Steps};
 
 /// Builds the kernel that an adapter is likeliest to need first, which shows that it can.
 pub fn build_a_kernel(gpu: &Gpu) -> Result<(), EngineError> {
@@ -19,6 +19,13 @@ pub fn build_a_kernel(gpu: &Gpu) -> Result<(), EngineError> {
     let pipeline = spec.compile(gpu)?;
     gpu.kernels.get_or_make(&spec.key(), || Compilation::finished(Ok(pipeline)));
     Ok(())
+}
+
+impl Gpu {
+    /// GL compiles with the context locked, and Mesa's software driver compiles in the queue, at the first dispatch.
+    pub(super) fn compiling_holds_up_frames(&self) -> bool {
+        self.frame_period().is_some() && (self.info.backend == wgpu::Backend::Gl || self.class() == Class::Mesa)
+    }
 }
 
 impl KernelSpec {
@@ -35,10 +42,7 @@ impl KernelSpec {
         let compilation = gpu.kernels.get_or_make(&self.key(), || {
             let (spec, gpu) = (self.clone(), gpu.clone());
             Compilation::start(move || {
-                if gpu.frame_period().is_some()
-                    && gpu.class() == Class::Mesa
-                    && gpu.info.backend == wgpu::Backend::Vulkan
-                {
+                if gpu.compiling_holds_up_frames() {
                     // Failing only means that frames wait for the compiler.
                     spec.rehearse(&gpu).ok();
                 }
@@ -60,18 +64,18 @@ impl KernelSpec {
                 _ => None,
             };
             let (layout, branches) = tree.unzip();
-            let layouts: Vec<_> = [step_layout(gpu)].into_iter().chain(layout).collect();
+            let layouts: Vec<_> = [step_layout(gpu, self.shape)].into_iter().chain(layout).collect();
             (gpu.compute_pipeline("step", self.wgsl(gpu.dialect()), &layouts), branches)
         })
     }
 
-    /// Mesa's software driver compiles a kernel at its first dispatch, which holds up every frame behind it. A first
-    /// dispatch on a spare device leaves the result in the driver's disk cache instead.
+    /// A first dispatch on a spare device leaves the compiled kernel in the driver's cache.
     fn rehearse(&self, gpu: &Gpu) -> Result<(), EngineError> {
         let spare = gpu.spare_device()?;
         let atlas = Atlas::new(&spare, self.logic.planes() as u32, 0)?;
         let kernel = self.with(self.compile(&spare)?);
-        let pass = Pass { kernel, side: 0, odd: false, wake_all: false, is_unlisted: true, strip_rows: 256 };
-        spare.wait(Passes::new(&atlas)?.submit(&atlas, None, &[Slice { pass, slots: 0..1 }]))
+        let pass =
+            Pass { kernel, side: 0, odd: false, wake_all: false, is_unlisted: !self.shape.is_team(), strip_rows: 256 };
+        spare.wait(&Passes::new(&atlas)?.submit(&atlas, None, &[Slice { pass, slots: 0..1 }], Steps::default()))
     }
 }

@@ -1,5 +1,8 @@
 //! Adds tiles ahead of live cells and frees them behind.
 
+use std::ops::RangeInclusive;
+use std::time::Instant;
+
 use lifescope_core::life::{EngineError, Rect};
 use lifescope_core::tiles::TileId;
 use rustc_hash::FxHashSet;
@@ -9,6 +12,9 @@ use super::stats::Occupied;
 
 /// A bounded grid of up to this many tiles gets them all at once, which spares it all further planning.
 const SMALL_GRID: usize = 64;
+
+/// No more rings are added beyond the first once they hold about this many tiles, or 150 MiB of Life.
+const SPARE_TILES: usize = 8192;
 
 /// The cells that are kept around live ones, when a whole tile on every side does not fit.
 const MARGINS: [i64; 2] = [66, 18];
@@ -27,7 +33,7 @@ impl GpuEngine {
     pub(super) fn make_room(&mut self, tiles: Vec<TileId>, bounds: Rect) -> Result<Vec<(u32, TileId)>, EngineError> {
         if !self.complete {
             self.stepper.abandon_pass();
-            self.pending = None;
+            self.pending.clear();
             let mut missing = self.tiles_needed(&tiles);
             missing.retain(|&tile| self.slots.of(tile).is_none());
             let mut horizon = self.slots.tiling.horizon(bounds);
@@ -50,20 +56,38 @@ impl GpuEngine {
     }
 
     pub(super) fn slot_limit(&self) -> usize {
-        let (slots, height) = (self.gpu().slot_limit(self.atlas.planes, self.budget), self.atlas.column_height);
+        let budget = self.budget.saturating_sub(self.stepper.wide.as_ref().map_or(0, |wide| wide.bytes_reserved()));
+        let (slots, height) = (self.gpu().slot_limit(self.atlas.planes, budget), self.atlas.column_height);
         let widest = self.gpu().slot_limit(self.atlas.planes, u64::MAX).div_ceil(1 << self.gpu().dialect().slot_bits);
         (if slots > height { (slots / height).min(widest) * height } else { slots }) as usize
     }
 
-    /// Keeps exactly the tiles that the cells of the latest count can grow into.
+    /// Keeps exactly the tiles that the cells of the latest count can grow into, for as far ahead as the run needs.
     pub(super) fn follow_stats(&mut self) -> Result<(), EngineError> {
         if self.complete {
             return Ok(());
         }
-        let missing = self.slots.prune(self.stats.tiles.iter().map(|tile| (tile.slot, tile.tile)));
-        let horizon = self.stats.bounds.map_or(u64::MAX, |bounds| self.slots.tiling.horizon(bounds));
+        // The cells have run on since they were counted, and the rings must hold all that they may have reached.
+        let least = self.slots.tiling.rings_for(self.generation - self.stats.generation);
+        // Empty tiles cost a software driver time, and those at a glued edge cost any adapter a new table of copies.
+        let is_hurried = !self.gpu().is_software() && !self.slots.tiling.is_glued();
+        let wanted = if is_hurried { self.lookahead.rings_wanted(self.generation, Instant::now()) } else { 1 };
+        match self.lay_rings(least..=wanted.max(least)) {
+            Err(_) if wanted > least => self.lay_rings(least..=least),
+            laid => laid,
+        }
+    }
+
+    fn lay_rings(&mut self, rings: RangeInclusive<u32>) -> Result<(), EngineError> {
+        let most_tiles = (SPARE_TILES + 2 * self.stats.tiles.len()).min(self.slot_limit() / 2);
+        let occupied = self.stats.tiles.iter().map(|tile| (tile.slot, tile.tile));
+        let (missing, rings) = self.slots.prune(occupied, rings, most_tiles);
+        let horizon = self.stats.bounds.map_or(u64::MAX, |bounds| self.slots.tiling.horizon_of_rings(bounds, rings));
+        let safe_until = self.stats.generation.saturating_add(horizon);
+        self.safe_until = self.safe_until.min(safe_until);
+        self.lookahead.laid(rings, self.stats.generation);
         self.add_tiles(missing)?;
-        self.safe_until = self.stats.generation.saturating_add(horizon);
+        self.safe_until = safe_until;
         Ok(())
     }
 

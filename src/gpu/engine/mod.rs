@@ -5,9 +5,11 @@ mod compiler;
 mod glue;
 mod growth;
 mod kernel;
+mod lookahead;
 mod passes;
 mod planner;
 mod raster;
+mod readings;
 mod shape_race;
 mod stats;
 mod stepping;
@@ -18,16 +20,18 @@ mod transfer;
 mod wide;
 mod wide_program;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use lifescope_core::engine::{Engine, EngineKind, Raster, Summary, busiest_first};
+use lifescope_core::engine::{Engine, EngineKind, Raster, Recent, Summary, busiest_first};
 use lifescope_core::life::{Cells, Edit, EngineError, Point, Rect, Region, Rule, Soup, Start, StateColours};
 use lifescope_core::tiles::{Slots, TileId};
 
 use self::atlas::{Atlas, TILE_LOG2, tiling};
 pub(super) use self::compiler::build_a_kernel;
 pub use self::kernel::KernelSpec;
+use self::lookahead::Lookahead;
 pub use self::planner::Plan;
 pub use self::shape_race::{tune_afresh, tune_once};
 use self::stats::{PendingStats, Stats};
@@ -45,7 +49,9 @@ pub struct GpuEngine {
     complete: bool,
     /// Cells are born in empty space, so it must be complete.
     fills_space: bool,
-    pending: Option<PendingStats>,
+    lookahead: Lookahead,
+    /// The counts that are on their way, the oldest first.
+    pending: VecDeque<PendingStats>,
     /// The latest count, which may be out of date.
     stats: Stats,
     /// No cell has been edited since `stats` was taken.
@@ -67,7 +73,8 @@ impl GpuEngine {
             safe_until: u64::MAX,
             complete: false,
             fills_space: rule.automaton().is_born_from_nothing(),
-            pending: None,
+            lookahead: Lookahead::new(0),
+            pending: VecDeque::new(),
             stats: Stats::default(),
             stats_hold: false,
         })
@@ -96,7 +103,7 @@ impl GpuEngine {
         self.stepper.wake_all();
         self.stepper.awake_share = 0.0;
         (self.generation, self.stepper.last_count) = (generation, generation);
-        (self.safe_until, self.complete) = (u64::MAX, false);
+        (self.safe_until, self.complete, self.lookahead) = (u64::MAX, false, Lookahead::new(generation));
         (self.pending, self.stats_hold) = Default::default();
         if self.fills_space {
             self.make_room(whole, self.slots.tiling.topology.area())?;
@@ -141,44 +148,15 @@ impl GpuEngine {
         self.slots.count()
     }
 
-    /// Counts the present generation, unless that is done already.
-    pub fn stats(&mut self) -> Result<&Stats, EngineError> {
-        if !self.stats_are_current() {
-            let pending = match self.pending.take() {
-                Some(pending) if self.stepper.last_count == self.generation => pending,
-                _ => self.start_count()?,
-            };
-            self.finish_count(pending)?;
-        }
-        Ok(&self.stats)
-    }
-
-    fn stats_are_current(&self) -> bool {
-        self.stats_hold && self.stats.generation == self.generation
-    }
-
-    fn start_count(&mut self) -> Result<PendingStats, EngineError> {
-        self.stepper.last_count = self.generation;
-        self.stepper.traffic.readbacks += 1;
-        PendingStats::start(&self.atlas, &self.slots, self.generation)
-    }
-
-    fn finish_count(&mut self, pending: PendingStats) -> Result<(), EngineError> {
-        self.stats = pending.finish(&self.atlas, &self.slots)?;
-        self.stats_hold = true;
-        self.stepper.observe(&self.stats, self.slots.count());
-        Ok(())
-    }
-
-    /// Whether the universe is proved to repeat with period 1 or 2 from now on.
-    fn is_settled(&self) -> bool {
+    /// A number of generations that is proved to change nothing, from now on.
+    fn settled_period(&self) -> Option<u64> {
         // The changes beside a twisted edge prove nothing.
         let is_asleep = if self.slots.tiling.is_twisted() {
             self.stats.tiles.is_empty() && !self.fills_space
         } else {
             self.stats.awake == 0
         };
-        self.stats_hold && is_asleep && self.stepper.changes_hold_at(self.stats.generation)
+        self.stepper.sleep_period_at(self.stats.generation).filter(|_| self.stats_hold && is_asleep)
     }
 
     fn tiles_where(&self, wanted: impl Fn(Rect) -> bool) -> Vec<(u32, TileId)> {
@@ -232,7 +210,7 @@ impl Engine for GpuEngine {
     }
 
     fn set_rule(&mut self, rule: &Rule) -> bool {
-        self.pending = None;
+        self.pending.clear();
         self.fills_space == rule.automaton().is_born_from_nothing()
             && self.slots.tiling.uses_patches == tiling(rule).uses_patches
             && kernel::logic_on(&self.atlas.gpu, rule)
@@ -245,11 +223,12 @@ impl Engine for GpuEngine {
     }
 
     fn skip(&mut self, generations: u64) {
-        self.pending = None;
+        self.pending.clear();
         self.generation += generations;
         self.stats.generation = self.stats.generation.saturating_add(generations);
         self.safe_until = self.safe_until.saturating_add(generations);
         self.stepper.skip(generations);
+        self.lookahead.skip(generations);
     }
 
     fn useful_threads(&self) -> usize {
@@ -265,8 +244,12 @@ impl Engine for GpuEngine {
     }
 
     fn summary(&mut self) -> Result<Summary, EngineError> {
-        let &Stats { generation, population, bounds, .. } = self.stats()?;
-        Ok(Summary { generation, population: population.into(), bounds, period: None })
+        Ok(self.stats()?.summary())
+    }
+
+    fn recent(&mut self) -> Result<Option<Recent>, EngineError> {
+        let has_any = self.has_recent_stats()?;
+        Ok(has_any.then(|| Recent { summary: self.stats.summary(), fingerprint: self.stats.fingerprint }))
     }
 
     fn fingerprint(&mut self) -> Result<u64, EngineError> {
@@ -302,7 +285,7 @@ impl Engine for GpuEngine {
         let cells = self.atlas.download(tiling, &changed)?.edited(edit);
         self.atlas.upload(tiling, &changed, &cells)?;
         self.atlas.upload(tiling, &emptied, &Cells::default())?;
-        (self.pending, self.stats_hold) = (None, false);
+        (self.pending, self.stats_hold) = Default::default();
         self.stepper.abandon_pass();
         self.stepper.throttle.reset_allowance();
         Ok(())
@@ -313,7 +296,17 @@ impl Engine for GpuEngine {
     }
 
     fn raster(&mut self, region: &Region, colours: Option<&StateColours>) -> Result<Raster, EngineError> {
-        Ok(Raster::OnDevice(Box::new(self.tile_raster(region, colours)?)))
+        self.stats()?;
+        Ok(Raster::OnDevice(Box::new(self.tile_raster(region, colours))))
+    }
+
+    fn raster_in_haste(&mut self, region: &Region, colours: Option<&StateColours>) -> Result<Raster, EngineError> {
+        if !self.has_recent_stats()? {
+            return self.raster(region, colours);
+        }
+        // The count also refreshes the texture that far views are painted from.
+        self.start_count()?;
+        Ok(Raster::OnDevice(Box::new(self.tile_raster(region, colours))))
     }
 
     fn busy_places(&mut self) -> Result<Vec<Rect>, EngineError> {

@@ -1,4 +1,4 @@
-//! Records passes: for each slice of tiles, `shaders/schedule.wgsl` and then the step kernel.
+//! Records passes: for each slice of tiles, `shaders/schedule.wgsl` if its strips are to be listed, and the step kernel.
 
 use bytemuck::{Pod, Zeroable};
 use lifescope_core::life::EngineError;
@@ -7,7 +7,7 @@ use wgpu::{BindingResource, BindingType, BufferBindingType, BufferUsages};
 use super::atlas::Atlas;
 use super::glue::Glue;
 use super::kernel::Kernel;
-use crate::gpu::device::Gpu;
+use crate::gpu::device::{Gpu, Shape, Steps, Submission};
 
 /// Slices in one submission.
 pub const MAX_SLICES: usize = 128;
@@ -16,10 +16,13 @@ pub const MAX_SLICES: usize = 128;
 const TEAM_GROUP: u32 = 64;
 
 /// Workgroups in one dispatch.
-const MAX_GROUPS: u32 = 32_768;
+pub const MAX_GROUPS: u32 = 32_768;
 
-pub const SCHEDULE: &str =
-    concat!(include_str!("../../../shaders/dispatch.wgsl"), include_str!("../../../shaders/schedule.wgsl"));
+pub const SCHEDULE: &str = concat!(
+    include_str!("../../../shaders/dispatch.wgsl"),
+    include_str!("../../../shaders/waking.wgsl"),
+    include_str!("../../../shaders/schedule.wgsl")
+);
 
 /// `Dispatch` in dispatch.wgsl.
 #[repr(C)]
@@ -70,14 +73,19 @@ pub struct Slice {
 }
 
 impl Pass {
+    /// Whether it needs a list of strips. A team finds out for itself whether its tile is awake.
+    pub fn is_listed(&self) -> bool {
+        !self.is_unlisted && !self.kernel.shape.is_team()
+    }
+
     /// The most strips of a tile that is stepped in so many runs of bands.
     fn strips_a_tile(&self, runs: u32) -> u32 {
         (256 / self.strip_rows + runs - 1).min(64) * (256 / self.kernel.shape.width)
     }
 
-    /// A strip computes its depth in rows above and below, and a team the whole tile.
+    /// A strip computes its depth in rows above and below.
     fn gap_bands(&self) -> u32 {
-        if self.kernel.shape.is_team() { 32 } else { (self.kernel.shape.depth / 4).max(1) }
+        (self.kernel.shape.depth / 4).max(1)
     }
 
     fn strips_a_group(&self, gpu: &Gpu) -> u32 {
@@ -98,6 +106,7 @@ pub struct Passes {
     schedule: wgpu::ComputePipeline,
     scheduling: [wgpu::BindGroup; 2],
     stepping: [wgpu::BindGroup; 2],
+    team_stepping: [wgpu::BindGroup; 2],
 }
 
 const SLICE: BindingType =
@@ -131,9 +140,10 @@ fn ping_pong() -> [BindingType; 2] {
         .map(|access| BindingType::StorageTexture { access, format, view_dimension })
 }
 
-pub fn step_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
+pub fn step_layout(gpu: &Gpu, shape: Shape) -> wgpu::BindGroupLayout {
     let [source, destination] = ping_pong();
-    layout(gpu, &[SLICE, source, destination, READ, READ, READ, WRITE, WRITE])
+    let own = if shape.is_team() { &[READ][..] } else { &[WRITE, READ, READ] };
+    layout(gpu, &[&[SLICE, source, destination, READ, WRITE], own].concat())
 }
 
 pub fn wide_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
@@ -167,23 +177,38 @@ impl Passes {
                     .map(wgpu::Buffer::as_entire_binding);
                 gpu.bind(&schedule_layout, (0..).zip([slice()].into_iter().chain(buffers)))
             });
-            let stepping = sides.map(|[from, to]| {
-                let buffers = [&atlas.records, &strips, &dispatches, &to.changes, &from.changes]
-                    .map(wgpu::Buffer::as_entire_binding);
-                let resources = [slice(), from.cells.binding(), to.cells.binding()].into_iter().chain(buffers);
-                gpu.bind(&step_layout(gpu), (0..).zip(resources))
-            });
-            Self { edition: atlas.edition, max_strips, slices, dispatches, schedule, scheduling, stepping }
+            let bind_steps = |shape: Shape, buffers: usize| {
+                sides.map(|[from, to]| {
+                    let all = [&atlas.records, &to.changes, &from.changes, &strips, &dispatches];
+                    let buffers = all.into_iter().take(buffers).map(wgpu::Buffer::as_entire_binding);
+                    let resources = [slice(), from.cells.binding(), to.cells.binding()].into_iter().chain(buffers);
+                    gpu.bind(&step_layout(gpu, shape), (0..).zip(resources))
+                })
+            };
+            let (stepping, team_stepping) = (bind_steps(Shape::TREE, 5), bind_steps(Shape::TEAM, 3));
+            Self {
+                edition: atlas.edition,
+                max_strips,
+                slices,
+                dispatches,
+                schedule,
+                scheduling,
+                stepping,
+                team_stepping,
+            }
         })
     }
 
     /// The most slots in one slice of this pass.
     pub fn max_slots(&self, gpu: &Gpu, pass: &Pass) -> u32 {
+        if pass.kernel.shape.is_team() {
+            return MAX_GROUPS * pass.strips_a_group(gpu);
+        }
         let runs = 32_u32.div_ceil(pass.gap_bands() + 2);
         self.max_strips.min(MAX_GROUPS * pass.strips_a_group(gpu)) / pass.strips_a_tile(runs)
     }
 
-    pub fn submit(&self, atlas: &Atlas, glue: Option<&Glue>, slices: &[Slice]) -> wgpu::SubmissionIndex {
+    pub fn submit(&self, atlas: &Atlas, glue: Option<&Glue>, slices: &[Slice], steps: Steps) -> Submission {
         let gpu = &atlas.gpu;
         let record = |(dispatch, Slice { pass, slots }): (u32, &Slice)| SliceRecord {
             first_slot: slots.start,
@@ -199,36 +224,43 @@ impl Passes {
             unlisted: pass.is_unlisted.into(),
             padding: [0; _],
         };
-        let empty = Dispatch { height: 1, depth: 1, ..Zeroable::zeroed() };
         let records: Vec<_> = (0..).zip(slices).map(record).collect();
         gpu.queue.write_buffer(&self.slices, 0, bytemuck::cast_slice(&records));
-        gpu.queue.write_buffer(&self.dispatches, 0, bytemuck::cast_slice(&vec![empty; slices.len()]));
-        gpu.record(|encoder| {
-            let mut commands = encoder.begin_compute_pass(&Default::default());
-            for (index, Slice { pass, slots }) in slices.iter().enumerate() {
-                if let Some(glue) = glue.filter(|_| slots.start == 0) {
-                    glue.record(atlas, &mut commands, pass.side);
+        if slices.iter().any(|slice| slice.pass.is_listed()) {
+            let empty = Dispatch { height: 1, depth: 1, ..Zeroable::zeroed() };
+            gpu.queue.write_buffer(&self.dispatches, 0, bytemuck::cast_slice(&vec![empty; slices.len()]));
+        }
+        gpu.step(steps, |commands| {
+            for (index, slice) in slices.iter().enumerate() {
+                if let Some(glue) = glue.filter(|_| slice.slots.start == 0) {
+                    glue.record(atlas, commands, slice.pass.side);
                 }
-                let offset = [(index * size_of::<SliceRecord>()) as u32];
-                if !pass.is_unlisted {
-                    commands.set_pipeline(&self.schedule);
-                    commands.set_bind_group(0, &self.scheduling[pass.side], &offset);
-                    commands.dispatch_workgroups(slots.len().div_ceil(64) as u32, 1, 1);
-                }
-                atlas.barrier(&mut commands);
-                commands.set_pipeline(&pass.kernel.pipeline);
-                commands.set_bind_group(0, &self.stepping[pass.side], &offset);
-                pass.kernel.branches.iter().for_each(|branches| commands.set_bind_group(1, branches, &[]));
-                if pass.is_unlisted {
-                    commands.dispatch_workgroups(
-                        (slots.end * pass.strips_a_tile(1)).div_ceil(pass.strips_a_group(gpu)),
-                        1,
-                        1,
-                    );
-                } else {
-                    commands.dispatch_workgroups_indirect(&self.dispatches, (index * size_of::<Dispatch>()) as u64);
-                }
+                self.record(atlas, commands, index, slice);
             }
         })
+    }
+
+    /// The slice has this `index` in its submission.
+    fn record(&self, atlas: &Atlas, commands: &mut wgpu::ComputePass, index: usize, Slice { pass, slots }: &Slice) {
+        let (offset, tiles) = ([(index * size_of::<SliceRecord>()) as u32], slots.len() as u32);
+        if pass.is_listed() {
+            commands.set_pipeline(&self.schedule);
+            commands.set_bind_group(0, &self.scheduling[pass.side], &offset);
+            commands.dispatch_workgroups(tiles.div_ceil(64), 1, 1);
+        }
+        atlas.barrier(commands);
+        let bindings = if pass.kernel.shape.is_team() { &self.team_stepping } else { &self.stepping };
+        commands.set_pipeline(&pass.kernel.pipeline);
+        commands.set_bind_group(0, &bindings[pass.side], &offset);
+        pass.kernel.branches.iter().for_each(|branches| commands.set_bind_group(1, branches, &[]));
+        if pass.is_listed() {
+            commands.dispatch_workgroups_indirect(&self.dispatches, (index * size_of::<Dispatch>()) as u64);
+        } else {
+            commands.dispatch_workgroups(
+                (tiles * pass.strips_a_tile(1)).div_ceil(pass.strips_a_group(&atlas.gpu)),
+                1,
+                1,
+            );
+        }
     }
 }

@@ -10,6 +10,7 @@ use lifescope_core::tiles::{Edges, Slots, Tiling};
 use super::atlas::tiling;
 use super::kernel::{Kernel, KernelSpec};
 use super::shape_race::tune_once;
+use super::stats::Stats;
 use crate::gpu::device::{Class, Gpu, Shape, Tuning};
 
 /// From this many tiles (a 16,384² grid), wide strips still give a large card enough invocations.
@@ -17,6 +18,9 @@ const HUGE_GRID: usize = 4096;
 
 /// Single steps of one tile that take as long as compiling a deep kernel does on a software driver.
 const WORTH_COMPILING: u64 = 100_000;
+
+/// The same for a second deep kernel, which gains less.
+const WORTH_COMPILING_AGAIN: u64 = 4 * WORTH_COMPILING;
 
 /// A deep kernel that is ready this soon spares compiling the one for single steps too.
 const HEAD_START: Duration = Duration::from_millis(400);
@@ -28,10 +32,29 @@ const PASS_OVERHEAD: u64 = 8;
 const LIFE_WEIGHT: u32 = 25;
 const LIGHT_WEIGHT: u32 = 34;
 
-/// Lookups cost far more than loads do, so a decision tree gains nothing from depth.
-const TREE_SHAPE: Shape = Shape::new(128, 1, 1);
+/// The heaviest rule for the team, whose loop holds the rule's circuit 81 times.
+const TEAM_WEIGHT: u32 = 80;
+
+/// With fewer tiles awake, or in all, a card steps them all at once, and a pass takes as long as one team does.
+const FILLS_A_CARD: usize = 512;
+const FILLS_A_CARD_ASLEEP: usize = 32_768;
+
 /// Operations a word, for each level of a tree.
 const LEVEL_WEIGHT: u32 = 60;
+
+/// Invocations that run together all take as long as the tallest strip, and in ash most strips are short.
+const PATCHY_STRIP_ROWS: u32 = 64;
+
+/// The last resort for a circuit.
+const PLAINEST: Shape = Shape::new(128, 1, 2);
+
+/// The error for a rule whose only shape has failed.
+pub fn refusal(gpu: &Gpu, shape: Shape) -> EngineError {
+    let name = gpu.name();
+    EngineError::Unsupported(format!(
+        "this rule's kernel ({shape}) has given wrong cells on {name}; see lifescope doctor"
+    ))
+}
 
 pub struct Planner {
     logic: Arc<Logic>,
@@ -40,8 +63,12 @@ pub struct Planner {
     forgone: u64,
     /// It waits for the deep kernel, however short the run.
     is_eager: bool,
-    /// Most rows of the awake tiles sleep, so a team would waste its time.
+    /// Most rows sleep, so the shape for ash would be faster.
     is_patchy: bool,
+    /// The tiles that were awake at the last count, and all tiles.
+    tiles: [usize; 2],
+    /// The kernel for ash has been compiled.
+    has_patchy_kernel: bool,
     /// When the deep kernel was first wanted.
     asked_at: Option<Instant>,
     has_asked_for_race: bool,
@@ -64,15 +91,25 @@ impl Plan {
         if tiling.is_twisted() { Self { deep: self.single, ..self } } else { self }
     }
 
+    /// This plan without the shapes that have failed on an adapter, as far as there are others.
+    fn sound_on(self, gpu: &Gpu) -> Self {
+        let is_circuit = ![Shape::TREE, Shape::TABLE, Shape::WIDE].contains(&self.single);
+        let single = if is_circuit && gpu.has_failed(self.single) { PLAINEST } else { self.single };
+        Self { single, deep: if gpu.has_failed(self.deep) { single } else { self.deep } }
+    }
+
     fn new(class: Class, life: Shape, logic: &Logic, tiling: &Tiling) -> Self {
         let circuits = match logic {
             Logic::Circuits(circuits) => circuits,
             Logic::Table(_) => return Self { single: Shape::TABLE, deep: Shape::TABLE },
-            Logic::Tree(_) | Logic::Wide(_) => return Self { single: TREE_SHAPE, deep: TREE_SHAPE },
+            Logic::Tree(_) => return Self { single: Shape::TREE, deep: Shape::TREE },
+            Logic::Wide(_) => return Self { single: Shape::WIDE, deep: Shape::WIDE },
         };
         let (planes, weight) = (circuits.planes(), circuits.weight());
-        // The masks for edges push a card's other shapes past 128 registers.
-        let life = if class != Class::Card || tiling.edges() == Edges::Open { life } else { Tuning::LARGE_CARD.small };
+        let has_team = life.is_team() && circuits.states.is_none() && weight <= TEAM_WEIGHT;
+        // The masks for edges push a card's other strips past 128 registers.
+        let is_kept = has_team || !life.is_team() && (class != Class::Card || tiling.edges() == Edges::Open);
+        let life = if is_kept { life } else { Tuning::SMALL_CARD.small };
         let is_light = planes == 1 && weight <= LIGHT_WEIGHT;
         // Mesa has memory for registers and pays for every texel, but compiles slowly. A card must not spill.
         let (width, depth) = match (class, planes) {
@@ -83,7 +120,7 @@ impl Plan {
             (Class::Card, 4 | 5) if weight <= 4 * LIFE_WEIGHT => (128, 2),
             (Class::Card, _) => (128, 1),
         };
-        let deep = if is_light { life } else { Shape::new(width, depth, 2) };
+        let deep = if is_light || has_team { life } else { Shape::new(width, depth, 2) };
         Self { single: Shape { width, ..deep.single() }, deep }.on(tiling)
     }
 }
@@ -96,6 +133,8 @@ impl Planner {
             forgone: 0,
             is_eager: false,
             is_patchy: false,
+            tiles: [0; 2],
+            has_patchy_kernel: false,
             asked_at: None,
             has_asked_for_race: false,
         }
@@ -110,6 +149,10 @@ impl Planner {
         (self.forced, self.is_eager) = (Some(tuning), true);
     }
 
+    pub fn is_forced(&self) -> bool {
+        self.forced.is_some()
+    }
+
     /// Uses the deep kernel even for a run too short to repay compiling it.
     pub fn force_deep_kernel(&mut self) {
         self.is_eager = true;
@@ -119,12 +162,24 @@ impl Planner {
         let tuning = self.forced.unwrap_or_else(|| gpu.tuning());
         let life = if slots.count() >= HUGE_GRID { tuning.huge } else { tuning.small };
         match (self.forced, &*self.logic) {
-            (Some(_), Logic::Circuits(_)) => Plan { single: life.single(), deep: life }.on(&slots.tiling),
-            _ if life.is_team() && self.is_patchy => {
-                Plan::new(gpu.class(), gpu.guessed_tuning().huge, &self.logic, &slots.tiling)
+            (Some(_), Logic::Circuits(circuits)) if circuits.states.is_none() || !life.is_team() => {
+                Plan { single: life.single(), deep: life }.on(&slots.tiling)
             }
-            _ => Plan::new(gpu.class(), life, &self.logic, &slots.tiling),
+            (Some(_), _) => Plan::new(gpu.class(), life, &self.logic, &slots.tiling),
+            (None, _) => {
+                let plan = Plan::new(gpu.class(), life, &self.logic, &slots.tiling).sound_on(gpu);
+                let patchy = self.patchy_shape(gpu, slots).filter(|_| self.has_patchy_kernel);
+                Plan { deep: patchy.unwrap_or(plan.deep), ..plan }
+            }
         }
+    }
+
+    /// The shape for ash, if the universe is such that it would be faster.
+    fn patchy_shape(&self, gpu: &Gpu, slots: &Slots) -> Option<Shape> {
+        let [awake, all] = self.tiles;
+        let has_work = gpu.is_software() || awake >= FILLS_A_CARD || all >= FILLS_A_CARD_ASLEEP;
+        let life = Tuning::patchy(gpu.class()).filter(|_| self.is_patchy && has_work && self.forced.is_none())?;
+        Some(Plan::new(gpu.class(), life, &self.logic, &slots.tiling).deep).filter(|&shape| !gpu.has_failed(shape))
     }
 
     /// The work of one tile in one pass, in generations of plain Life. Its loads and stores cost about six a plane.
@@ -140,10 +195,12 @@ impl Planner {
         f64::from(operations) / f64::from(LIFE_WEIGHT) + 6.0 * self.logic.planes() as f64
     }
 
-    /// Notes how many tiles are changing, and how many of their bands.
-    pub fn observe(&mut self, tiles: usize, bands: usize) {
+    /// Notes how much of so many `tiles` is changing.
+    pub fn observe(&mut self, stats: &Stats, tiles: usize) {
         // Changing the kernel wakes every tile, so it takes a clear change.
-        self.is_patchy = bands < tiles * if self.is_patchy { 16 } else { 8 };
+        let most_bands_a_tile = if self.is_patchy { 20 } else { 14 };
+        self.is_patchy = stats.awake_bands < stats.awake * most_bands_a_tile;
+        self.tiles = [stats.awake, tiles];
     }
 
     /// `wanted` generations are asked for, and the tiles have `room` for so many. None if no kernel is ready within
@@ -156,8 +213,17 @@ impl Planner {
         [wanted, room]: [u64; 2],
         patience: Duration,
     ) -> Result<Option<Kernel>, EngineError> {
-        let plan = self.plan(gpu, slots);
         let spec = |shape| KernelSpec { logic: self.logic.clone(), edges: slots.tiling.edges(), shape };
+        let step = awake as u64 + PASS_OVERHEAD;
+        if let Some(patchy) = self.patchy_shape(gpu, slots).filter(|_| !self.has_patchy_kernel).map(spec)
+            && (!gpu.is_software() || step.saturating_mul(wanted) > WORTH_COMPILING_AGAIN || patchy.is_asked_for(gpu))
+        {
+            self.has_patchy_kernel = matches!(patchy.kernel(gpu, Duration::ZERO), Ok(Some(_)));
+        }
+        let plan = self.plan(gpu, slots);
+        if !self.is_forced() && gpu.has_failed(plan.single) {
+            return Err(refusal(gpu, plan.single));
+        }
         let (single, deep) = (spec(plan.single), spec(plan.deep));
         if wanted.min(room) < plan.deep.depth.into() || plan.deep == plan.single {
             return single.kernel(gpu, patience);
@@ -165,7 +231,6 @@ impl Planner {
             return deep.kernel(gpu, patience);
         }
         // A short run on a small pattern is over before a deep kernel would be ready.
-        let step = awake as u64 + PASS_OVERHEAD;
         self.forgone = self.forgone.saturating_add(step);
         let pays = !gpu.is_software() || self.forgone.saturating_add(step.saturating_mul(wanted)) > WORTH_COMPILING;
         if !pays && !deep.is_asked_for(gpu) {
@@ -191,7 +256,8 @@ impl Planner {
     /// The tallest strips that still give the adapter as many invocations as it wants.
     pub fn strip_rows(&self, gpu: &Gpu, shape: Shape, awake: usize) -> u32 {
         let wanted = self.forced.unwrap_or_else(|| gpu.tuning()).invocations;
-        strip_rows(shape, awake, wanted)
+        let rows = strip_rows(shape, awake, wanted);
+        if self.is_patchy && !shape.is_team() { rows.min(PATCHY_STRIP_ROWS) } else { rows }
     }
 }
 
@@ -213,8 +279,8 @@ mod tests {
 
     #[test]
     fn a_4096_grid_gives_a_large_card_tens_of_thousands_of_invocations() {
-        let Tuning { small, invocations, .. } = Tuning::LARGE_CARD;
+        let Tuning { small, huge, invocations } = Tuning { invocations: 32_768, ..Tuning::SMALL_CARD };
         assert_eq!(256 * (256 / strip_rows(small, 256, invocations)) * (256 / small.width), 32_768);
-        assert_eq!(strip_rows(Tuning::LARGE_CARD.huge, 65_536, invocations), 256);
+        assert_eq!(strip_rows(huge, 65_536, invocations), 256);
     }
 }

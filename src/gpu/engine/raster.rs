@@ -1,7 +1,7 @@
 //! Points the painter at the tiles in view.
 
 use lifescope_core::life::tree::Square;
-use lifescope_core::life::{EngineError, Point, Rect, Region, Sampler, StateColours, Tint};
+use lifescope_core::life::{Point, Rect, Region, Sampler, StateColours, Tint};
 use lifescope_core::tiles::TileId;
 
 use super::GpuEngine;
@@ -12,14 +12,11 @@ use crate::gpu::raster::{DeviceRaster, RasterSource};
 const COUNTS_LEVEL: u32 = 3;
 
 impl GpuEngine {
-    pub(super) fn tile_raster(
-        &mut self,
-        region: &Region,
-        colours: Option<&StateColours>,
-    ) -> Result<DeviceRaster, EngineError> {
+    /// From beyond a tile a square, it shows the latest count. Closer up, it shows the present generation.
+    pub(super) fn tile_raster(&self, region: &Region, colours: Option<&StateColours>) -> DeviceRaster {
         let Region { level, left, top, width, height, .. } = *region;
         let squares = Rect { left, top, right: left + i64::from(width) - 1, bottom: top + i64::from(height) - 1 };
-        let stats = self.stats()?;
+        let stats = &self.stats;
         if level >= TILE_LOG2 {
             let mut sampler = Sampler::new(region, colours);
             for tile in stats.tiles.iter().filter(|tile| tile.population > 0) {
@@ -41,7 +38,7 @@ impl GpuEngine {
                     sampler.add_population(square, tile.population as f32, tint);
                 }
             }
-            return Ok(sampler.finish().into());
+            return sampler.finish().into();
         }
 
         let shift = TILE_LOG2 - level;
@@ -53,13 +50,15 @@ impl GpuEngine {
         };
         let mut pages = vec![0; (tiles.width() * tiles.height()) as usize];
         let mut occupied: Option<Rect> = None;
-        for tile in stats
-            .tiles
-            .iter()
-            .filter(|tile| tile.population > 0 && tiles.contains(Point::new(tile.tile.x, tile.tile.y)))
+        let shown: Vec<_> = if stats.generation == self.generation {
+            stats.tiles.iter().filter(|tile| tile.population > 0).map(|tile| (tile.slot, tile.tile)).collect()
+        } else {
+            // Any tile may have been entered since it was counted.
+            self.slots.stepped().collect()
+        };
+        for (slot, TileId { x, y }) in shown.into_iter().filter(|(_, tile)| tiles.contains(Point::new(tile.x, tile.y)))
         {
-            let TileId { x, y } = tile.tile;
-            pages[((y - tiles.top) * tiles.width() as i64 + x - tiles.left) as usize] = tile.slot;
+            pages[((y - tiles.top) * tiles.width() as i64 + x - tiles.left) as usize] = slot;
             let corner =
                 |more: i64| Point::new(((x + more) << shift) - left - more, ((y + more) << shift) - top - more);
             let own = Rect::spanning(corner(0), corner(1));
@@ -69,7 +68,7 @@ impl GpuEngine {
             (self.slots.tiling.topology.area(), self.slots.tiling.area_of(TileId { x: tiles.left, y: tiles.top }));
         let end = |last: i64, first: i64| last.saturating_sub(first).clamp(-TILE, 1 << 30) as i32 + 1;
         let (side, is_near) = (self.atlas.current(), level < COUNTS_LEVEL);
-        Ok(DeviceRaster {
+        DeviceRaster {
             region: *region,
             source: if is_near { RasterSource::Cells } else { RasterSource::Counts },
             planes: if is_near || colours.is_some() { self.atlas.planes } else { 1 },
@@ -81,6 +80,6 @@ impl GpuEngine {
             first_square: [left, top].map(|square| (square & ((1 << shift) - 1)) as i32),
             grid_end: [end(grid.right, origin.left), end(grid.bottom, origin.top)],
             occupied,
-        })
+        }
     }
 }

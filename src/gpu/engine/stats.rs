@@ -2,12 +2,14 @@
 
 use std::hash::BuildHasher;
 
+use lifescope_core::engine::Summary;
 use lifescope_core::life::{EngineError, Rect};
 use lifescope_core::tiles::{Slots, TileId};
 use wgpu::BufferUsages;
 
 use super::atlas::{Atlas, TileStats};
-use crate::gpu::device::Readback;
+use super::passes::MAX_GROUPS;
+use crate::gpu::device::{Gpu, Readback, Steps};
 
 pub const SHADER: &str =
     concat!(include_str!("../../../shaders/stats.wgsl"), include_str!("../../../shaders/occupied.wgsl"));
@@ -41,37 +43,48 @@ pub struct Stats {
     pub fingerprint: u64,
 }
 
-/// A count that the GPU has been asked for. No tile may come or go until it is finished or dropped.
+impl Stats {
+    pub fn summary(&self) -> Summary {
+        Summary { generation: self.generation, population: self.population.into(), bounds: self.bounds, period: None }
+    }
+}
+
+/// A count that the GPU has been asked for. Until it is finished or dropped, only tiles that it finds empty may go.
 pub struct PendingStats {
-    generation: u64,
+    pub generation: u64,
     readback: Readback,
 }
 
 impl PendingStats {
-    pub fn start(atlas: &Atlas, slots: &Slots, generation: u64) -> Result<Self, EngineError> {
+    /// A hollow card leaves out a count that `is_routine`, and so gives the last one again.
+    pub fn start(atlas: &Atlas, slots: &Slots, generation: u64, is_routine: bool) -> Result<Self, EngineError> {
         let (gpu, side, end) = (&atlas.gpu, atlas.current(), slots.end());
         let pipeline = gpu.tile_pipeline("count_tiles", SHADER, atlas.planes, None);
-        let count = |encoder: &mut wgpu::CommandEncoder, first: u32, end: u32| {
-            let range = gpu.buffer_of(&[first, end, 0, 0], BufferUsages::UNIFORM);
-            let buffers = [&atlas.records, &side.changes, &side.stats, &range].map(wgpu::Buffer::as_entire_binding);
+        let slice = if gpu.is_software() { SOFTWARE_SLICE / atlas.planes } else { MAX_GROUPS };
+        for first in (0..end).step_by(slice as usize) {
+            let first_slot = gpu.buffer_of(&[first, 0, 0, 0], BufferUsages::UNIFORM);
+            let buffers =
+                [&atlas.records, &side.changes, &side.stats, &first_slot].map(wgpu::Buffer::as_entire_binding);
             let resources = [side.cells.binding(), side.counts.binding()].into_iter().chain(buffers);
-            let mut pass = encoder.begin_compute_pass(&Default::default());
-            pass.set_pipeline(&pipeline);
-            pass.set_bind_group(0, &gpu.bind(&pipeline.get_bind_group_layout(0), (0..).zip(resources)), &[]);
-            pass.dispatch_workgroups((end - first).div_ceil(gpu.dialect().workgroup_size), 1, 1);
-        };
-        let slice = if gpu.is_software() { SOFTWARE_SLICE / atlas.planes } else { end };
-        let mut first = 0;
-        while end - first > slice {
-            gpu.wait(gpu.record(|encoder| count(encoder, first, first + slice)))?;
-            first += slice;
+            let count = |pass: &mut wgpu::ComputePass| {
+                pass.set_pipeline(&pipeline);
+                pass.set_bind_group(0, &gpu.bind(&pipeline.get_bind_group_layout(0), (0..).zip(resources)), &[]);
+                pass.dispatch_workgroups(slice.min(end - first), 1, 1);
+            };
+            let submission = if is_routine { gpu.step(Steps::default(), count) } else { gpu.compute(count) };
+            if gpu.is_software() && first + slice < end {
+                gpu.wait(&submission)?;
+            }
         }
         let size = u64::from(end) * size_of::<TileStats>() as u64;
         let readback = Readback::start(gpu, size, |encoder, buffer| {
-            count(encoder, first, end);
             encoder.copy_buffer_to_buffer(&side.stats, 0, buffer, 0, size);
         })?;
         Ok(Self { generation, readback })
+    }
+
+    pub fn has_arrived(&self, gpu: &Gpu) -> bool {
+        self.readback.has_arrived(gpu)
     }
 
     pub fn finish(self, atlas: &Atlas, slots: &Slots) -> Result<Stats, EngineError> {

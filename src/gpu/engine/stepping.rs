@@ -13,16 +13,13 @@ use super::planner::Planner;
 use super::stats::Stats;
 use super::throttle::{Throttle, Work, patience};
 use super::wide::WideStepper;
-use crate::gpu::device::{Gpu, Shape, Tuning};
-
-/// Generations between counts of the tiles. Under half the horizon, so that the GPU runs on while the CPU reads one.
-const COUNT_INTERVAL: u64 = 112;
-
-/// A complete grid is counted only to learn what is awake.
-const COMPLETE_COUNT_INTERVAL: u64 = 1024;
+use crate::gpu::device::{Gpu, Shape, Steps, Tuning};
 
 /// Up to this many slots, on a card and in software, listing the awake strips costs more than it can save.
 const SMALL_GRID: [u32; 2] = [320, 32];
+
+/// Even an empty tile takes a card a moment.
+const LEAST_NEAR_SHARE: f64 = 1.0 / 32.0;
 
 /// What has been asked of the GPU so far.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,8 +38,8 @@ pub(super) struct Stepper {
     glue: Option<Option<Glue>>,
     /// A pass that is partly submitted, and the slot that it has reached.
     unfinished: Option<(Pass, u32)>,
-    /// The depth that the changes were made with, and the generation from which they have held.
-    changes: Option<(u32, u64)>,
+    /// The shape that the changes were made with, and the generation from which they have held.
+    changes: Option<(Shape, u64)>,
     /// Of all bands, as last counted. That of a new soup is known without counting.
     pub awake_share: f64,
     pub last_count: u64,
@@ -90,7 +87,7 @@ impl Stepper {
 
     pub fn observe(&mut self, stats: &Stats, tiles: usize) {
         self.awake_share = stats.awake_bands as f64 / (32 * tiles.max(1)) as f64;
-        self.planner.observe(stats.awake, stats.awake_bands);
+        self.planner.observe(stats, tiles);
     }
 
     pub fn set_logic(&mut self, gpu: &Gpu, logic: Arc<Logic>) {
@@ -99,13 +96,19 @@ impl Stepper {
         self.wake_all();
     }
 
+    pub fn is_forced(&self) -> bool {
+        self.planner.is_forced()
+    }
+
     pub fn skip(&mut self, generations: u64) {
         self.last_count += generations;
         self.changes.iter_mut().for_each(|(_, since)| *since += generations);
     }
 
-    pub fn changes_hold_at(&self, generation: u64) -> bool {
-        self.changes.is_some_and(|(_, since)| since <= generation)
+    /// The generations after which the bands that slept at this one are the same again, unless its changes prove nothing.
+    pub fn sleep_period_at(&self, generation: u64) -> Option<u64> {
+        let (shape, _) = self.changes.filter(|&(_, since)| since <= generation)?;
+        Some(if shape.compares_output() { shape.depth.into() } else { 2 })
     }
 }
 
@@ -143,12 +146,11 @@ impl GpuEngine {
         if self.stepper.unfinished.as_ref().is_some_and(|(pass, _)| u64::from(pass.kernel.shape.depth) > generations) {
             self.stepper.wake_all();
         }
-        while self.generation < goal {
+        while self.generation < goal && self.gpu().may_step(patience(slice, began)) {
             if self.stepper.unfinished.is_none() {
                 self.look_ahead()?;
-                if self.is_settled() {
-                    // An even number of generations changes nothing.
-                    self.skip((goal - self.generation) & !1);
+                if let Some(period) = self.settled_period() {
+                    self.skip((goal - self.generation) / period * period);
                 }
             }
             self.submit_passes(goal, patience(slice, began))?;
@@ -163,26 +165,24 @@ impl GpuEngine {
         if self.complete { u64::MAX } else { self.safe_until.saturating_sub(self.generation) }
     }
 
-    fn count_is_due(&self) -> bool {
-        let interval = if self.complete { COMPLETE_COUNT_INTERVAL } else { COUNT_INTERVAL };
-        self.generation - self.stepper.last_count >= interval
-    }
-
     /// Makes sure that at least one more generation has tiles to grow into.
     fn look_ahead(&mut self) -> Result<(), EngineError> {
+        let depth = u64::from(self.shape_for(u64::MAX).depth);
         if self.count_is_due() {
-            if let Some(pending) = self.pending.take() {
-                self.finish_count(pending)?;
-            }
-            if self.stats_hold {
-                // If there is no room, the run goes on while it safely can, and is stopped below.
-                self.follow_stats().ok();
-            }
-            self.pending = Some(self.start_count()?);
+            self.start_count()?;
         }
-        if self.room() < self.shape_for(u64::MAX).depth.into() || !self.atlas.can_step() {
+        self.take_arrived_counts()?;
+        // If there is no memory for more tiles, the run goes on while it safely can, and is stopped below.
+        if self.stats_hold && self.lookahead.is_outdated_by(self.stats.generation) {
+            self.follow_stats().ok();
+        }
+        while self.room() < depth && !self.pending.is_empty() {
+            self.finish_counts(1)?;
+            self.follow_stats().ok();
+        }
+        if self.room() < depth || !self.atlas.can_step() {
             self.stats()?;
-            self.pending = None;
+            self.pending.clear();
             match self.follow_stats().or_else(|error| self.follow_closely().ok_or(error)) {
                 Err(error) if self.room() == 0 || !self.atlas.can_step() => return Err(error),
                 Ok(()) if self.room() == 0 => return Err(EngineError::CoordinateLimit),
@@ -198,14 +198,14 @@ impl GpuEngine {
         let generations = [goal - self.generation, self.room()];
         let kernel = self.stepper.planner.kernel(&self.atlas.gpu, &self.slots, awake, generations, patience)?;
         let Some(kernel) = kernel else { return Ok(None) };
-        let wake_all = self.stepper.changes.is_none_or(|(depth, _)| depth != kernel.shape.depth);
+        let wake_all = self.stepper.changes.is_none_or(|(shape, _)| shape.depth != kernel.shape.depth);
         if wake_all {
             self.stepper.wake_all();
         }
         let awake = if wake_all { self.slots.count() } else { awake };
         let strip_rows = self.stepper.planner.strip_rows(self.gpu(), kernel.shape, awake);
         let is_small = self.slots.end() <= SMALL_GRID[usize::from(self.gpu().is_software())];
-        let is_unlisted = is_small && self.stepper.awake_share > 0.6;
+        let is_unlisted = is_small && self.stepper.awake_share > 0.6 && !kernel.shape.is_team();
         Ok(Some(Pass {
             kernel,
             side: self.atlas.now,
@@ -214,6 +214,24 @@ impl GpuEngine {
             is_unlisted,
             strip_rows,
         }))
+    }
+
+    /// The share of the tiles that the throttle counts as work. Those in the outer rings cannot all wake at once.
+    fn near_share(&self) -> f64 {
+        if self.complete || !self.stats_hold || !self.lookahead.has_outer_rings() {
+            return 1.0;
+        }
+        ((9 * self.stats.tiles.len()) as f64 / self.slots.count().max(1) as f64).clamp(LEAST_NEAR_SHARE, 1.0)
+    }
+
+    /// The next pass of a submission. Nothing is counted within one, so a deep pass is simply repeated.
+    fn pass_after(&mut self, last: &Pass, goal: u64) -> Option<Pass> {
+        let depth = u64::from(last.kernel.shape.depth);
+        if depth > 1 && !last.wake_all && depth <= (goal - self.generation).min(self.room()) {
+            return Some(Pass { side: self.atlas.now, ..last.clone() });
+        }
+        // The passes so far must run, whatever becomes of the next.
+        self.start_pass(goal, Duration::ZERO).ok().flatten()
     }
 
     fn submit_passes(&mut self, goal: u64, patience: Duration) -> Result<(), EngineError> {
@@ -229,16 +247,16 @@ impl GpuEngine {
             self.stepper.glue = Some(Glue::new(&self.atlas, &self.slots)?);
         }
 
-        let (mut slices, mut work) = (Vec::new(), 0.0);
-        while self.generation < goal && slices.len() < MAX_SLICES && work < self.stepper.throttle.allowance() {
+        let (mut slices, mut work, first_generation) = (Vec::<Slice>::new(), 0.0, self.generation);
+        let (room, near_share) = (self.stepper.throttle.room(), self.near_share());
+        while self.generation < goal && slices.len() < MAX_SLICES && (work < room || slices.is_empty()) {
             let next = match self.stepper.unfinished.take() {
                 None if slices.is_empty() => self.start_pass(goal, patience)?.map(|pass| (pass, 0)),
-                // The passes so far must run, whatever becomes of the next.
-                None => self.start_pass(goal, Duration::ZERO).ok().flatten().map(|pass| (pass, 0)),
+                None => slices.last().and_then(|last| self.pass_after(&last.pass, goal)).map(|pass| (pass, 0)),
                 unfinished => unfinished,
             };
             let Some((pass, first)) = next else { break };
-            let (depth, cost) = (pass.kernel.shape.depth, self.stepper.planner.cost(pass.kernel.shape));
+            let (depth, cost) = (pass.kernel.shape.depth, self.stepper.planner.cost(pass.kernel.shape) * near_share);
             let affordable = (self.stepper.throttle.allowance() / cost) as u32;
             let most = if pass.is_unlisted {
                 self.slots.end()
@@ -253,8 +271,8 @@ impl GpuEngine {
                 continue;
             }
             self.generation += u64::from(depth);
-            self.atlas.now = 1 - self.atlas.now;
-            self.stepper.changes.get_or_insert((depth, self.generation));
+            self.atlas.swap_sides();
+            self.stepper.changes.get_or_insert((pass.kernel.shape, self.generation));
             if self.count_is_due() || self.room() < depth.into() {
                 break;
             }
@@ -262,11 +280,12 @@ impl GpuEngine {
 
         let (gpu, glue) = (&self.atlas.gpu, self.stepper.glue.as_ref().and_then(Option::as_ref));
         let glued = slices.iter().filter(|slice| glue.is_some() && slice.slots.start == 0).count();
-        let listed = slices.iter().filter(|slice| !slice.pass.is_unlisted).count();
+        let listed = slices.iter().filter(|slice| slice.pass.is_listed()).count();
         self.stepper.traffic.dispatches += (slices.len() + listed + 2 * glued) as u64;
-        let submission = (!slices.is_empty()).then(|| passes.submit(&self.atlas, glue, &slices));
+        let steps = Steps { passes: slices.len() as u64, generations: self.generation - first_generation };
+        let submission = (!slices.is_empty()).then(|| passes.submit(&self.atlas, glue, &slices, steps));
         self.stepper.passes = Some(passes);
-        let work = Work { all: work, awake: work * self.stepper.awake_share };
+        let work = Work { all: work, awake: work * (self.stepper.awake_share / near_share).min(1.0) };
         submission.map_or(Ok(()), |submission| self.stepper.throttle.follow(gpu, submission, work))
     }
 }

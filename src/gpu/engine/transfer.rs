@@ -13,8 +13,8 @@ use crate::gpu::device::{Readback, extent};
 const BATCH: usize = 512;
 
 /// Wakes the tile and whatever it can affect.
-const EDITED: Changes = Changes { anywhere: !0, near_west: !0, near_east: !0, uncounted: 1 };
-const BLANK: Changes = Changes { anywhere: 0, near_west: 0, near_east: 0, uncounted: 1 };
+const EDITED: Changes = Changes { west_half: !0, east_half: !0, near_west: !0, near_east: !0, uncounted: 1 };
+const BLANK: Changes = Changes { west_half: 0, east_half: 0, near_west: 0, near_east: 0, uncounted: 1 };
 
 /// `Recipe` in soup.wgsl.
 #[repr(C)]
@@ -56,15 +56,13 @@ impl Atlas {
         tiles.chunks(BATCH / self.planes as usize)
     }
 
-    fn write_run(&self, side: usize, run: &[(u32, TileId)], words: &[u64], changes: Changes) {
-        let size = [TILE_TEXELS * self.planes, run.len() as u32];
-        self.gpu.write_texels(&self.sides[side].cells, self.corner(run[0].0), size, words);
-        self.write_changes(side, run[0].0, run.len(), changes);
+    /// The texels across and down a run of slots.
+    fn size_of_run(&self, run: &[(u32, TileId)]) -> [u32; 2] {
+        [TILE_TEXELS * self.planes, run.len() as u32]
     }
 
-    /// Waits after each full batch, so that staging memory is given back.
-    fn end_batch(&self, batch: &[(u32, TileId)]) -> Result<(), EngineError> {
-        if batch.len() < BATCH / self.planes as usize { Ok(()) } else { self.gpu.wait(self.gpu.record(|_| ())) }
+    fn tile_bytes(&self) -> u32 {
+        TILE_TEXELS * TEXEL_BYTES * self.planes
     }
 
     /// Replaces the tiles' cells.
@@ -83,27 +81,36 @@ impl Atlas {
                         }
                     }
                 }
-                self.write_run(self.now, run, &words, EDITED);
+                self.gpu.write_texels(&self.current().cells, self.corner(run[0].0), self.size_of_run(run), &words);
+                self.write_changes(self.now, run[0].0, run.len(), EDITED);
             }
-            self.end_batch(batch)?;
+            // Waiting after each full batch gives the staging memory back.
+            if batch.len() == BATCH / self.planes as usize {
+                self.gpu.wait(&self.gpu.flush())?;
+            }
         }
         Ok(())
     }
 
     /// Empties slots on both sides, for new tiles to move in.
     pub fn wipe(&self, tiles: &[(u32, TileId)]) -> Result<(), EngineError> {
-        for batch in self.batches(tiles) {
-            for run in self.rectangles(batch) {
-                let words = vec![0; run.len() * self.tile_words()];
-                (0..2).for_each(|side| self.write_run(side, run, &words, BLANK));
+        let (gpu, runs) = (&self.gpu, || self.batches(tiles).flat_map(|batch| self.rectangles(batch)));
+        let Some(longest) = runs().map(<[_]>::len).max() else { return Ok(()) };
+        let zeros =
+            gpu.allocate(|| gpu.buffer(longest as u64 * u64::from(self.tile_bytes()), BufferUsages::COPY_SRC))?;
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(self.tile_bytes()), ..Default::default() };
+        gpu.copy(|encoder| {
+            for (run, side) in runs().flat_map(|run| [(run, 0), (run, 1)]) {
+                let (from, corner) = (wgpu::TexelCopyBufferInfo { buffer: &zeros, layout }, self.corner(run[0].0));
+                encoder.copy_buffer_to_texture(from, self.sides[side].cells.at(corner), extent(self.size_of_run(run)));
+                self.write_changes(side, run[0].0, run.len(), BLANK);
             }
-            self.end_batch(batch)?;
-        }
+        });
         Ok(())
     }
 
     pub fn download(&self, tiling: &Tiling, tiles: &[(u32, TileId)]) -> Result<Cells, EngineError> {
-        let tile_bytes = TILE_TEXELS * TEXEL_BYTES * self.planes;
+        let tile_bytes = self.tile_bytes();
         let mut builder = CellsBuilder::new(tiling.anchor);
         let mut planes: Vec<Block> = vec![[0; 64]; self.planes as usize];
         for batch in self.batches(tiles) {
@@ -112,7 +119,7 @@ impl Atlas {
                     let mut layout =
                         wgpu::TexelCopyBufferLayout { bytes_per_row: Some(tile_bytes), ..Default::default() };
                     for run in self.rectangles(batch) {
-                        let (from, size) = (self.corner(run[0].0), [TILE_TEXELS * self.planes, run.len() as u32]);
+                        let (from, size) = (self.corner(run[0].0), self.size_of_run(run));
                         let to = wgpu::TexelCopyBufferInfo { buffer, layout };
                         encoder.copy_texture_to_buffer(self.current().cells.at(from), to, extent(size));
                         layout.offset += run.len() as u64 * u64::from(tile_bytes);
@@ -149,8 +156,7 @@ impl Atlas {
             let resources = [recipe.as_entire_binding(), patches.as_entire_binding(), self.current().cells.binding()];
             let bindings = gpu.bind(&pipeline.get_bind_group_layout(0), (0..).zip(resources));
             self.rectangles(batch).for_each(|run| self.write_changes(self.now, run[0].0, run.len(), EDITED));
-            gpu.wait(gpu.record(|encoder| {
-                let mut pass = encoder.begin_compute_pass(&Default::default());
+            gpu.wait(&gpu.compute(|pass| {
                 pass.set_pipeline(&pipeline);
                 pass.set_bind_group(0, &bindings, &[]);
                 pass.dispatch_workgroups(batch.len() as u32, 1, 1);

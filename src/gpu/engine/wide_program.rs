@@ -1,10 +1,11 @@
 //! A wide rule as `shaders/wide.wgsl` takes it: a few constants in the source, and everything else in a buffer, so that
-//! changing the counts or the range compiles nothing.
+//! changing the counts or the range seldom compiles anything.
 
 use lifescope_core::engine::sums::{self, Line, Tap, Test};
 use lifescope_core::life::WideRule;
 
-const SHADER: &str = include_str!("../../../shaders/wide.wgsl");
+const SHADER: &str =
+    concat!(include_str!("../../../shaders/wide.wgsl"), "\n", include_str!("../../../shaders/wide_small.wgsl"));
 
 /// A tap into line sums costs about this many into the row sums, and making a line's sums costs `LINE_COST`.
 const LINE_TAP_COST: usize = 4;
@@ -57,6 +58,9 @@ impl Program {
             ([0, 1].map(|parity| listed(parity, false)), [0, 1].map(|parity| listed(parity, true)));
         let differences = |&tap: &Tap| [tap, Tap { dy: tap.dy - 1, weight: -tap.weight, ..tap }];
         let sliding = sums::merged(all[0].iter().filter(|tap| tap.line.is_none()).flat_map(differences));
+        let counts_only_state_1 = values.iter().enumerate().all(|(state, &value)| value == u8::from(state == 1));
+        let small_reach = small_rectangle(rule, &sliding).filter(|_| counts_only_state_1 && lines.is_empty());
+        let (is_small_rectangle, [small_across, small_down]) = (small_reach.is_some(), small_reach.unwrap_or([0; 2]));
         let sliding: Vec<_> = sliding.iter().flat_map(words).collect();
 
         let [first, next, on_lines] = [&row_taps[0], &sliding, &line_taps[0]].map(|words| words.len() / 2);
@@ -91,7 +95,8 @@ impl Program {
 
         let constants = format!(
             "const STATES = {}u;\nconst VALUE_BITS = {value_bits}u;\nconst LINES = {}u;\nconst HAS_TABLES = {has_tables};\n\
-             const HAS_ONE_SPAN = {};\nconst IS_RECTANGLE = {is_rectangle};\nconst IS_TRIANGULAR = {};\n",
+             const HAS_ONE_SPAN = {};\nconst IS_RECTANGLE = {is_rectangle};\nconst IS_TRIANGULAR = {};\n\
+             const IS_SMALL_RECTANGLE = {is_small_rectangle};\nconst SMALL_REACH = vec2u({small_across}u, {small_down}u);\n",
             rule.states,
             lines.len(),
             tests[0].iter().all(|test| test.spans.len() == 1),
@@ -117,6 +122,21 @@ impl Program {
             strobes: rule.flashes(),
         }
     }
+}
+
+/// The reach of a rule that `shaders/wide_small.wgsl` can count. Its taps differ by `sliding` from one row to the next.
+fn small_rectangle(rule: &WideRule, sliding: &[Tap]) -> Option<[i32; 2]> {
+    const MOST_REACH: i32 = 5;
+    const MOST_SUM: u32 = 127;
+    let &Tap { dx: across, dy: down, .. } = sliding.last()?;
+    let corners = [(-across - 1, -down - 1, 1), (across, -down - 1, -1), (-across - 1, down, -1), (across, down, 1)];
+    let has_one_small_span =
+        |test: &Test| matches!(test.spans[..], [[first, more]] if first.saturating_add(more) <= MOST_SUM);
+    let is_small = sliding.iter().map(|tap| (tap.dx, tap.dy, tap.weight)).eq(corners)
+        && !rule.stencil.is_triangular()
+        && across.max(down) <= MOST_REACH
+        && Test::all(rule).as_flattened().iter().all(has_one_small_span);
+    is_small.then_some([across, down])
 }
 
 /// A function for the cells in which one bit of the state's value is set.

@@ -1,5 +1,6 @@
 //! The GPU engine beside the others, behind a `Universe`.
 
+mod haste;
 mod universe;
 mod wide_rules;
 

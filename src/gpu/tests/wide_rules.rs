@@ -23,7 +23,7 @@ fn after(pattern: &Pattern, generations: u64, options: &Options) -> Cells {
 
 #[test]
 fn random_rules_equal_the_reference_on_every_grid_through_edits() {
-    let gl = || Gpu::headless(&AdapterChoice { adapter: None, backend: Some("gl".into()) }).unwrap();
+    let gl = || Gpu::headless(&AdapterChoice { backend: Some("gl".into()), ..AdapterChoice::default() }).unwrap();
     let gpus = [Gpu::for_tests(), if cfg!(target_os = "linux") { gl() } else { Gpu::for_tests() }];
     for seed in 0..150 {
         let rng = &mut Rng::with_seed(seed);
@@ -166,5 +166,43 @@ fn a_lone_spaceship_jumps_any_distance_up_to_the_coordinate_limit() {
         assert_eq!(cells(&mut universe), after(&bug, 2, &options).translated(5_000_000_000_000, 0).unwrap());
         assert_eq!(universe.advance(7 << 60), Err(EngineError::CoordinateLimit));
         assert!(cells(&mut universe).bounds().unwrap().right > COORDINATE_LIMIT - 300);
+    }
+}
+
+#[test]
+fn the_sums_count_towards_the_memory_budget() {
+    // The sums along its diagonals take far more than its tiles do.
+    let soup = Soup::new(1024, 1024, 0.5, 1).cells().unwrap();
+    let diamond = pattern(soup, "R100,C0,M1,S10101..20201,B10101..20201,NN:T1024,1024");
+    for (options, tight, too_tight) in
+        [(options(EngineKind::Gpu), 3 << 20, 1 << 20), (options(EngineKind::Cpu), 1 << 20, 1 << 19)]
+    {
+        let run = |budget: u64| {
+            let mut universe = Universe::new(&diamond, &options.clone().with_memory(budget))?;
+            universe.advance(2).map(|()| (universe.bytes(), cells(&mut universe)))
+        };
+        let ((roomy_bytes, expected), (bytes, found)) = (run(1 << 30).unwrap(), run(tight).unwrap());
+        assert!(roomy_bytes > tight && bytes <= tight, "{roomy_bytes} and {bytes} bytes on {}", options.engine);
+        assert!(found == expected);
+        assert_eq!(run(too_tight).err(), Some(EngineError::over_budget(too_tight)));
+    }
+}
+
+#[test]
+fn small_rectangles_are_counted_exactly_at_every_density() {
+    let rules = [
+        "R5,C0,M1,S34..58,B34..45,NM:T333,270",
+        "R5,C0,M1,S100..121,B1..120,NM:P333,270",
+        "R5,C3,M0,S0..120,B60..120,NM",
+        "R2,C0,M0,S5..9,B0..8,NM:T333,270",
+        "R3,C0,M1,S25..49,B25..49,NM:T5,3",
+    ];
+    for (rule, density) in rules.into_iter().flat_map(|rule| [(rule, 0.3), (rule, 0.99)]) {
+        let start = pattern(Soup::new(333, 270, density, 1).cells().unwrap(), rule);
+        let on_card = Options { gpu: Some(Gpu::card_for_tests()), ..options(EngineKind::Gpu) };
+        let expected = after(&start, 3, &options(EngineKind::Cpu));
+        for options in [options(EngineKind::Gpu), on_card] {
+            assert!(after(&start, 3, &options) == expected, "{rule} at {density}");
+        }
     }
 }

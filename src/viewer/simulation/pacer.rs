@@ -37,10 +37,11 @@ impl Pacer {
     }
 
     /// The generations to work on now.
-    pub fn owed(&mut self, now: Instant, stride: u64) -> u64 {
+    pub fn owed(&mut self, now: Instant, stride: u64, is_on_card: bool) -> u64 {
         if self.owed == 0 && self.due <= now {
             let (count, interval) = self.speed.step(stride);
-            (self.owed, self.began) = (count, now);
+            let factor = if is_on_card { self.speed.factor_on_a_card() } else { 1 };
+            (self.owed, self.began) = (count * factor, now);
             self.due = self.due.max(now.checked_sub(MOST_LAG).unwrap_or(now)) + interval;
         }
         self.owed
@@ -100,7 +101,7 @@ mod tests {
         let (mut pacer, mut done) = (Pacer::new(speed, start), 0);
         for now in (0..10_000).step_by(look).map(|time| start + Duration::from_millis(time)) {
             while pacer.due(now) <= now {
-                let owed = pacer.owed(now, 6);
+                let owed = pacer.owed(now, 6, false);
                 pacer.paid(owed);
                 done += owed;
             }

@@ -54,7 +54,15 @@ impl Painter {
 
     pub fn main_canvas(&mut self) -> &mut Canvas {
         self.main.last = None;
+        self.set_haste(false);
         &mut self.main.canvas
+    }
+
+    /// See [`Canvas::set_haste`].
+    pub fn set_haste(&mut self, is_in_haste: bool) {
+        [&mut self.main, &mut self.minimap, &mut self.magnifier]
+            .into_iter()
+            .for_each(|cached| cached.canvas.set_haste(is_in_haste));
     }
 
     fn forget(&mut self, has_past: bool) {
@@ -75,6 +83,7 @@ impl Painter {
             self.forget(session.generation() > session.history().first_generation());
         }
         let bounds = session.request_now(Summarise)?.bounds;
+        self.set_haste(false);
         self.paint(session, request, bounds, false).map(drop)
     }
 

@@ -1,5 +1,6 @@
 //! Running at the chosen speed, and the run-up that gives new colours their past.
 
+use lifescope_core::engine::EngineKind;
 use lifescope_core::session::Error;
 use lifescope_core::session::requests::{Approach, Play, Step};
 
@@ -21,7 +22,9 @@ impl Worker {
     /// Does one slice of the generations that are due.
     pub fn play(&mut self) -> Result<(), Error> {
         let (Some(session), now) = (&mut self.session, self.clock.now()) else { return Ok(()) };
-        let generations = self.playback.pacer.owed(now, session.universe().stride());
+        let has_card = self.gpu.as_ref().is_some_and(|gpu| !gpu.is_software());
+        let is_on_card = has_card && session.universe().engine() == EngineKind::Gpu;
+        let generations = self.playback.pacer.owed(now, session.universe().stride(), is_on_card);
         let is_shown = self.reporter.request.is_some();
         let slice = if is_shown { self.reporter.schedule.slice(now).min(SLICE) } else { SLICE };
         self.playback.pacer.paid(session.request_now(Play { generations, slice })?);

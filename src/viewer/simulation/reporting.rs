@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use lifescope_core::engine::Summary;
 use lifescope_core::life::{EngineError, Rect};
-use lifescope_core::session::requests::{Flush, ReadCells, Summarise};
+use lifescope_core::session::requests::{Flush, Glance, ReadCells, Summarise};
 use lifescope_core::session::{Direction, Document, Error, Session, StateId, TimelineId};
 use num_bigint::BigUint;
 
@@ -38,8 +38,8 @@ pub struct Reporter {
     /// None while the device is lost.
     pub painter: Option<Painter>,
     pub speedometer: Speedometer,
-    /// The last summary, with the session's revision.
-    summary: Option<(u64, Summary)>,
+    /// The last summary, with the session's revision unless it is of a moment before.
+    summary: Option<(Option<u64>, Summary)>,
     /// The last population of a selection, with the revision and the area.
     selected: Option<((u64, Rect), BigUint)>,
     was_moving: bool,
@@ -111,7 +111,7 @@ impl Reporter {
     }
 
     fn count_selection(&mut self, session: &mut Session, area: Rect, moving: bool) -> Option<BigUint> {
-        let (revision, summary) = self.summary.as_ref().filter(|_| !session.is_broken())?;
+        let (Some(revision), summary) = self.summary.as_ref().filter(|_| !session.is_broken())? else { return None };
         let Some(occupied) = summary.bounds.and_then(|bounds| bounds.intersection(&area)) else {
             return Some(BigUint::ZERO);
         };
@@ -129,15 +129,35 @@ impl Reporter {
         self.selected.as_ref().map(|(_, population)| population.clone())
     }
 
-    /// Fails only if the device is lost.
-    pub fn report(&mut self, session: &mut Session, gpu: &Gpu, state: RunState, done: u64) -> Result<(), Error> {
+    /// The summary of a moment ago, if that keeps a card from waiting, and no cells are wanted that it would wait for.
+    fn glance(&self, session: &mut Session) -> Option<Summary> {
+        let request = self.request.as_ref().filter(|_| !session.is_broken())?;
+        let needs_cells = request.probe.is_some() || (request.counts_selection && session.selection().is_some());
+        // A fault will come again, when the present summary is asked for.
+        if needs_cells { None } else { session.request_now(Glance).ok()? }
+    }
+
+    /// An engine that `is_behind` has more work waiting. Fails only if the device is lost.
+    pub fn report(
+        &mut self,
+        session: &mut Session,
+        gpu: &Gpu,
+        state: RunState,
+        is_behind: bool,
+        done: u64,
+    ) -> Result<(), Error> {
+        let glance = if is_behind { self.glance(session) } else { None };
+        let is_in_haste = glance.is_some();
         // Waiting for queued passes is the engine's time, and no cost of the report.
-        let mut fault = if session.is_broken() { None } else { session.request_now(Flush).err() };
+        let mut fault = if session.is_broken() || is_in_haste { None } else { session.request_now(Flush).err() };
         let began = self.clock.now();
         session.take_notices().into_iter().for_each(|text| self.notice(Severity::Warning, text));
-        if !session.is_broken() && self.summary.as_ref().is_none_or(|(revision, _)| *revision != session.revision()) {
+        let revision = Some(session.revision());
+        if let Some(summary) = glance {
+            self.summary = Some((None, summary));
+        } else if !session.is_broken() && self.summary.as_ref().is_none_or(|(old, _)| *old != revision) {
             match session.request_now(Summarise) {
-                Ok(summary) => self.summary = Some((session.revision(), summary)),
+                Ok(summary) => self.summary = Some((revision, summary)),
                 Err(error) => fault = Some(error),
             }
         }
@@ -155,6 +175,7 @@ impl Reporter {
             && !session.is_broken()
             && let Some((painter, request)) = self.painter.as_mut().zip(request)
         {
+            painter.set_haste(is_in_haste);
             match painter.paint(session, request, bounds, moving) {
                 Ok(painted) => pictures = Some(painted),
                 Err(error) => fault = Some(error),
@@ -186,6 +207,7 @@ impl Reporter {
             generation,
             target: session.target(),
             population: summary.map(|summary| summary.population.clone()).unwrap_or_default(),
+            counted_at: summary.map_or(generation, |summary| summary.generation),
             bounds,
             probed_state,
             selected_population,

@@ -28,6 +28,8 @@ pub struct Status {
     /// The generation that a jump is on its way to.
     pub target: Option<u64>,
     pub population: BigUint,
+    /// The generation of the population and the bounds. While a card runs flat out, it is a moment behind.
+    pub counted_at: u64,
     pub bounds: Option<Rect>,
     /// The state of the cell which the paint request asked about.
     pub probed_state: Option<u8>,

@@ -252,6 +252,7 @@ impl Worker {
 
     fn report(&mut self) -> Result<(), Error> {
         self.autosave(false);
+        let is_behind = self.playback.is_running && self.is_due(self.work_due());
         let (Some(gpu), Some(session)) = (&self.gpu, &mut self.session) else { return Ok(()) };
         let state = match (self.playback.is_running, session.target().is_some() || self.moving.is_some()) {
             (true, _) => RunState::Running,
@@ -259,7 +260,7 @@ impl Worker {
             (false, false) => RunState::Paused,
         };
         let done = self.queue.first_number().map_or(self.received, |waiting| waiting - 1);
-        self.reporter.report(session, gpu, state, done)
+        self.reporter.report(session, gpu, state, is_behind, done)
     }
 
     pub fn autosave(&mut self, is_last_chance: bool) {

@@ -114,7 +114,7 @@ impl Tab {
         if !is_new && is_changed && status.edited && is_at_start {
             self.camera.keep_as_initial_view();
         }
-        self.graph.note(status.generation, &status.population);
+        self.graph.note(status.counted_at, &status.population);
         self.camera.keep_fit(status.bounds);
         if is_new || !old.is_moving() || !status.is_moving() || self.title.1.elapsed() >= TITLE_REFRESH {
             self.title = (title(status), Instant::now());

@@ -1,7 +1,10 @@
 //! The step kernel: built for one rule, one kind of edge and one shape.
 
 mod circuit_source;
+mod stage_source;
+mod strip_source;
 mod table_source;
+mod team_source;
 mod tree_source;
 
 use std::sync::Arc;
@@ -14,6 +17,10 @@ pub use self::tree_source::flattened;
 use super::atlas::tiling;
 use super::wide_program::Program;
 use crate::gpu::device::{Dialect, Gpu, Shape};
+
+const PING_PONG: &str = include_str!("../../../../shaders/ping_pong.wgsl");
+const STRIPS: &str =
+    concat!(include_str!("../../../../shaders/dispatch.wgsl"), "\n", include_str!("../../../../shaders/strip.wgsl"));
 
 #[derive(Clone)]
 pub struct KernelSpec {
@@ -65,18 +72,24 @@ impl KernelSpec {
         self.shape.depth.max(self.sleep_period())
     }
 
-    /// How far a change can matter: a band that is skipped must stay right for this pass and the next.
+    /// How far a change can matter. Where it was seen in a pass's first generations, that is as far as it can get by the
+    /// end of the next pass.
     pub fn wake_distance(&self) -> u32 {
-        (2 * self.shape.depth - self.sleep_period()).max(2)
+        if self.shape.compares_output() {
+            self.shape.depth
+        } else {
+            (2 * self.shape.depth - self.sleep_period()).max(2)
+        }
     }
 
     pub fn wgsl(&self, dialect: Dialect) -> String {
         dialect.prelude(self.logic.planes() as u32)
             + &match &*self.logic {
-                Logic::Circuits(circuits) => circuit_source::wgsl(self, circuits),
+                Logic::Circuits(circuits) if self.shape.is_team() => team_source::wgsl(self, circuits),
+                Logic::Circuits(circuits) => strip_source::wgsl(self, circuits, dialect),
                 Logic::Tree(tree) => tree_source::wgsl(self, tree),
                 Logic::Table(matcher) => table_source::wgsl(self, matcher),
-                Logic::Wide(rule) => Program::new(rule, dialect.workgroup_size != Dialect::CARD.workgroup_size).source,
+                Logic::Wide(rule) => Program::new(rule, dialect.is_for_software()).source,
             }
     }
 }

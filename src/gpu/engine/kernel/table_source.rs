@@ -4,16 +4,10 @@ use bytesize::ByteSize;
 use lifescope_core::life::{EngineError, TableMatcher};
 use lifescope_core::tiles::Edges;
 
-use super::{KernelSpec, each, function};
+use super::{KernelSpec, PING_PONG, STRIPS, each, function};
 use crate::gpu::device::Gpu;
 
-const STEP: &str = concat!(
-    include_str!("../../../../shaders/dispatch.wgsl"),
-    "\n",
-    include_str!("../../../../shaders/strip.wgsl"),
-    "\n",
-    include_str!("../../../../shaders/table_step.wgsl")
-);
+const STEP: &str = include_str!("../../../../shaders/table_step.wgsl");
 
 /// A software driver ends an invocation's loops after 65,535 turns in all. A lane has two cells, and some short loops.
 const MOST_TURNS_IN_SOFTWARE: usize = 32_000;
@@ -30,7 +24,7 @@ pub fn check(matcher: &TableMatcher, gpu: &Gpu) -> Result<(), EngineError> {
     if bytes > most_bytes {
         return refuse(format!("takes {}, and this adapter's buffers hold {}", ByteSize(bytes), ByteSize(most_bytes)));
     }
-    if gpu.is_software() && matcher.words() + matcher.most_candidates > MOST_TURNS_IN_SOFTWARE {
+    if gpu.is_emulated() && matcher.words() + matcher.most_candidates > MOST_TURNS_IN_SOFTWARE {
         return refuse("has too many transitions for a software graphics driver".into());
     }
     Ok(())
@@ -52,6 +46,8 @@ pub fn wgsl(spec: &KernelSpec, matcher: &TableMatcher) -> String {
         format!("const ANY_ORDER = {};", matcher.is_any_order),
         format!("const IN_EMPTY_SPACE = {}u;", matcher.in_empty_space),
         format!("const EMPTY_RING = {};\n", ring(&|_| "0u".into())),
+        PING_PONG.into(),
+        STRIPS.into(),
         STEP.into(),
         function("neighbours_of(cell: vec2i) -> Ring", &[format!("return {};", ring(&load))]),
     ]

@@ -3,15 +3,9 @@
 use lifescope_core::life::{DecisionTree, FlatTree};
 use lifescope_core::tiles::Edges;
 
-use super::{KernelSpec, each, function};
+use super::{KernelSpec, PING_PONG, STRIPS, each, function};
 
-const STEP: &str = concat!(
-    include_str!("../../../../shaders/dispatch.wgsl"),
-    "\n",
-    include_str!("../../../../shaders/strip.wgsl"),
-    "\n",
-    include_str!("../../../../shaders/tree_step.wgsl")
-);
+const STEP: &str = include_str!("../../../../shaders/tree_step.wgsl");
 
 /// A group's number must fit in 16 bits.
 pub fn flattened(tree: &DecisionTree) -> FlatTree {
@@ -29,6 +23,8 @@ pub fn wgsl(spec: &KernelSpec, tree: &DecisionTree) -> String {
         format!("const WALLED = {};", spec.edges == Edges::Walled),
         format!("const TRIMMED = {};", spec.edges == Edges::Trimmed),
         format!("const WAKE_DISTANCE: u32 = {}u;\n", spec.wake_distance()),
+        PING_PONG.into(),
+        STRIPS.into(),
         STEP.into(),
         whole("load_cells(texel: vec2i) -> Cells", "textureLoad(source, texel + vec2i(#, 0))"),
         function(

@@ -11,18 +11,28 @@ use lifescope_core::life::{EngineError, WideRule};
 use rustc_hash::FxHashSet;
 use wgpu::{BindingResource, BufferUsages};
 
-use self::plan::{ENTRY_POINTS, Pass, Plan, Stage};
+use self::plan::{ENTRY_POINTS, Pass, Plan, Stage, patch_words};
 use super::GpuEngine;
 use super::atlas::{Atlas, TILE};
 use super::passes::{MAX_SLICES, wide_layout};
+use super::planner::refusal;
 use super::throttle::{Work, patience};
 use super::wide_program::Program;
-use crate::gpu::device::{Compilation, Gpu};
+use crate::gpu::device::{Compilation, Gpu, Shape, Steps};
 
 /// Generations. A round ends in a wait for the GPU, but what has settled sleeps only from the next.
 const LONGEST_ROUND: i64 = 32;
 /// The wait costs a software driver little.
 const SOFTWARE_ROUND: i64 = 8;
+
+/// Patches go through the passes together until their scratch passes this many words.
+const GROUP_WORDS: u64 = 8 << 20;
+/// The scratch buffer grows in steps of so many bytes.
+const SCRATCH_STEP: u64 = 1 << 16;
+
+fn scratch_bytes(words: u32) -> u64 {
+    (u64::from(words) * 4).next_multiple_of(SCRATCH_STEP)
+}
 
 /// `WideSlice` in wide.wgsl, padded to the alignment of a dynamic offset.
 #[repr(C)]
@@ -74,6 +84,29 @@ impl WideStepper {
         self.resources.as_ref().map_or(0, |resources| resources.scratch.size() + resources.rule.size())
     }
 
+    /// The part of the budget that tiles must leave: what it holds, or what one tile's sums take if that is more.
+    pub fn bytes_reserved(&self) -> u64 {
+        self.bytes().max(self.bytes_for(patch_words(&self.program, TILE)))
+    }
+
+    /// What it would hold with so many words of scratch.
+    fn bytes_for(&self, scratch_words: u32) -> u64 {
+        scratch_bytes(scratch_words) + size_of_val(&self.program.data[..]) as u64
+    }
+
+    /// The side of the largest patches whose sums fit in so many bytes, and the words that a group of them may fill.
+    fn patch_sizes(&self, bytes: u64) -> (i64, u32) {
+        let Program { lines, reach, .. } = &self.program;
+        // A whole tile on each side wakes in any case. Line sums take a word a cell, so their patches are smaller.
+        let mut side = if lines.is_empty() || (lines.len() < 3 && reach[0] > TILE) { 2048 } else { 1024 };
+        while side > TILE && self.bytes_for(patch_words(&self.program, side)) > bytes {
+            side /= 2;
+        }
+        let spare =
+            bytes.saturating_sub(self.bytes_for(patch_words(&self.program, side))) / SCRATCH_STEP * SCRATCH_STEP;
+        (side, (spare / 4).min(GROUP_WORDS) as u32)
+    }
+
     pub fn abandon_round(&mut self, wakes_all: bool) {
         self.round = None;
         self.wakes_all |= wakes_all;
@@ -86,9 +119,16 @@ impl WideStepper {
             let compilation = atlas.gpu.wide_kernels.get_or_make(&source, || {
                 let (gpu, source) = (atlas.gpu.clone(), source.clone());
                 Compilation::start(move || {
-                    gpu.compile(|| {
-                        ENTRY_POINTS.map(|entry| gpu.compute_pipeline(entry, source.clone(), &[wide_layout(&gpu)]))
-                    })
+                    let compile_on = |gpu: &Gpu| {
+                        gpu.compile(|| {
+                            ENTRY_POINTS.map(|entry| gpu.compute_pipeline(entry, source.clone(), &[wide_layout(gpu)]))
+                        })
+                    };
+                    if gpu.compiling_holds_up_frames() && gpu.info.backend == wgpu::Backend::Gl {
+                        // This fills the driver's cache. Failing only means that frames wait for the compiler.
+                        gpu.spare_device().and_then(|spare| compile_on(&spare)).ok();
+                    }
+                    compile_on(&gpu)
                 })
             });
             self.pipelines = compilation.wait(patience)?;
@@ -97,10 +137,13 @@ impl WideStepper {
     }
 
     fn start_round(&mut self, atlas: &Atlas, plan: Plan, generations: u64) -> Result<(), EngineError> {
-        let (gpu, scratch_bytes) = (&atlas.gpu, u64::from(plan.scratch_words) * 4);
+        let (gpu, scratch_bytes) = (&atlas.gpu, scratch_bytes(plan.scratch_words));
         let resources = match self.resources.take() {
             Some(resources) if resources.scratch.size() >= scratch_bytes => resources,
-            _ => Resources::new(gpu, &self.program, scratch_bytes)?,
+            too_small => {
+                drop(too_small);
+                Resources::new(gpu, &self.program, scratch_bytes)?
+            }
         };
         let bindings = gpu.allocate(|| {
             let (numbers, layout) = (gpu.buffer_of(&plan.numbers, BufferUsages::STORAGE), wide_layout(gpu));
@@ -127,7 +170,7 @@ impl Resources {
         gpu.allocate(|| Self {
             slices: gpu.buffer((MAX_SLICES * size_of::<WideSlice>()) as u64, BufferUsages::UNIFORM),
             rule: gpu.buffer_of(&program.data, BufferUsages::STORAGE),
-            scratch: gpu.buffer(scratch_bytes.next_multiple_of(1 << 18), BufferUsages::STORAGE),
+            scratch: gpu.buffer(scratch_bytes, BufferUsages::STORAGE),
         })
     }
 }
@@ -135,13 +178,16 @@ impl Resources {
 impl GpuEngine {
     pub(super) fn step_wide(&mut self, goal: u64, slice: Duration) -> Result<(), EngineError> {
         let began = Instant::now();
+        if self.gpu().has_failed(Shape::WIDE) && !self.stepper.is_forced() {
+            return Err(refusal(self.gpu(), Shape::WIDE));
+        }
         if let Some(wide) = &mut self.stepper.wide
             && self.generation < goal
             && !wide.compile(&self.atlas, patience(slice, began))?
         {
             return Ok(());
         }
-        while self.generation < goal {
+        while self.generation < goal && self.gpu().may_step(patience(slice, began)) {
             if self.stepper.wide.as_ref().is_some_and(|wide| wide.round.is_none()) && !self.plan_round()? {
                 self.skip(goal - self.generation);
                 break;
@@ -157,8 +203,9 @@ impl GpuEngine {
     /// Says whether anything can still change.
     fn plan_round(&mut self) -> Result<bool, EngineError> {
         self.stats()?;
-        let Some(WideStepper { program, wakes_all, .. }) = &self.stepper.wide else { return Ok(false) };
-        let (tiling, was_woken) = (&self.slots.tiling, *wakes_all);
+        self.pending.clear();
+        let Some(wide @ WideStepper { program, wakes_all, .. }) = &self.stepper.wide else { return Ok(false) };
+        let (tiling, was_woken, tile_bytes) = (&self.slots.tiling, *wakes_all, self.atlas.bytes());
         let is_changed = |activity: u32| activity > 0 || was_woken || program.strobes;
         let mut changed: Vec<_> =
             self.stats.tiles.iter().filter(|tile| is_changed(tile.activity)).map(|tile| tile.tile).collect();
@@ -166,9 +213,7 @@ impl GpuEngine {
             changed = tiling.tiles_over(tiling.topology.area(), self.slot_limit()).ok_or_else(|| self.no_room())?;
         }
         let areas = || changed.iter().filter_map(|&tile| tiling.area_of(tile).intersection(&tiling.topology.area()));
-        // A whole tile on each side wakes in any case. Line sums take a word a cell, so their patches are smaller.
-        let side =
-            if program.lines.is_empty() || (program.lines.len() < 3 && program.reach[0] > TILE) { 2048 } else { 1024 };
+        let (side, group_words) = wide.patch_sizes(self.budget.saturating_sub(tile_bytes));
         let longest = if self.gpu().is_software() { SOFTWARE_ROUND } else { LONGEST_ROUND };
         let mut generations = (TILE / program.reach[0]).clamp(1, longest);
         let within = |generations: i64| tiling.patches(areas(), program.reach.map(|reach| reach * generations), side);
@@ -188,11 +233,15 @@ impl GpuEngine {
         let missing = self.slots.keep_only(patches.iter().flatten().copied().chain(occupied).collect::<FxHashSet<_>>());
         self.add_tiles(missing)?;
         let Some(wide) = &mut self.stepper.wide else { return Ok(false) };
-        if wide.wakes_all && !was_woken {
-            // The atlas has grown.
+        if self.atlas.bytes() != tile_bytes || (wide.wakes_all && !was_woken) {
+            // The atlas has grown, which wakes every tile and leaves less room for the sums.
             return self.plan_round();
         }
-        wide.start_round(&self.atlas, Plan::new(&wide.program, &self.slots, &patches), generations as u64)?;
+        let plan = Plan::new(&wide.program, &self.slots, &patches, group_words);
+        if tile_bytes + wide.bytes_for(plan.scratch_words) > self.budget {
+            return Err(EngineError::over_budget(self.budget));
+        }
+        wide.start_round(&self.atlas, plan, generations as u64)?;
         Ok(true)
     }
 
@@ -207,7 +256,7 @@ impl GpuEngine {
         else {
             return Ok(());
         };
-        let (gpu, allowance) = (&self.atlas.gpu, self.stepper.throttle.allowance());
+        let (gpu, allowance, first_generation) = (&self.atlas.gpu, self.stepper.throttle.allowance(), self.generation);
         let (group, mut slices, mut work) = (gpu.dialect().workgroup_size, Vec::new(), 0.0);
         while self.generation < goal && round.generations > 0 && slices.len() < MAX_SLICES && work < allowance {
             // Only the last generation's changes are wanted.
@@ -230,10 +279,10 @@ impl GpuEngine {
         }
         let records: Vec<_> = slices.iter().map(|&(.., slice)| slice).collect();
         gpu.queue.write_buffer(&resources.slices, 0, bytemuck::cast_slice(&records));
-        let submission = gpu.record(|encoder| {
-            let mut commands = encoder.begin_compute_pass(&Default::default());
+        let steps = Steps { passes: slices.len() as u64, generations: self.generation - first_generation };
+        let submission = gpu.step(steps, |commands| {
             for (index, &(stage, side, WideSlice { first, end, .. })) in slices.iter().enumerate() {
-                self.atlas.barrier(&mut commands);
+                self.atlas.barrier(commands);
                 commands.set_pipeline(&pipelines[stage as usize]);
                 commands.set_bind_group(0, &round.bindings[side], &[(index * size_of::<WideSlice>()) as u32]);
                 commands.dispatch_workgroups((end - first).div_ceil(group), 1, 1);

@@ -8,9 +8,6 @@ use lifescope_core::tiles::{EMPTY_SLOT, Slots, TileId};
 use super::super::atlas::TILE;
 use crate::gpu::engine::wide_program::Program;
 
-/// Patches go through the passes together while their scratch fits this many words.
-const GROUP_WORDS: u32 = 8 << 20;
-
 /// Two verdicts a cell.
 const TILE_RESULT_WORDS: u32 = 2 * 8 * TILE as u32;
 
@@ -68,15 +65,32 @@ struct Group {
     largest: [u32; 2],
 }
 
+/// The words west of a patch that its taps can reach, and as many east of it.
+fn margin_words(program: &Program) -> u32 {
+    (program.reach[0] as u32 + 2).div_ceil(32)
+}
+
+/// The words in a row of a patch's sums, and its rows. A tap reads the word after its own.
+fn with_margins(program: &Program, width: u32, height: u32) -> [u32; 2] {
+    [width.div_ceil(32) + 2 * margin_words(program) + 1, height + 2 * program.reach[1] as u32 + 1]
+}
+
+/// The scratch words that a square patch takes.
+pub fn patch_words(program: &Program, side: i64) -> u32 {
+    let [words, rows] = with_margins(program, side as u32, side as u32);
+    rows * words * (2 * program.value_bits + 32 * program.lines.len() as u32)
+        + (side / TILE).pow(2) as u32 * TILE_RESULT_WORDS
+}
+
 impl Plan {
-    /// Each patch is given by its tiles, row by row, which must all exist.
-    pub fn new(program: &Program, slots: &Slots, patches: &[Vec<TileId>]) -> Self {
+    /// Each patch is given by its tiles, row by row, which must all exist. A group ends once it passes `group_words`.
+    pub fn new(program: &Program, slots: &Slots, patches: &[Vec<TileId>], group_words: u32) -> Self {
         let (mut plan, mut group) = (Self::default(), Group::default());
         for tiles in patches {
             let area = tiles.iter().map(|&tile| slots.tiling.area_of(tile)).reduce(|all, area| all.union(&area));
             let Some(area) = area.and_then(|area| area.intersection(&slots.tiling.topology.area())) else { continue };
             plan.add(program, slots, area, tiles, &mut group);
-            if group.words > GROUP_WORDS {
+            if group.words > group_words {
                 plan.finish(program, std::mem::take(&mut group));
             }
         }
@@ -85,12 +99,9 @@ impl Plan {
     }
 
     fn add(&mut self, program: &Program, slots: &Slots, area: Rect, tiles: &[TileId], group: &mut Group) {
-        let (tiling, [across, down]) = (&slots.tiling, program.reach);
-        let (margin, bits, lines) = ((across as u32 + 2).div_ceil(32), program.value_bits, program.lines.len() as u32);
-        let rows = area.height() as u32 + 2 * down as u32 + 1;
-        // A tap reads the word after its own.
-        let words = area.width().div_ceil(32) as u32 + 2 * margin + 1;
-        let corner = Point::new(area.left - 32 * i64::from(margin), area.top - down - 1);
+        let (tiling, bits, lines) = (&slots.tiling, program.value_bits, program.lines.len() as u32);
+        let [words, rows] = with_margins(program, area.width() as u32, area.height() as u32);
+        let corner = Point::new(area.left - 32 * i64::from(margin_words(program)), area.top - program.reach[1] - 1);
         let row_sums = group.words;
         let line_sums = row_sums + rows * bits * words * 2;
         let results = line_sums + rows * lines * words * 32;

@@ -1,5 +1,8 @@
 //! Holds the GPU engine equal to the naive reference.
 
+mod card;
+mod sleep;
+
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -16,13 +19,15 @@ use crate::gpu::{AdapterChoice, Gpu};
 
 const BUDGET: u64 = 1 << 30;
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+/// Under Seeds this pair of dominoes flies north at one cell a generation.
+const LIGHT_SHIP: [(i64, i64); 4] = [(1, 0), (2, 0), (0, 1), (3, 1)];
 const BLINKER: [(i64, i64); 3] = [(0, 0), (1, 0), (2, 0)];
 const SHALLOW: Shape = Shape::new(128, 4, 4);
 
 /// The default backend, and on Linux GL as well.
 fn backends() -> Vec<Arc<Gpu>> {
     static GL: OnceLock<Arc<Gpu>> = OnceLock::new();
-    let gl = || Gpu::headless(&AdapterChoice { adapter: None, backend: Some("gl".into()) }).unwrap();
+    let gl = || Gpu::headless(&AdapterChoice { backend: Some("gl".into()), ..AdapterChoice::default() }).unwrap();
     [Gpu::for_tests()].into_iter().chain(cfg!(target_os = "linux").then(|| GL.get_or_init(gl).clone())).collect()
 }
 
@@ -171,42 +176,9 @@ fn gliders_cross_the_edges_of_huge_sparse_grids() {
 }
 
 #[test]
-fn tiles_sleep_and_wake_exactly_under_mixed_steps_edits_and_rule_changes() {
-    let mut rng = Rng::with_seed(4);
-    for (case, grid) in ["", "", ":T512,512", ":T2309,300", ":P300,2400", ""].into_iter().enumerate() {
-        let rules = ["B3/S23", "B36/S23"].map(|text| rule(&format!("{text}{grid}")));
-        let shape = [Shape::TEAM, SHALLOW, Shape::new(256, 16, 2), SHALLOW][case % 4];
-        let mut pair = Pair::new(&Gpu::for_tests(), &clumps(&mut rng, &rules[0], 3), rules[0].clone(), shape);
-        for _ in 0..24 {
-            let (x, y) = (rng.i64(-270..270), rng.i64(-270..270));
-            let area = Rect::spanning(Point::new(x, y), Point::new(rng.i64(-600..600), rng.i64(-600..600)));
-            match rng.u8(..12) {
-                0 => pair.edit(&Edit::Over(clumps(&mut rng, &rules[0], 1))),
-                1 => pair.edit(&Edit::Xor(placed(&GLIDER, x, y).clipped(rules[0].topology().area()))),
-                2 => pair.edit(&Edit::Erase(clumps(&mut rng, &rules[0], 2))),
-                3 => pair.edit(&if rng.bool() { Edit::Clear(area) } else { Edit::Crop(area) }),
-                4 if shape == SHALLOW => {
-                    pair.rule = rules[rng.usize(..2)].clone();
-                    pair.engine.set_rule(&pair.rule);
-                }
-                5 | 6 => (0..rng.u8(..40)).for_each(|_| pair.advance(1)),
-                7 => pair.advance(rng.u64(1..100)),
-                _ => pair.advance(16 * rng.u64(1..20)),
-            }
-            if rng.bool() {
-                pair.check();
-            }
-        }
-        pair.check();
-    }
-}
-
-#[test]
 fn growth_at_the_speed_of_light_loses_no_cell() {
-    // Under Seeds this pair of dominoes flies north at one cell a generation.
-    let ship = [(1, 0), (2, 0), (0, 1), (3, 1)];
     for gpu in backends() {
-        let mut pair = Pair::new(&gpu, &placed(&ship, 254, 0), rule("B2/S"), SHALLOW);
+        let mut pair = Pair::new(&gpu, &placed(&LIGHT_SHIP, 254, 0), rule("B2/S"), SHALLOW);
         pair.advance(1300);
         pair.check();
         assert_eq!(pair.engine.stats().unwrap().bounds.unwrap().top, -1300);
@@ -221,17 +193,6 @@ fn a_glider_frees_the_tiles_behind_it() {
     advance(&mut engine, 20_000).unwrap();
     assert_eq!(engine.cells(Rect::EVERYWHERE).unwrap(), placed(&GLIDER, 5000, 5000));
     assert_eq!(engine.bytes(), bytes);
-}
-
-#[test]
-fn far_blinkers_sleep_through_to_the_last_generation() {
-    let far = COORDINATE_LIMIT - 1000;
-    let cells = placed(&BLINKER, -far, far).edited(&Edit::Over(placed(&BLINKER, 255, 255)));
-    let mut engine = of_cells(&Gpu::for_tests(), &cells, &Rule::default(), BUDGET).unwrap();
-    advance(&mut engine, 1 << 63).unwrap();
-    assert_eq!(engine.cells(Rect::EVERYWHERE).unwrap(), cells);
-    assert!(engine.tiles() <= 25);
-    assert_eq!(advance(&mut engine, 1), Err(EngineError::GenerationLimit));
 }
 
 #[test]
@@ -319,21 +280,6 @@ fn too_large_a_soup_is_refused_with_the_largest_that_fits() {
 }
 
 #[test]
-fn every_family_runs_and_sleeps_exactly_in_a_deep_wide_kernel() {
-    let mut rng = Rng::with_seed(5);
-    // Rules that settle, so that tiles fall asleep and are then woken.
-    for text in ["tlife", "23/3/5:T300,520", "LifeHistory:P520,300", "B01245/S01245:T515,260", "B2/S34H"] {
-        let rule = rule(text);
-        let mut pair = Pair::new(&Gpu::for_tests(), &clumps(&mut rng, &rule, 3), rule.clone(), Shape::new(256, 6, 2));
-        for generations in [240, 5, 60] {
-            pair.advance(generations);
-            pair.check();
-            pair.edit(&Edit::Over(clumps(&mut rng, &rule, 1)));
-        }
-    }
-}
-
-#[test]
 fn every_step_up_in_memory_allows_a_larger_soup_and_unused_slots_change_no_cell() {
     let (gpu, torus) = (Gpu::for_tests(), rule("B3/S23:T256,256"));
     let sides = [300, 350, 400, 450, 500, 550, 600].map(|mib| gpu.largest_soup(&torus, mib << 20));
@@ -352,56 +298,15 @@ fn every_step_up_in_memory_allows_a_larger_soup_and_unused_slots_change_no_cell(
 }
 
 #[test]
-fn a_small_grid_that_is_all_awake_takes_one_dispatch_a_pass_and_still_falls_asleep() {
-    for gpu in backends() {
-        for (grid, shape) in
-            [("T512,256", SHALLOW), ("T512,256", Shape::TEAM), ("P500,250", SHALLOW), ("T500,250", SHALLOW)]
-        {
-            // Under this rule a soup freezes within about a hundred generations.
-            let (soup, rule) = (Soup::new(512, 256, 0.5, 3), rule(&format!("B5678/S45678:{grid}")));
-            let mut pair = Pair::new(&gpu, &soup.cells().unwrap().clipped(rule.topology().area()), rule, shape);
-            pair.engine.restore(&Start::Soup { soup, rule: pair.rule.clone() }).unwrap();
-            pair.advance(32);
-            if grid != "T500,250" {
-                assert_eq!(pair.engine.traffic().dispatches, u64::from(32 / shape.depth), "{grid}");
-            }
-            pair.check();
-            advance(&mut pair.engine, 1 << 40).unwrap();
-            assert_eq!(pair.engine.stats().unwrap().awake, 0);
-        }
-    }
-}
-
-#[test]
-fn the_rows_between_two_busy_places_in_a_tile_are_not_stepped() {
-    let (gpu, block) = (Gpu::for_tests(), [(0, 0), (1, 0), (0, 1), (1, 1)]);
-    let gliders = placed(&GLIDER, 20, 10).edited(&Edit::Over(placed(&GLIDER, 20, 220)));
-    let cells = gliders.edited(&Edit::Over(placed(&block, 100, 128)));
-    let mut pair = Pair::new(&gpu, &cells, Rule::default(), SHALLOW);
-    pair.advance(8);
-    pair.check();
-    // The block is taken out of the spare texture behind the engine's back, so only stepping its rows restores it.
-    let GpuEngine { atlas, slots, .. } = &pair.engine;
-    let (tile, area) = slots
-        .stepped()
-        .map(|(slot, tile)| (slot, slots.tiling.area_of(tile)))
-        .find(|(_, area)| area.contains(Point::new(100, 128)))
-        .unwrap();
-    let [x, y] = atlas.corner(tile);
-    let corner = [x + 2 * (128 - area.top) as u32, y];
-    gpu.write_texels(&atlas.sides[1 - atlas.now].cells, corner, [4, 1], &[[0_u32; 4]; 4]);
-    pair.advance(4);
-    assert_eq!(pair.engine.cells(Rect::EVERYWHERE).unwrap().iter().count(), 10);
-}
-
-#[test]
 fn work_that_the_device_drops_is_noticed() {
-    let gpu = Gpu::headless(&AdapterChoice::default()).unwrap();
-    let mut pair = Pair::new(&gpu, &placed(&GLIDER, 0, 0), Rule::default(), SHALLOW);
-    pair.advance(4);
-    pair.check();
-    gpu.drop_a_submission();
-    assert!(matches!(advance(&mut pair.engine, 400), Err(EngineError::DeviceLost(_))) && gpu.is_lost());
+    for drop_work in [Gpu::drop_a_pass, Gpu::drop_some_copies] {
+        let gpu = Gpu::for_tests().spare_device().unwrap();
+        let mut pair = Pair::new(&gpu, &placed(&GLIDER, 0, 0), Rule::default(), SHALLOW);
+        pair.advance(4);
+        pair.check();
+        drop_work(&gpu);
+        assert!(matches!(advance(&mut pair.engine, 400), Err(EngineError::DeviceLost(_))) && gpu.is_lost());
+    }
 }
 
 #[test]
@@ -416,12 +321,12 @@ fn an_edit_closes_the_throttle() {
 #[test]
 #[cfg(target_os = "linux")]
 fn growing_the_atlas_frees_the_old_one_at_once() {
-    let gpu = Gpu::headless(&AdapterChoice { adapter: None, backend: Some("vulkan".into()) }).unwrap();
+    let gpu = Gpu::headless(&AdapterChoice { backend: Some("vulkan".into()), ..AdapterChoice::default() }).unwrap();
     let mut pair = Pair::new(&gpu, &placed(&GLIDER, 0, 0), Rule::default(), SHALLOW);
     pair.engine.reserve(2000).unwrap();
     pair.advance(4);
     pair.engine.reserve(3000).unwrap();
-    gpu.wait(gpu.record(|_| ())).unwrap();
+    gpu.wait(&gpu.flush()).unwrap();
     let held = gpu.device.generate_allocator_report().unwrap().total_allocated_bytes;
     assert!(held < pair.engine.bytes() * 11 / 10, "{held} bytes for an atlas of {}", pair.engine.bytes());
     pair.advance(4);
