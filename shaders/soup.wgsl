@@ -1,4 +1,4 @@
-// Fills tiles with seeded random cells, exactly as src/life/soup.rs does. One workgroup fills one tile.
+// Fills tiles with seeded random cells, exactly as core/src/life/soup.rs does. One workgroup fills one tile.
 
 struct Recipe {
     keys: vec2u,

@@ -51,8 +51,13 @@ pub fn print_json(value: &Value) -> Outcome {
     print(line)
 }
 
+/// What takes a progress bar off the screen, if there can be one.
+pub fn erase_bar() -> &'static str {
+    if io::stderr().is_terminal() { "\r\x1b[K" } else { "" }
+}
+
 pub fn warn(message: impl Display) {
-    let _ = writeln!(io::stderr(), "warning: {}", printable(&message.to_string()));
+    let _ = writeln!(io::stderr(), "{}warning: {}", erase_bar(), printable(&message.to_string()));
 }
 
 /// The message may have several lines.

@@ -35,13 +35,16 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     }
     if let Some(path) = path {
         save(&report, path)?;
-        console::print(format!("\nWrote {}. Please send it to us.", printable(&path.to_string_lossy())))?;
+        let name = printable(&path.to_string_lossy());
+        examined.map_err(|error| format!("{error}\n{name} holds the report so far"))?;
+        console::print(format!("\nWrote {name}. Please send it to us."))?;
+    } else {
+        examined?;
     }
-    examined?;
     match report.failures() {
         0 => Ok(()),
         count => Err(format!(
-            "{count} of the checks failed. Shapes that gave wrong cells will not be used; another --backend or a newer \
+            "{count} of the checks failed. Shapes that failed will not be used; another --backend or a newer \
              driver may do better"
         )
         .into()),

@@ -84,6 +84,7 @@ impl EngineArguments {
 /// Starts a session that keeps no history, and passes on what it has to say.
 pub fn start(start: &Start, options: &Options) -> Result<Session, EngineError> {
     let mut session = Session::of(start.clone(), options, 0)?;
+    session.set_listener(console::warn);
     session.take_notices().iter().for_each(console::warn);
     Ok(session)
 }

@@ -1,8 +1,10 @@
 //! Signals, and the process's environment.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
 use lifescope_core::atomic_file;
+
+use super::console;
 
 /// Must be called while there is one thread.
 pub fn prepare() {
@@ -25,8 +27,7 @@ pub fn stop_cleanly_on_interrupt() {
     let _ = ctrlc::set_handler(|| {
         let mut stderr = io::stderr().lock();
         let _no_more_writing = atomic_file::abandon_all();
-        let erase_bar = if stderr.is_terminal() { "\r\x1b[K" } else { "" };
-        let _ = writeln!(stderr, "{erase_bar}error: interrupted");
+        let _ = writeln!(stderr, "{}error: interrupted", console::erase_bar());
         leave(1)
     });
 }

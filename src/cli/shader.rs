@@ -17,6 +17,8 @@ enum Purpose {
     Single,
     /// Lanes that trade rows, for a big card. It is used unless it loses the race of shapes
     Team,
+    /// Strips for huge grids, which an integrated card starts with
+    Strips,
     /// Long runs in ash, where most rows sleep
     Patchy,
 }
@@ -51,6 +53,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
         Purpose::Small => Plan::for_rule(&rule, class, tuning.small)?.deep,
         Purpose::Single => Plan::for_rule(&rule, class, tuning.small)?.single,
         Purpose::Team => Plan::for_rule(&rule, class, Shape::TEAM)?.deep,
+        Purpose::Strips => Plan::for_rule(&rule, class, Tuning::SMALL_CARD.huge)?.deep,
         Purpose::Patchy => Plan::for_rule(&rule, class, Tuning::patchy(class).unwrap_or(tuning.small))?.deep,
     };
     console::print(KernelSpec::new(&rule, shape)?.wgsl(dialect))

@@ -83,7 +83,7 @@ pub fn all(gpu: &Gpu) -> Result<Vec<Check>, BenchError> {
 }
 
 impl Check {
-    /// A shape that gives wrong cells is never used on this adapter again.
+    /// A shape that gives wrong cells, or loses the device, is never used on this adapter again.
     pub fn run(&self, gpu: &Arc<Gpu>) -> Checked {
         let began = Instant::now();
         let ([width, height], density) = if self.shape == Shape::TABLE { TABLE_SOUP } else { SOUP };
@@ -102,11 +102,11 @@ impl Check {
     }
 
     fn judge(&self, gpu: &Arc<Gpu>, for_gpu: &Start, for_cpu: &Start) -> Verdict {
-        let verdict = Verdict::of(self.agree(gpu, for_gpu, for_cpu));
-        if verdict == Verdict::Wrong {
+        let agree = self.agree(gpu, for_gpu, for_cpu);
+        if matches!(agree, Ok(false) | Err(EngineError::DeviceLost(_))) {
             gpu.note_failure(self.shape);
         }
-        verdict
+        Verdict::of(agree)
     }
 
     fn agree(&self, gpu: &Arc<Gpu>, for_gpu: &Start, for_cpu: &Start) -> Result<bool, EngineError> {
@@ -153,7 +153,7 @@ mod tests {
             let mut engine = started(&start);
             match engine.work(1, Duration::MAX) {
                 Ok(done) => assert!(rule == "B3/S23" && done == 1 && engine.shape_for(1) != check.shape),
-                Err(error) => assert!(rule != "B3/S23" && error.to_string().contains("wrong cells"), "{error}"),
+                Err(error) => assert!(rule != "B3/S23" && error.to_string().contains("failed its check"), "{error}"),
             }
         }
     }

@@ -22,19 +22,21 @@ const WORKLOADS_END: Duration = Duration::from_secs(270);
 
 /// Tells of each finding as it is made.
 pub fn examine(choice: &AdapterChoice, is_for_report: bool, tell: &dyn Fn(Finding)) -> Result<(), BenchError> {
-    let (began, gpu) = (Instant::now(), Gpu::headless(choice)?);
+    let (began, mut gpu) = (Instant::now(), Gpu::headless(choice)?);
     let is_past = |end: Duration| is_for_report && began.elapsed() > end;
-    let pass_on_warnings = || gpu.take_warnings().into_iter().map(Finding::Warning).for_each(tell);
+    let pass_on_warnings = |gpu: &Gpu| gpu.take_warnings().into_iter().map(Finding::Warning).for_each(tell);
     tell(Finding::Adapter(AdapterFacts::of(&gpu, choice)?.into()));
-    pass_on_warnings();
+    pass_on_warnings(&gpu);
 
     for check in checks::all(&gpu)? {
-        gpu.health()?;
         tell(Finding::Check(if is_past(CHECKS_END) { check.not_run() } else { check.run(&gpu) }));
+        if gpu.is_lost() {
+            gpu = Gpu::headless(choice)?;
+        }
     }
     tell(Finding::Check(picture::check(&gpu)));
     let tuning = if is_past(CHECKS_END) { gpu.tuning() } else { tune_afresh(&gpu) };
-    pass_on_warnings();
+    pass_on_warnings(&gpu);
     tell(Finding::Shapes(report::Shapes::new(tuning, &gpu.failed_shapes())));
 
     if is_for_report {

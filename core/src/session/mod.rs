@@ -111,6 +111,8 @@ pub struct Session {
     view: Camera,
     touched: Touched,
     notices: Vec<String>,
+    /// Who is told of them during a request, which may last for hours.
+    listener: Option<fn(String)>,
     /// Kept apart from the universe's, which a lost device takes with it.
     generation: u64,
     /// How many of the timeline's events the universe has had.
@@ -148,6 +150,7 @@ impl Session {
             view: Camera::new([1280, 800]),
             touched: Touched::default(),
             notices: Vec::new(),
+            listener: None,
             applied: 0,
             target: Some(generation),
             is_broken: false,
@@ -214,6 +217,9 @@ impl Session {
             }
             self.travel(WATCHED_SLICE).inspect_err(|_| self.halt())?;
             report(self.generation - from, target.saturating_sub(from));
+            if let Some(listener) = self.listener {
+                self.take_notices().into_iter().for_each(listener);
+            }
             if self.target.is_some() && self.wants_checkpoint(false) {
                 self.take_checkpoint();
             }
@@ -270,6 +276,11 @@ impl Session {
     pub fn take_notices(&mut self) -> Vec<String> {
         self.notices.extend(self.universe.take_notices());
         mem::take(&mut self.notices)
+    }
+
+    /// Has the warnings of a long run passed on as they come, and not after it.
+    pub fn set_listener(&mut self, listener: fn(String)) {
+        self.listener = Some(listener);
     }
 
     /// Unsaved work that undo can no longer reach.

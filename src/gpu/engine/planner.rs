@@ -51,9 +51,7 @@ const PLAINEST: Shape = Shape::new(128, 1, 2);
 /// The error for a rule whose only shape has failed.
 pub fn refusal(gpu: &Gpu, shape: Shape) -> EngineError {
     let name = gpu.name();
-    EngineError::Unsupported(format!(
-        "this rule's kernel ({shape}) has given wrong cells on {name}; see lifescope doctor"
-    ))
+    EngineError::Unsupported(format!("this rule's kernel ({shape}) has failed its check on {name}; use another engine"))
 }
 
 pub struct Planner {
@@ -108,7 +106,8 @@ impl Plan {
         let (planes, weight) = (circuits.planes(), circuits.weight());
         let has_team = life.is_team() && circuits.states.is_none() && weight <= TEAM_WEIGHT;
         // The masks for edges push a card's other strips past 128 registers.
-        let is_kept = has_team || !life.is_team() && (class != Class::Card || tiling.edges() == Edges::Open);
+        let suits_edges = class != Class::Card || tiling.edges() == Edges::Open || Some(life) == Tuning::patchy(class);
+        let is_kept = has_team || !life.is_team() && suits_edges;
         let life = if is_kept { life } else { Tuning::SMALL_CARD.small };
         let is_light = planes == 1 && weight <= LIGHT_WEIGHT;
         // Mesa has memory for registers and pays for every texel, but compiles slowly. A card must not spill.
@@ -179,7 +178,8 @@ impl Planner {
         let [awake, all] = self.tiles;
         let has_work = gpu.is_software() || awake >= FILLS_A_CARD || all >= FILLS_A_CARD_ASLEEP;
         let life = Tuning::patchy(gpu.class()).filter(|_| self.is_patchy && has_work && self.forced.is_none())?;
-        Some(Plan::new(gpu.class(), life, &self.logic, &slots.tiling).deep).filter(|&shape| !gpu.has_failed(shape))
+        // A heavy rule would get a shallower shape, which loses more than sleep gains.
+        (Plan::new(gpu.class(), life, &self.logic, &slots.tiling).deep == life && !gpu.has_failed(life)).then_some(life)
     }
 
     /// The work of one tile in one pass, in generations of plain Life. Its loads and stores cost about six a plane.

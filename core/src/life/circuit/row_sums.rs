@@ -46,8 +46,10 @@ impl Circuit {
             let [pair_twos, fours] = search.add([upper_twos, lower_twos, carry]);
             let [ones, carry] = search.add([pair_ones, far_ones, 0]);
             let [twos, other_fours] = search.add([pair_twos, far_twos, carry]);
-            let mut order = [alive, ones, twos, fours, other_fours];
+            let mut order = vec![alive, ones, twos, fours, other_fours];
             search.rng.shuffle(&mut order);
+            // The digits decide the rule, but a correction to a signal that was reused may need the inputs too.
+            order.extend(Self::FIRST_INPUT..alive);
             let outputs = vec![search.build(wanted, care, &order)];
             Self { inputs: 7, gates: search.gates, outputs }.pruned()
         };
@@ -81,7 +83,7 @@ mod tests {
     #[test]
     fn a_counting_rule_is_right_for_both_rows_of_a_pair() {
         let mut rng = fastrand::Rng::with_seed(1);
-        let random = [(); 2].map(|()| [rng.u16(..512), rng.u16(..512)]);
+        let random = [(); 16].map(|()| [rng.u16(..512), rng.u16(..512)]);
         for counts in [[0b1000, 0b1100], [0, 0], [0, 511], [511, 511]].into_iter().chain(random) {
             let circuit = Circuit::of_counts_from_row_sums(counts);
             for nine in 0..512_usize {
