@@ -1,6 +1,7 @@
 //! Each fault is really provoked.
 
 use std::fs::{self, File, Permissions};
+use std::io::{BufRead, BufReader};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -151,4 +152,19 @@ fn an_unknown_adapter_is_refused() {
 #[test]
 fn with_no_display_the_window_says_what_to_do() {
     Finished::from(Folder::new().command("glider.rle --paused")).assert_failed_with("no display");
+}
+
+#[test]
+fn a_run_that_memory_slows_says_so_while_it_is_running() {
+    let folder = Folder::new();
+    let mut command =
+        folder.command("run --soup 3000x3000 --rule B3/S23:P0,0 -g 2^60 --engine hashlife --memory 16MiB");
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut warning = String::new();
+    BufReader::new(child.stderr.take().unwrap()).read_line(&mut warning).unwrap();
+    // A warning that came only with the result would be followed by the exit at once.
+    std::thread::sleep(Duration::from_millis(100));
+    let is_running = child.try_wait().unwrap().is_none();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(is_running && warning.starts_with("warning: memory is what slows this run"), "{warning}");
 }

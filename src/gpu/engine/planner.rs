@@ -35,9 +35,14 @@ const LIGHT_WEIGHT: u32 = 34;
 /// The heaviest rule for the team, whose loop holds the rule's circuit 81 times.
 const TEAM_WEIGHT: u32 = 80;
 
-/// With fewer tiles awake, or in all, a card steps them all at once, and a pass takes as long as one team does.
-const FILLS_A_CARD: usize = 512;
-const FILLS_A_CARD_ASLEEP: usize = 32_768;
+/// The shape for ash takes more passes, which pays only with so many tiles awake: on a card, and in software.
+const WORTH_MORE_PASSES: [usize; 2] = [512, 16];
+/// It also pays with this many tiles in all, since teams are started for those that sleep too.
+const MANY_TILES: usize = 32_768;
+
+/// The changing bands in an awake tile, on average, at which a universe becomes patchy, and above which it stops.
+/// Changing the kernel wakes every tile, so it takes a clear change.
+const PATCHY_BANDS: [usize; 2] = [14, 20];
 
 /// Operations a word, for each level of a tree.
 const LEVEL_WEIGHT: u32 = 60;
@@ -65,8 +70,8 @@ pub struct Planner {
     is_patchy: bool,
     /// The tiles that were awake at the last count, and all tiles.
     tiles: [usize; 2],
-    /// The kernel for ash has been compiled.
-    has_patchy_kernel: bool,
+    /// The kernel for ash has taken over. It stays while the universe is patchy, however many tiles it puts to sleep.
+    uses_patchy_kernel: bool,
     /// When the deep kernel was first wanted.
     asked_at: Option<Instant>,
     has_asked_for_race: bool,
@@ -133,7 +138,7 @@ impl Planner {
             is_eager: false,
             is_patchy: false,
             tiles: [0; 2],
-            has_patchy_kernel: false,
+            uses_patchy_kernel: false,
             asked_at: None,
             has_asked_for_race: false,
         }
@@ -167,7 +172,7 @@ impl Planner {
             (Some(_), _) => Plan::new(gpu.class(), life, &self.logic, &slots.tiling),
             (None, _) => {
                 let plan = Plan::new(gpu.class(), life, &self.logic, &slots.tiling).sound_on(gpu);
-                let patchy = self.patchy_shape(gpu, slots).filter(|_| self.has_patchy_kernel);
+                let patchy = self.patchy_shape(gpu, slots).filter(|_| self.uses_patchy_kernel);
                 Plan { deep: patchy.unwrap_or(plan.deep), ..plan }
             }
         }
@@ -176,8 +181,9 @@ impl Planner {
     /// The shape for ash, if the universe is such that it would be faster.
     fn patchy_shape(&self, gpu: &Gpu, slots: &Slots) -> Option<Shape> {
         let [awake, all] = self.tiles;
-        let has_work = gpu.is_software() || awake >= FILLS_A_CARD || all >= FILLS_A_CARD_ASLEEP;
-        let life = Tuning::patchy(gpu.class()).filter(|_| self.is_patchy && has_work && self.forced.is_none())?;
+        let pays =
+            self.uses_patchy_kernel || awake >= WORTH_MORE_PASSES[usize::from(gpu.is_software())] || all >= MANY_TILES;
+        let life = Tuning::patchy(gpu.class()).filter(|_| self.is_patchy && pays && self.forced.is_none())?;
         // A heavy rule would get a shallower shape, which loses more than sleep gains.
         (Plan::new(gpu.class(), life, &self.logic, &slots.tiling).deep == life && !gpu.has_failed(life)).then_some(life)
     }
@@ -197,9 +203,8 @@ impl Planner {
 
     /// Notes how much of so many `tiles` is changing.
     pub fn observe(&mut self, stats: &Stats, tiles: usize) {
-        // Changing the kernel wakes every tile, so it takes a clear change.
-        let most_bands_a_tile = if self.is_patchy { 20 } else { 14 };
-        self.is_patchy = stats.awake_bands < stats.awake * most_bands_a_tile;
+        self.is_patchy = stats.awake_bands <= stats.awake * PATCHY_BANDS[usize::from(self.is_patchy)];
+        self.uses_patchy_kernel &= self.is_patchy;
         self.tiles = [stats.awake, tiles];
     }
 
@@ -215,10 +220,10 @@ impl Planner {
     ) -> Result<Option<Kernel>, EngineError> {
         let spec = |shape| KernelSpec { logic: self.logic.clone(), edges: slots.tiling.edges(), shape };
         let step = awake as u64 + PASS_OVERHEAD;
-        if let Some(patchy) = self.patchy_shape(gpu, slots).filter(|_| !self.has_patchy_kernel).map(spec)
+        if let Some(patchy) = self.patchy_shape(gpu, slots).filter(|_| !self.uses_patchy_kernel).map(spec)
             && (!gpu.is_software() || step.saturating_mul(wanted) > WORTH_COMPILING_AGAIN || patchy.is_asked_for(gpu))
         {
-            self.has_patchy_kernel = matches!(patchy.kernel(gpu, Duration::ZERO), Ok(Some(_)));
+            self.uses_patchy_kernel = matches!(patchy.kernel(gpu, Duration::ZERO), Ok(Some(_)));
         }
         let plan = self.plan(gpu, slots);
         if !self.is_forced() && gpu.has_failed(plan.single) {

@@ -133,22 +133,25 @@ fn pulsars_sleep_in_the_shapes_for_ash_and_wake_when_a_glider_comes() {
 }
 
 #[test]
-fn a_run_changes_to_the_shape_for_ash_as_a_soup_settles() {
-    let (gpu, torus) = (Gpu::for_tests(), rule("B3/S23:T2048,2048"));
-    let start = Start::Soup { soup: Soup::new(600, 600, 0.05, 1), rule: torus.clone() };
-    let mut engine = GpuEngine::new(&gpu, &torus, BUDGET).unwrap().eager();
-    engine.restore(&start).unwrap();
-    // With a glider in it, it never falls asleep altogether, for as long as the kernel takes to compile.
-    let ship = Edit::Over(placed(&GLIDER, 500, -500));
-    engine.edit(&ship).unwrap();
-    let patchy = Tuning::patchy(gpu.class()).filter(|_| gpu.is_software()).unwrap_or(engine.shape_for(u64::MAX));
+fn a_run_among_pulsars_changes_to_the_shape_for_ash_and_keeps_to_it_once_they_sleep() {
+    let gpu = Gpu::for_tests();
+    let across = if gpu.is_software() { 5 } else { 24 };
+    let places = (0..across * across).map(|index| (index % across * 256 + 100, index / across * 256 + 100));
+    let pulsars = places.fold(Cells::default(), |all, (x, y)| all.edited(&Edit::Over(pulsar(x, y))));
+    // The glider flies off, and keeps the run going for as long as the kernel takes to compile.
+    let with_glider = |cells_flown: i64| pulsars.edited(&Edit::Over(placed(&GLIDER, 9000 + cells_flown, cells_flown)));
+    let mut engine = of_cells(&gpu, &with_glider(0), &Rule::default(), BUDGET).unwrap().eager();
+    let patchy = Tuning::patchy(gpu.class()).unwrap();
     while engine.shape_for(u64::MAX) != patchy {
-        engine.work(1 << 20, Duration::ZERO).unwrap();
-        assert!(engine.generation() < 1 << 20);
+        engine.work(1 << 24, Duration::ZERO).unwrap();
+        assert!(engine.generation() < 1 << 24);
     }
-    advance(&mut engine, 1000).unwrap();
-    let mut cpu = lifescope_core::cpu::CpuEngine::new(&torus, BUDGET).unwrap();
-    cpu.restore(&start).and_then(|()| cpu.edit(&ship)).unwrap();
-    cpu.work(engine.generation(), Duration::MAX).unwrap();
-    assert!(engine.cells(Rect::EVERYWHERE).unwrap() == cpu.cells(Rect::EVERYWHERE).unwrap());
+    let goal = engine.generation().next_multiple_of(12);
+    for goal in [goal + 1200, goal + 2400] {
+        let left = goal - engine.generation();
+        advance(&mut engine, left).unwrap();
+        assert_eq!(engine.shape_for(u64::MAX), patchy);
+    }
+    assert!(engine.stats().unwrap().awake <= 4);
+    assert!(engine.cells(Rect::EVERYWHERE).unwrap() == with_glider(engine.generation() as i64 / 4));
 }
