@@ -8,7 +8,8 @@
 // `count` takes 32 cells at a time. A tap into the row sums is then one count and 32 bits, so it costs three loads.
 // Going down a strip, only the taps that differ from the row above are added, which for a square are its four corners.
 //
-// The program puts constants in front, and appends wide_small.wgsl, `counted`, and the unrolled `add_row_taps` and `add_line_taps`.
+// The program puts constants in front, and appends wide_small.wgsl, `counted`, and the unrolled `add_row_taps`
+// and `add_line_taps`.
 
 struct WideSlice {
     // Invocations.

@@ -171,7 +171,7 @@ fn dealt(line: Line) -> Line {
     );
 }
 
-// Any cells of a line that is not dealt, any within WAKE_DISTANCE of its west end, and any within WAKE_DISTANCE of its east end.
+// Any cells of a line that is not dealt, any within WAKE_DISTANCE of its west end, and the same for its east end.
 fn any_cells(line: Line) -> vec3u {
     let all = any_bits(line.west) | select(0u, any_bits(line.east), WIDE);
     return vec3u(all, line.west.x & (~0u >> (32u - WAKE_DISTANCE)), select(line.west.w, line.east.w, WIDE) & ~(~0u >> WAKE_DISTANCE));

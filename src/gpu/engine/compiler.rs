@@ -9,7 +9,7 @@ use lifescope_core::tiles::Edges;
 use super::atlas::Atlas;
 use super::kernel::{Kernel, KernelSpec, flattened, table_words};
 use super::passes::{Pass, Passes, Slice, bind_branches, step_layout};
-use super::planner::Plan;
+use super::plan::Plan;
 use crate::gpu::device::{Class, Compilation, Gpu, Shape, StepPipeline, Steps};
 
 /// Builds the kernel that an adapter is likeliest to need first, which shows that it can.
@@ -64,7 +64,7 @@ impl KernelSpec {
                 _ => None,
             };
             let (layout, branches) = tree.unzip();
-            let layouts: Vec<_> = [step_layout(gpu, self.shape)].into_iter().chain(layout).collect();
+            let layouts: Vec<_> = [step_layout(gpu, self.shape.is_team())].into_iter().chain(layout).collect();
             (gpu.compute_pipeline("step", self.wgsl(gpu.dialect()), &layouts), branches)
         })
     }

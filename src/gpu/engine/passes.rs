@@ -7,7 +7,7 @@ use wgpu::{BindingResource, BindingType, BufferBindingType, BufferUsages};
 use super::atlas::Atlas;
 use super::glue::Glue;
 use super::kernel::Kernel;
-use crate::gpu::device::{Gpu, Shape, Steps, Submission};
+use crate::gpu::device::{Gpu, Steps, Submission};
 
 /// Slices in one submission.
 pub const MAX_SLICES: usize = 128;
@@ -140,9 +140,11 @@ fn ping_pong() -> [BindingType; 2] {
         .map(|access| BindingType::StorageTexture { access, format, view_dimension })
 }
 
-pub fn step_layout(gpu: &Gpu, shape: Shape) -> wgpu::BindGroupLayout {
+/// A team has no list of strips, and only reads the old changes, which Direct3D's FXC needs in order to branch on them
+/// around a barrier.
+pub fn step_layout(gpu: &Gpu, is_team: bool) -> wgpu::BindGroupLayout {
     let [source, destination] = ping_pong();
-    let own = if shape.is_team() { &[READ][..] } else { &[WRITE, READ, READ] };
+    let own = if is_team { &[READ][..] } else { &[WRITE, READ, READ] };
     layout(gpu, &[&[SLICE, source, destination, READ, WRITE], own].concat())
 }
 
@@ -177,15 +179,16 @@ impl Passes {
                     .map(wgpu::Buffer::as_entire_binding);
                 gpu.bind(&schedule_layout, (0..).zip([slice()].into_iter().chain(buffers)))
             });
-            let bind_steps = |shape: Shape, buffers: usize| {
+            let bind_steps = |is_team: bool| {
                 sides.map(|[from, to]| {
-                    let all = [&atlas.records, &to.changes, &from.changes, &strips, &dispatches];
-                    let buffers = all.into_iter().take(buffers).map(wgpu::Buffer::as_entire_binding);
+                    let list = [&strips, &dispatches].into_iter().filter(|_| !is_team);
+                    let buffers = [&atlas.records, &to.changes, &from.changes].into_iter().chain(list);
+                    let buffers = buffers.map(wgpu::Buffer::as_entire_binding);
                     let resources = [slice(), from.cells.binding(), to.cells.binding()].into_iter().chain(buffers);
-                    gpu.bind(&step_layout(gpu, shape), (0..).zip(resources))
+                    gpu.bind(&step_layout(gpu, is_team), (0..).zip(resources))
                 })
             };
-            let (stepping, team_stepping) = (bind_steps(Shape::TREE, 5), bind_steps(Shape::TEAM, 3));
+            let (stepping, team_stepping) = (bind_steps(false), bind_steps(true));
             Self {
                 edition: atlas.edition,
                 max_strips,

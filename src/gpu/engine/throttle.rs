@@ -1,6 +1,7 @@
 //! Keeps the queue short. Frames wait behind it, and Windows resets a GPU that is busy for 2 s.
 //!
-//! Work goes out in batches, of which at most two are queued. A batch is one submission, or several that counts cut it into.
+//! Work goes out in batches, of which at most two are queued. A batch is one submission, or several if counts
+//! come in between.
 
 use std::time::{Duration, Instant};
 

@@ -96,7 +96,8 @@ impl Program {
         let constants = format!(
             "const STATES = {}u;\nconst VALUE_BITS = {value_bits}u;\nconst LINES = {}u;\nconst HAS_TABLES = {has_tables};\n\
              const HAS_ONE_SPAN = {};\nconst IS_RECTANGLE = {is_rectangle};\nconst IS_TRIANGULAR = {};\n\
-             const IS_SMALL_RECTANGLE = {is_small_rectangle};\nconst SMALL_REACH = vec2u({small_across}u, {small_down}u);\n",
+             const IS_SMALL_RECTANGLE = {is_small_rectangle};\n\
+             const SMALL_REACH = vec2u({small_across}u, {small_down}u);\n",
             rule.states,
             lines.len(),
             tests[0].iter().all(|test| test.spans.len() == 1),
