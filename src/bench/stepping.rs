@@ -140,8 +140,8 @@ impl Bench<'_> {
         for (run, grid) in runs {
             self.add_unless_failed(run.rule, self.soup_row(run, grid))?;
         }
-        let (rule, class) = (STANDARD.on("T")?, self.gpu.class());
-        for shape in Tuning::candidates(class).iter().copied().chain(Tuning::patchy(class)) {
+        let rule = STANDARD.on("T")?;
+        for shape in Tuning::shapes_on(self.gpu.class()) {
             let open = || {
                 let mut engine = GpuEngine::of_soup(&self.gpu, &STANDARD.soup(), &rule, self.gpu.default_memory())?;
                 engine.force(Tuning::uniform(shape, self.gpu.tuning().invocations));

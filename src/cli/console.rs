@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -64,6 +65,11 @@ pub fn warn(message: impl Display) {
 pub fn error(message: impl Display) {
     let lines: Vec<_> = message.to_string().lines().map(printable).collect();
     let _ = writeln!(io::stderr(), "error: {}", lines.join("\n"));
+}
+
+/// The message for a file that could not be written.
+pub fn cannot_write(path: &Path, error: &io::Error) -> String {
+    format!("cannot write {}: {error}", printable(&path.to_string_lossy()))
 }
 
 /// Does `work`, with a progress bar if it takes a while and standard error is a terminal.

@@ -10,6 +10,7 @@ use clap::Args;
 use lifescope_core::text::{grouped, printable};
 use lifescope_core::{atomic_file, threads};
 
+use super::console::cannot_write;
 use super::engine::AdapterArguments;
 use super::{Outcome, console};
 use crate::doctor::{self, AdapterFacts, Checked, Finding, REPORT_TIME_LIMIT, Report, Verdict};
@@ -26,7 +27,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Outcome {
     let path = arguments.report.as_deref();
-    path.map(|path| atomic_file::check_writable(path).map_err(|error| cannot_write(path, error))).transpose()?;
+    path.map(|path| atomic_file::check_writable(path).map_err(|error| cannot_write(path, &error))).transpose()?;
     let mut report = Report::new();
     let examined = examine(arguments, &mut report);
     match &examined {
@@ -71,14 +72,10 @@ fn examine(arguments: &Arguments, report: &mut Report) -> Outcome {
     }
 }
 
-fn cannot_write(path: &Path, error: std::io::Error) -> String {
-    format!("cannot write {}: {error}", path.display())
-}
-
 fn save(report: &Report, path: &Path) -> Outcome {
     let text = serde_json::to_string_pretty(report)?;
     Ok(atomic_file::write(path, |file: &mut dyn Write| writeln!(file, "{text}"))
-        .map_err(|error| cannot_write(path, error))?)
+        .map_err(|error| cannot_write(path, &error))?)
 }
 
 fn print(finding: &Finding) -> Outcome {

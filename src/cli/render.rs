@@ -11,6 +11,7 @@ use lifescope_core::session::requests::{Snapshot, Step, Summarise};
 use lifescope_core::session::{Error, Session};
 use lifescope_core::universe::Options;
 
+use super::console::cannot_write;
 use super::engine::{self, EngineArguments};
 use super::source::SourceArguments;
 use super::{Outcome, console, values};
@@ -73,7 +74,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     let (path, film) = (&arguments.output, film(arguments)?);
     let size = arguments.size.unwrap_or(if film.is_some() { [640, 400] } else { [1280, 800] });
     export::check_size(size, film.is_some())?;
-    atomic_file::check_writable(path).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+    atomic_file::check_writable(path).map_err(|error| cannot_write(path, &error))?;
     let style = Style {
         icons: true,
         brightness: arguments.brightness,

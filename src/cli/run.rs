@@ -10,11 +10,12 @@ use lifescope_core::life::{EngineError, GENERATION_LIMIT, Pattern, Rect, Start};
 use lifescope_core::progress::Progress;
 use lifescope_core::session::requests::{Snapshot, Step, Summarise};
 use lifescope_core::session::{self, Session};
-use lifescope_core::text::{grouped, printable};
+use lifescope_core::text::grouped;
 use lifescope_core::{atomic_file, formats};
 use num_bigint::BigUint;
 use serde_json::json;
 
+use super::console::cannot_write;
 use super::engine::{self, EngineArguments};
 use super::source::{self, SourceArguments};
 use super::{Outcome, console, values};
@@ -165,10 +166,6 @@ fn save(pattern: &Pattern, path: &Path) -> Outcome {
     let warnings = console::with_progress("Saving", |progress| formats::write_file(pattern, path, progress))?;
     warnings.iter().for_each(console::warn);
     Ok(())
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> String {
-    format!("cannot write {}: {error}", printable(&path.to_string_lossy()))
 }
 
 fn print(report: &Report, start: &Start, json: bool) -> Outcome {

@@ -33,7 +33,7 @@ const SOUP: ([u32; 2], f64) = ([700, 530], 0.4);
 /// A table that is matched directly is hundreds of times slower.
 const TABLE_SOUP: ([u32; 2], f64) = ([280, 20], 0.4);
 
-/// A multiple of every depth, so that no other kernel helps out. A kernel of depth 1 gets fewer.
+/// A multiple of the depth of each of Life's shapes. A kernel of depth 1 gets fewer.
 const GENERATIONS: u64 = 960;
 const SINGLE_GENERATIONS: u64 = 24;
 
@@ -57,7 +57,7 @@ fn large_table() -> Result<Rule, RuleError> {
 pub fn all(gpu: &Gpu) -> Result<Vec<Check>, BenchError> {
     let unreadable = |error: RuleError| BenchError::Failed(error.to_string());
     let class = gpu.class();
-    let life_shapes: Vec<_> = Tuning::candidates(class).iter().copied().chain(Tuning::patchy(class)).collect();
+    let life_shapes = Tuning::shapes_on(class);
     let mut checks: Vec<Check> = Vec::new();
     let mut add = |rule: &Rule, shape: Shape| {
         if !checks.iter().any(|check| (&check.rule, check.shape) == (rule, shape)) {

@@ -104,6 +104,11 @@ impl Tuning {
         classes.flat_map(Self::candidates).copied().chain(Self::patchy(Class::Card))
     }
 
+    /// Every deep shape that plain Life can get on this kind of adapter.
+    pub fn shapes_on(class: Class) -> Vec<Shape> {
+        Self::candidates(class).iter().copied().chain(Self::patchy(class)).collect()
+    }
+
     /// The shapes that are worth racing on this kind of adapter.
     pub fn candidates(class: Class) -> &'static [Shape] {
         match class {

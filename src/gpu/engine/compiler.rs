@@ -74,8 +74,7 @@ impl KernelSpec {
         let spare = gpu.spare_device()?;
         let atlas = Atlas::new(&spare, self.logic.planes() as u32, 0)?;
         let kernel = self.with(self.compile(&spare)?);
-        let pass =
-            Pass { kernel, side: 0, odd: false, wake_all: false, is_unlisted: !self.shape.is_team(), strip_rows: 256 };
+        let pass = Pass { kernel, side: 0, odd: false, wake_all: false, is_unlisted: true, strip_rows: 256 };
         spare.wait(&Passes::new(&atlas)?.submit(&atlas, None, &[Slice { pass, slots: 0..1 }], Steps::default()))
     }
 }

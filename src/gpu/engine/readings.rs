@@ -11,7 +11,7 @@ use super::stats::{PendingStats, Stats};
 const COMPLETE_INTERVAL: u64 = 2048;
 
 impl GpuEngine {
-    /// Counts the present generation, unless that is done already.
+    /// Counts the present generation, unless that is done already. No other count is then on its way.
     pub fn stats(&mut self) -> Result<&Stats, EngineError> {
         if !(self.stats_hold && self.stats.generation == self.generation) {
             if self.pending.back().is_none_or(|newest| newest.generation != self.generation) {
@@ -19,6 +19,7 @@ impl GpuEngine {
             }
             self.finish_counts(self.pending.len())?;
         }
+        self.pending.clear();
         Ok(&self.stats)
     }
 

@@ -182,7 +182,6 @@ impl GpuEngine {
         }
         if self.room() < depth || !self.atlas.can_step() {
             self.stats()?;
-            self.pending.clear();
             match self.follow_stats().or_else(|error| self.follow_closely().ok_or(error)) {
                 Err(error) if self.room() == 0 || !self.atlas.can_step() => return Err(error),
                 Ok(()) if self.room() == 0 => return Err(EngineError::CoordinateLimit),

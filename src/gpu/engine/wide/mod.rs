@@ -203,7 +203,6 @@ impl GpuEngine {
     /// Says whether anything can still change.
     fn plan_round(&mut self) -> Result<bool, EngineError> {
         self.stats()?;
-        self.pending.clear();
         let Some(wide @ WideStepper { program, wakes_all, .. }) = &self.stepper.wide else { return Ok(false) };
         let (tiling, was_woken, tile_bytes) = (&self.slots.tiling, *wakes_all, self.atlas.bytes());
         let is_changed = |activity: u32| activity > 0 || was_woken || program.strobes;
