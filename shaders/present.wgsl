@@ -23,6 +23,8 @@ struct Presentation {
     has_backdrop: u32,
     // How far icons have taken the place of plain squares.
     icon_share: f32,
+    // 1 if triangles point up where x + y is even.
+    is_origin_up: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: Presentation;
@@ -130,6 +132,30 @@ fn hexagons(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let colour = mix(sum / (shares.x + shares.y + shares.z), view.line, border);
     // The grid's edge is the ring of hexagons just outside it.
     let past = past_the_edge((nearest - view.centre_texel) * view.pixels_a_texel);
+    let beyond = mix(view.outside, view.edge, select(0.0, 0.5, past < view.pixels_a_texel));
+    return vec4f(select(colour, beyond, past > 0.0).rgb, 1.0);
+}
+
+// A pixel lies in the triangle of its own column, or in the one beside that.
+@fragment
+fn triangles(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let pixels = along_axes(position);
+    let texel = view.centre_texel + pixels / view.pixels_a_texel;
+    let own = floor(texel) + 0.5;
+    let inside = texel - own;
+    let cell = vec2i(floor(own - view.centre_texel + view.centre_cell));
+    let points_up = (u32(cell.x + cell.y) & 1u) != view.is_origin_up;
+    let half_width = 0.5 + select(-inside.y, inside.y, points_up);
+    let within_side = (half_width - abs(inside.x)) * view.pixels_a_texel * 0.866;
+    let within_row = (0.5 - abs(inside.y)) * view.pixels_a_texel / view.down.y;
+    let beside = own + vec2f(select(-1.0, 1.0, inside.x > 0.0), 0.0);
+    let filled = mix(colour_at(beside), colour_at(own), saturate(within_side + 0.5));
+    let colour = mix(filled, view.line, 0.8 * line_cover(min(abs(within_side), within_row)));
+    if view.has_backdrop != 0u && !in_picture(texel) {
+        discard;
+    }
+    // The grid's edge is the ring of triangles just outside it.
+    let past = past_the_edge((select(beside, own, within_side > 0.0) - view.centre_texel) * view.pixels_a_texel);
     let beyond = mix(view.outside, view.edge, select(0.0, 0.5, past < view.pixels_a_texel));
     return vec4f(select(colour, beyond, past > 0.0).rgb, 1.0);
 }

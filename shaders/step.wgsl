@@ -5,7 +5,7 @@
 //
 //     load y -> stage 0 -> y - 1 -> stage 1 -> y - 2 -> ... -> store y - DEPTH
 //
-// The program appends next_row, and the loops that it unrolls: through_stages and turn. `lifescope shader` prints
+// The program appends the stages, and the loops that it unrolls: through_stages and turn. `lifescope shader` prints
 // the whole.
 
 struct Stage {

@@ -5,6 +5,20 @@ use crate::life::{COORDINATE_LIMIT, Lattice, Point, Rect, Rule};
 /// The distance between rows of regular hexagons that are one unit wide.
 const HEXAGON_ROW: f64 = 0.866_025_403_784_438_6;
 
+/// The height of a row of regular triangles that are two units wide.
+const TRIANGLE_ROW: f64 = 2.0 * HEXAGON_ROW;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CellShape {
+    Square,
+    /// Each row sits half a cell left of the one above, so that a cell touches its six neighbours.
+    Hexagon,
+    /// Each is two columns wide. It points down where x + y is even, unless they are the other way up.
+    Triangle {
+        is_origin_up: bool,
+    },
+}
+
 /// A place in the universe: a cell, and how far into it, from 0 up to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Position {
@@ -75,8 +89,7 @@ pub struct Camera {
     /// Pixels a cell.
     pub zoom: f64,
     pub size: [u32; 2],
-    /// Each row sits half a cell left of the one above, so that a cell touches its six neighbours.
-    pub hexagonal: bool,
+    pub cell_shape: CellShape,
 }
 
 impl Camera {
@@ -86,22 +99,40 @@ impl Camera {
     pub const MAX_ZOOM: f64 = 256.0;
 
     pub fn new(size: [u32; 2]) -> Self {
-        Self { centre: Position::default(), zoom: 1.0, size, hexagonal: false }
+        Self { centre: Position::default(), zoom: 1.0, size, cell_shape: CellShape::Square }
     }
 
     /// The step through the universe, in cells, that a step across the view makes.
     pub fn cells_in(&self, pixels: [f64; 2]) -> [f64; 2] {
         let [x, y] = pixels.map(|length| length / self.zoom);
-        if self.hexagonal { [x + y / HEXAGON_ROW / 2.0, y / HEXAGON_ROW] } else { [x, y] }
+        match self.cell_shape {
+            CellShape::Square => [x, y],
+            CellShape::Hexagon => [x + y / HEXAGON_ROW / 2.0, y / HEXAGON_ROW],
+            CellShape::Triangle { .. } => [x, y / TRIANGLE_ROW],
+        }
     }
 
     fn pixels_in(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        (if self.hexagonal { [x - y / 2.0, y * HEXAGON_ROW] } else { [x, y] }).map(|length| length * self.zoom)
+        let widths = match self.cell_shape {
+            CellShape::Square => [x, y],
+            CellShape::Hexagon => [x - y / 2.0, y * HEXAGON_ROW],
+            CellShape::Triangle { .. } => [x, y * TRIANGLE_ROW],
+        };
+        widths.map(|length| length * self.zoom)
     }
 
-    /// The same camera, skewed if the rule's cells are hexagons.
+    /// The same camera, for the shape of a rule's cells.
     pub fn on_lattice_of(self, rule: &Rule) -> Self {
-        Self { hexagonal: rule.properties().lattice == Lattice::Hexagonal, ..self }
+        let (properties, corner) = (rule.properties(), rule.topology().anchor());
+        let cell_shape = match properties.lattice {
+            Lattice::Square => CellShape::Square,
+            Lattice::Hexagonal => CellShape::Hexagon,
+            // Golly's triangles are counted from the corner of a bounded grid.
+            Lattice::Triangular => {
+                CellShape::Triangle { is_origin_up: !properties.needs_even_corner() && (corner.x ^ corner.y) & 1 == 1 }
+            }
+        };
+        Self { cell_shape, ..self }
     }
 
     pub fn middle(&self) -> Pixel {
@@ -120,9 +151,19 @@ impl Camera {
     /// The cell that is drawn at a pixel.
     pub fn cell_at(&self, pixel: Pixel) -> Point {
         let position = self.position_at(pixel);
-        if !self.hexagonal {
-            return position.cell;
+        match self.cell_shape {
+            CellShape::Square => position.cell,
+            CellShape::Hexagon => self.hexagon_at(position),
+            CellShape::Triangle { is_origin_up } => {
+                let Position { cell, fraction: [across, down] } = position;
+                let half_width = if ((cell.x ^ cell.y) & 1 == 1) != is_origin_up { down } else { 1.0 - down };
+                let step = if (across - 0.5).abs() <= half_width { 0.0 } else { (across - 0.5).signum() };
+                Position::from(cell).moved([step, 0.0]).cell
+            }
         }
+    }
+
+    fn hexagon_at(&self, position: Position) -> Point {
         let gap = |step: &[f64; 2]| {
             let [x, y] = self.pixels_in([0, 1].map(|axis| step[axis] + 0.5 - position.fraction[axis]));
             x.hypot(y)
@@ -203,7 +244,11 @@ impl Camera {
     /// The width and height that an area takes on the screen, in cell widths.
     fn extent_of(&self, area: Rect) -> [f64; 2] {
         let (width, height) = (area.width() as f64, area.height() as f64);
-        if self.hexagonal { [width + height / 2.0, height * HEXAGON_ROW] } else { [width, height] }
+        match self.cell_shape {
+            CellShape::Square => [width, height],
+            CellShape::Hexagon => [width + height / 2.0, height * HEXAGON_ROW],
+            CellShape::Triangle { .. } => [width + 1.0, height * TRIANGLE_ROW],
+        }
     }
 }
 
@@ -211,14 +256,14 @@ impl Camera {
 mod tests {
     use super::*;
 
-    fn far_away(hexagonal: bool) -> Camera {
+    fn far_away(cell_shape: CellShape) -> Camera {
         let centre = Position { cell: Point::new(1 << 40, -(1 << 61)), fraction: [0.25, 0.5] };
-        Camera { centre, zoom: 16.0, size: [800, 600], hexagonal }
+        Camera { centre, zoom: 16.0, size: [800, 600], cell_shape }
     }
 
     #[test]
     fn zoom_keeps_the_cell_under_the_pointer_far_from_the_origin() {
-        for mut camera in [far_away(false), far_away(true)] {
+        for mut camera in [far_away(CellShape::Square), far_away(CellShape::Hexagon)] {
             let before = camera.position_at(Pixel([123.0, 456.0]));
             for zoom in [64.0, 0.001, 3.7, 64.0] {
                 camera.zoom_about(Pixel([123.0, 456.0]), zoom);
@@ -230,7 +275,7 @@ mod tests {
 
     #[test]
     fn a_cell_is_found_where_it_is_drawn() {
-        for camera in [far_away(false), far_away(true)] {
+        for camera in [far_away(CellShape::Square), far_away(CellShape::Hexagon)] {
             let cell = Point::new((1 << 40) + 7, -(1 << 61) - 9);
             let Pixel([x, y]) = camera.pixel_of(Position { cell, fraction: [0.5; 2] });
             for (dx, dy) in [(0.0, 0.0), (7.0, 0.0), (-5.0, 5.0), (5.0, 5.0), (0.0, -7.5)] {
@@ -240,7 +285,15 @@ mod tests {
     }
 
     #[test]
+    fn a_triangle_reaches_into_the_columns_beside_it_at_its_wide_end() {
+        let camera =
+            Camera { zoom: 16.0, cell_shape: CellShape::Triangle { is_origin_up: false }, ..Camera::new([99; 2]) };
+        let column_at = |place: [f64; 2]| camera.cell_at(camera.pixel_of(Position::at(place))).x;
+        assert_eq!([[-0.2, 0.1], [1.2, 0.1], [0.2, 0.9], [0.5, 0.9], [0.8, 0.9]].map(column_at), [0, 0, -1, 0, 1]);
+    }
+
+    #[test]
     fn every_coordinate_fits() {
-        assert_eq!(far_away(false).fitted(Rect::EVERYWHERE, 64.0).visible(), Rect::EVERYWHERE);
+        assert_eq!(far_away(CellShape::Square).fitted(Rect::EVERYWHERE, 64.0).visible(), Rect::EVERYWHERE);
     }
 }

@@ -74,6 +74,10 @@ pub mod universe;
 #[doc(hidden)]
 pub mod search;
 
+/// What becomes of one soup under each of many rules.
+#[doc(hidden)]
+pub mod survey;
+
 /// The places where most is going on.
 #[doc(hidden)]
 pub mod busy;

@@ -18,6 +18,7 @@ mod script;
 mod search;
 mod shader;
 mod source;
+mod survey;
 mod values;
 
 use std::ffi::OsStr;
@@ -65,6 +66,8 @@ enum Command {
     Find(find::Arguments),
     /// Run many small soups, and count the objects that they leave
     Search(search::Arguments),
+    /// Say what becomes of a soup under a rule, and under each of its neighbours
+    Survey(survey::Arguments),
     /// Run a Lua or Python script that is written for Golly, with no window
     Script(script::Arguments),
     /// What the window starts to run its scripts in.
@@ -108,6 +111,7 @@ pub fn main() -> ! {
         Some(Command::Census(arguments)) => census::execute(&arguments),
         Some(Command::Find(arguments)) => find::execute(&arguments),
         Some(Command::Search(arguments)) => search::execute(&arguments),
+        Some(Command::Survey(arguments)) => survey::execute(&arguments),
         Some(Command::Script(arguments)) => script::execute(&arguments),
         Some(Command::ScriptWorker(arguments)) => script::serve_window(&arguments),
         Some(Command::List(arguments)) => list::execute(&arguments),

@@ -8,7 +8,7 @@ use lifescope_core::universe::Options;
 use super::engine::AdapterArguments;
 use super::source::RuleFolders;
 use super::{Outcome, console};
-use crate::gpu::{Class, Dialect, Gpu, KernelSpec, Plan, Shape, Tuning, soup_wgsl};
+use crate::gpu::{Class, Dialect, Gpu, KernelSpec, Plan, Shape, Tuning, soup_wgsl, wall_wgsl};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Purpose {
@@ -26,6 +26,8 @@ enum Purpose {
     Patchy,
     /// The two kernels of a soup search
     Search,
+    /// The kernel of a wall of rules, which is the same for every rule
+    Wall,
 }
 
 #[derive(Args)]
@@ -60,6 +62,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
             let tables = search.tables().ok_or("only the soups of two-state rules are counted on the card")?;
             return console::print(soup_wgsl(tables, &symmetry.images(""), dialect));
         }
+        Purpose::Wall => return console::print(wall_wgsl(dialect)),
         Purpose::Huge => Plan::for_rule(&rule, class, tuning.huge)?.deep,
         Purpose::Small => Plan::for_rule(&rule, class, tuning.small)?.deep,
         Purpose::Single => Plan::for_rule(&rule, class, tuning.small)?.single,

@@ -15,13 +15,17 @@ use crate::gpu::{Gpu, GpuEngine, Plan, Shape, Tuning};
 const RULES_FOR_EVERY_SHAPE: [&str; 3] = ["B3/S23", "B36/S23:T700,530", "B01245/S01245:P700,530"];
 
 /// Each of these gets the shapes that it would get in a run. They have every other kind of kernel and plane.
-const OTHER_RULES: [&str; 10] = [
+const OTHER_RULES: [&str; 14] = [
     "B3/S2-i34q",
     "B3/S23:K700*,530",
     "B2/S34H:T768,512",
     "345/2/4:T700,530",
     "LifeHistory",
     "Serizawa",
+    "B3/S135|B2/S5",
+    "M15,14,13,3,11,5,6,1,7,9,10,2,12,4,8,0:T702,530",
+    "2PCA4,0,2,4,12,8,5,9,7,1,6,10,11,3,13,14,15",
+    "B4/S345L:P700,530",
     "R5,C0,M1,S34..58,B34..45,NM",
     "R12,C0,M1,S313..625,B313..625,NM:P700,530",
     "R40,C3,M1,S1400..3000,B1300..1400,NN:T700,530",

@@ -5,6 +5,7 @@ mod largest_soup;
 mod picture;
 mod report;
 mod search;
+mod wall;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -38,6 +39,7 @@ pub fn examine(choice: &AdapterChoice, is_for_report: bool, tell: &dyn Fn(Findin
     tell(Finding::Check(picture::check(&gpu)));
     if !is_past(CHECKS_END) {
         tell(Finding::Check(search::check(&gpu)));
+        tell(Finding::Check(wall::check(&gpu)));
     }
     let tuning = if is_past(CHECKS_END) { gpu.tuning() } else { tune_afresh(&gpu) };
     pass_on_warnings(&gpu);

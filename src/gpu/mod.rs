@@ -10,7 +10,8 @@ mod raster;
 mod shader_tests;
 #[cfg(test)]
 mod tests;
+mod wall_cells;
 
 pub use device::{AdapterChoice, Class, Dialect, Gpu, Pretence, Shape, Tally, Tuning, adapter};
-pub use draw::{Canvas, Key, LINES_FADE, Manner, Picture, Presenter, level_for};
-pub use engine::{GpuEngine, KernelSpec, Plan, soup_wgsl, tune_afresh, tune_once};
+pub use draw::{Canvas, Key, LINES_FADE, Manner, Picture, Presenter, WallLayout, WallPicture, level_for};
+pub use engine::{GpuEngine, KernelSpec, Plan, WallKernel, soup_wgsl, tune_afresh, tune_once, wall_wgsl};

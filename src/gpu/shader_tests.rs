@@ -27,7 +27,7 @@ fn modules() -> Vec<naga::Module> {
         .chain(drawing)
         .chain(lifescope_core::life::reference::large_tables().map(|rule| table_shader(&rule)))
         .chain([wide_shader("Bosco"), super::device::RECEIPT_SHADER.into()])
-        .chain([search_shader()])
+        .chain([search_shader(), super::wall_wgsl(Dialect::CARD), WALL_SHADER.into()])
         .map(|source| validated(&source))
         .collect()
 }
@@ -48,6 +48,10 @@ fn the_kernel_is_valid_for_every_family_edge_and_shape() {
         "WireWorld",
         "JvN29",
         "B2/S34HSuper",
+        "Critters",
+        "PCA_4",
+        "345/4/4L",
+        "Phoenix",
     ] {
         let rule: Rule = rule.parse().unwrap();
         for grid in ["P0,0", "P9,9", "T9,9"] {
@@ -117,7 +121,17 @@ fn translate(module: &naga::Module, entry: &naga::EntryPoint) -> Result<[usize; 
 #[test]
 fn every_kind_of_shader_translates_to_hlsl_msl_glsl_and_spirv() {
     let mut modules = modules();
-    for rule in ["B3/S23", "B01/S2:T9,9", "tlife:P9,9", "345/2/4", "LifeHistory", "WireWorld:T9,9", "JvN29"] {
+    for rule in [
+        "B3/S23",
+        "B01/S2:T9,9",
+        "tlife:P9,9",
+        "345/2/4",
+        "LifeHistory",
+        "WireWorld:T9,9",
+        "JvN29",
+        "Critters",
+        "345/4/4L",
+    ] {
         for shape in [Shape::new(256, 8, 2), Shape::new(128, 1, 2), Shape::TEAM] {
             modules.extend(kernel(&rule.parse().unwrap(), shape));
         }
@@ -164,6 +178,8 @@ fn each_wgsl_struct_has_the_layout_of_its_rust_twin() {
         strips_a_group unlisted);
     check!("WideSlice", WideSlice: first end records odd);
     check!("Dispatch", Dispatch: workgroups height depth strips tall_strips short_strips);
+    check!("WallTile", WallTile: first_tap end_tap entries planes last_state);
+    check!("Wall", WallUniform: size pitch shown pixels_a_cell columns slots);
     check!("Seed", Seed: ticket block);
     check!("Lesson", Lesson: rows kinds is_simple motion);
     check!("Record", Record: ticket generation tally);
@@ -175,5 +191,5 @@ fn each_wgsl_struct_has_the_layout_of_its_rust_twin() {
     check!("Painting", Painting: first_square grid_end past_offset past_size run level side gamma since_past since_log
         inverted multi_state odd trust size populations is_log_coarse shades company);
     check!("Presentation", Presentation: grid_sides background outside line edge centre_pixel centre_texel centre_cell down picture_size
-        pixels_a_cell pixels_a_texel has_backdrop icon_share);
+        pixels_a_cell pixels_a_texel has_backdrop icon_share is_origin_up);
 }

@@ -25,6 +25,8 @@ pub enum Part {
 
 use Part::{Arc, Block, Dot, Frame, Line, Outline, Ring, Solid};
 
+pub const WALL: Icon = &[Frame(3, 3, 14, 14), Frame(18, 3, 29, 14), Frame(3, 18, 14, 29), Block(17, 17, 30, 30)];
+pub const STAR: Icon = &[Outline(&[16, 3, 20, 12, 30, 13, 22, 19, 25, 29, 16, 23, 7, 29, 10, 19, 2, 13, 12, 12])];
 pub const MENU: Icon = &[Line(&[3, 7, 29, 7]), Line(&[3, 17, 29, 17]), Line(&[3, 27, 29, 27])];
 pub const PLAY: Icon = &[Solid(&[8, 3, 29, 16, 8, 29])];
 pub const STOP: Icon = &[Block(6, 6, 26, 26)];

@@ -127,12 +127,7 @@ impl Input {
         if let Some(touch) = context.multi_touch().filter(|_| self.pointer.is_some()) {
             gui.act(TabAction::Pinch(f64::from(touch.zoom_delta)));
         }
-        // Several files come with no mark after the last, but all between two frames.
-        let dropped: Vec<_> =
-            context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
-        if !dropped.is_empty() {
-            gui.act(TabAction::Drop(dropped));
-        }
+        drops(context, gui);
         self.focus_last_frame = focus(context);
     }
 
@@ -215,6 +210,15 @@ impl Input {
             self.dragging = None;
             gui.act(TabAction::Release(pixel));
         }
+    }
+}
+
+pub fn drops(context: &Context, gui: &mut Gui) {
+    // Several files come with no mark after the last, but all between two frames.
+    let dropped: Vec<_> =
+        context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
+    if !dropped.is_empty() {
+        gui.act(TabAction::Drop(dropped));
     }
 }
 

@@ -1,7 +1,7 @@
 //! What controls and keys ask for, and which parts of the interface show.
 
 use super::files::{FileRequest, Purpose};
-use crate::viewer::{Action, ScriptAction, TabAction};
+use crate::viewer::{Action, ScriptAction, TabAction, WallAction};
 
 /// What the interface asks of the window.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +49,12 @@ impl From<Action> for Intent {
 impl From<ScriptAction> for Intent {
     fn from(action: ScriptAction) -> Self {
         Self::Act(Action::Script(action))
+    }
+}
+
+impl From<WallAction> for Intent {
+    fn from(action: WallAction) -> Self {
+        Self::Act(Action::Wall(action))
     }
 }
 

@@ -19,7 +19,7 @@ const MOST_NOTICES: usize = 3;
 
 /// Stacks the messages in the bottom left corner of `room`.
 pub fn show(context: &Context, room: Rect, gui: &mut Gui) {
-    let viewer = gui.viewer;
+    let (viewer, has_controls) = (gui.viewer, !gui.layout.full_screen && gui.viewer.wall().is_none());
     let width = (room.width() - 2.0 * GUTTER).clamp(200.0, 560.0);
     let mut corner = room.left_bottom() + vec2(GUTTER, -GUTTER);
     let mut card = |id: Id, contents: &mut dyn FnMut(&mut Ui)| {
@@ -34,10 +34,10 @@ pub fn show(context: &Context, room: Rect, gui: &mut Gui) {
         });
         corner.y -= shown.response.rect.height() + 6.0;
     };
-    if let Some(list) = viewer.active().playlist().filter(|_| !gui.layout.full_screen) {
+    if let Some(list) = viewer.active().playlist().filter(|_| has_controls) {
         card(Id::unique("playlist"), &mut |ui| playlist(ui, list, gui));
     }
-    if let Some(marked) = viewer.active().marks().filter(|_| !gui.layout.full_screen) {
+    if let Some(marked) = viewer.active().marks().filter(|_| has_controls) {
         card(Id::unique("marks"), &mut |ui| marks(ui, marked, gui));
     }
     for running in viewer.tasks() {
@@ -125,6 +125,7 @@ fn notice(ui: &mut Ui, notice: &Notice, gui: &mut Gui) {
             Offer::UseRule => {
                 ("Use its rule", "Switch the whole universe to the pattern's rule", TabAction::UseOfferedRule)
             }
+            Offer::Reseed => ("Reseed", "Start a new soup under this rule", TabAction::Reseed),
             Offer::Census => ("Take a census", "Count its objects, and find the rare ones", TabAction::TakeCensus),
         };
         if ui.button(label).on_hover_text(help).clicked() {

@@ -30,6 +30,7 @@ mod tests;
 mod timeline;
 mod tools;
 mod view;
+mod wall;
 mod widgets;
 
 use std::sync::Arc;
@@ -136,24 +137,15 @@ impl Interface {
             Some((ClipboardUse::Script, _)) | None => {}
         }
         let modal = self.chooser.is_some() || viewer.question().is_some() || self.layout.help;
-        self.input.begin(ui.ctx(), modal, &mut gui);
-
-        if !self.layout.full_screen {
-            bar::show(ui, &mut gui, &mut self.step);
-            tabs::show(ui, &mut gui);
-            status::show(ui, &mut gui);
-            tools::rail(ui, &mut gui);
-            self.panels.show(ui, &mut gui);
-            if self.layout.console {
-                self.console.show(ui, &mut gui);
+        match viewer.wall() {
+            Some(open) => {
+                wall::show(ui, &mut gui, open, !modal);
+                messages::show(ui.ctx(), ui.available_rect_before_wrap(), &mut gui);
+                self.dialogs(ui.ctx(), &mut gui);
+                input::drops(ui.ctx(), &mut gui);
             }
-            if self.layout.graph {
-                graph::show(ui, &mut gui);
-            }
+            None => self.tabs_and_panels(ui, &mut gui, modal),
         }
-        self.view.place(ui, &mut gui);
-        self.floating(ui.ctx(), &mut gui);
-        self.input.route(ui.ctx(), &self.view, &mut gui);
 
         let by_keyboard = ui.input(|input| !input.pointer.any_released());
         let (mut tab, mut outputs) = (viewer.active().id(), Vec::new());
@@ -167,9 +159,31 @@ impl Interface {
         outputs
     }
 
+    fn tabs_and_panels(&mut self, ui: &mut Ui, gui: &mut Gui, modal: bool) {
+        self.input.begin(ui.ctx(), modal, gui);
+        if !self.layout.full_screen {
+            bar::show(ui, gui, &mut self.step);
+            tabs::show(ui, gui);
+            status::show(ui, gui);
+            tools::rail(ui, gui);
+            self.panels.show(ui, gui);
+            if self.layout.console {
+                self.console.show(ui, gui);
+            }
+            if self.layout.graph {
+                graph::show(ui, gui);
+            }
+        }
+        self.view.place(ui, gui);
+        self.floating(ui.ctx(), gui);
+        self.input.route(ui.ctx(), &self.view, gui);
+    }
+
     /// The second half, once the viewer has taken the actions, so that the picture never lags the pointer.
     pub fn picture(&mut self, ui: &Ui, viewer: &Viewer) {
-        self.view.paint(ui, viewer);
+        if viewer.wall().is_none() {
+            self.view.paint(ui, viewer);
+        }
     }
 
     /// The console opens once for each run that has something to say there.
@@ -197,6 +211,10 @@ impl Interface {
         }
         messages::show(context, self.view.clear_of_minimap(), gui);
         messages::drop_target(context, area, self.takes_picture());
+        self.dialogs(context, gui);
+    }
+
+    fn dialogs(&mut self, context: &Context, gui: &mut Gui) {
         if let Some(chooser) = &mut self.chooser {
             if !chooser.show(context, gui) {
                 self.chooser = None;
@@ -219,7 +237,10 @@ impl Interface {
             Intent::Act(action) => {
                 self.hint &= !matches!(
                     action,
-                    Action::NewTab | Action::Split | Action::Answer(Answer::Recover | Answer::RecoverAll)
+                    Action::NewTab
+                        | Action::Split
+                        | Action::Wall(_)
+                        | Action::Answer(Answer::Recover | Answer::RecoverAll)
                 );
                 if let Action::Tab(_, action) = &action {
                     use TabAction::*;

@@ -114,6 +114,11 @@ pub fn paint_line(ui: &Ui, text: &str, start: Pos2, width: f32, colour: Color32)
     ui.painter().galley(start - vec2(0.0, galley.size().y / 2.0), galley, colour);
 }
 
+pub fn paint_small_line(ui: &Ui, text: &str, start: Pos2, width: f32, colour: Color32) {
+    let galley = line(ui, text, FontId::proportional(11.5), width);
+    ui.painter().galley(start - vec2(0.0, galley.size().y / 2.0), galley, colour);
+}
+
 pub fn primary(text: &str) -> Flat<'_> {
     Flat::new(&[], text).caption(Some(text)).prominent()
 }

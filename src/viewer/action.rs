@@ -15,6 +15,7 @@ use super::storage::Setting;
 use super::tab::TabAction;
 use super::tab_id::TabId;
 use super::tasks::TaskId;
+use super::wall::WallAction;
 use crate::export::Format;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,6 +51,7 @@ pub enum Action {
     // Everything else
     Script(ScriptAction),
     Search(SearchAction),
+    Wall(WallAction),
     CopyText(String),
     Set(Setting),
     SetStampMode(StampMode),

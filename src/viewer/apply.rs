@@ -16,6 +16,9 @@ impl Viewer {
         let Some(action) = self.divert_for_scripts(action) else { return };
         match action {
             Action::Tab(id, action) => {
+                if matches!(action, TabAction::Drop(_)) {
+                    self.close_wall();
+                }
                 if let Some(place) = self.place_of(id) {
                     self.tabs[place].apply(action, &mut self.shared);
                 }
@@ -52,6 +55,7 @@ impl Viewer {
 
             Action::Script(action) => self.apply_to_scripts(action),
             Action::Search(action) => self.apply_to_search(action),
+            Action::Wall(action) => self.apply_to_wall(action),
             Action::CopyText(text) => self.write_clipboard(text, None),
             Action::Set(setting) => {
                 if matches!(setting, Setting::ColourMode(_)) {

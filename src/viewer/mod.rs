@@ -25,6 +25,7 @@ mod rule_files;
 mod rule_watcher;
 mod save_conflict;
 mod scenes;
+mod scrambled_picture;
 mod script_outcome;
 mod scripting;
 mod searching;
@@ -40,6 +41,7 @@ mod tabs;
 mod tasks;
 #[cfg(test)]
 pub mod tests;
+mod wall;
 mod write_order;
 mod zoom_speed;
 
@@ -92,6 +94,7 @@ pub use self::tab_id::TabId;
 use self::tabs::TabFactory;
 pub use self::tasks::Task;
 use self::tasks::{Failure, Kind, Tasks};
+pub use self::wall::{Arrangement, Filter, Order, Sight, WALL_SIZES, Wall, WallAction, WallKind, new_ships};
 use crate::export::Format;
 use crate::gpu::Gpu;
 use crate::theme::{Style, Theme};
@@ -147,6 +150,7 @@ pub struct Viewer {
     rule_watcher: RuleWatcher,
     scripting: Scripting,
     searching: Option<Searching>,
+    wall: Option<Wall>,
     questions: Questions,
     requests: Vec<Request>,
     /// For each `Request::SetClipboard` that has not been answered, the tab whose cut waits for it, if any.
@@ -186,6 +190,7 @@ impl Viewer {
             rule_watcher: RuleWatcher::new(finder, &wake),
             scripting: Scripting::new(script_arguments),
             searching: None,
+            wall: None,
             questions: Questions::default(),
             requests: Vec::new(),
             clipboard_writes: VecDeque::new(),
@@ -329,12 +334,14 @@ impl Viewer {
     pub fn release_gpu(&mut self) {
         self.factory.gpu = None;
         self.tabs.iter_mut().for_each(|tab| tab.simulation().set_gpu(None));
+        self.start_wall();
     }
 
     /// Carries on with a new device after the old one was lost.
     pub fn replace_gpu(&mut self, gpu: Arc<Gpu>) {
         self.tabs.iter_mut().for_each(|tab| tab.simulation().set_gpu(Some(gpu.clone())));
         self.factory.gpu = Some(gpu);
+        self.start_wall();
         self.requests.retain(|request| *request != Request::NewGpu);
     }
 

@@ -26,6 +26,8 @@ pub enum Offer {
     UseRule,
     /// A button that opens the census.
     Census,
+    /// A button for `TabAction::Reseed`.
+    Reseed,
 }
 
 /// What an error is about, and so what ends it.

@@ -67,18 +67,23 @@ pub enum Scene {
     LifeInLife,
     Loop,
     LargerThanLife,
+    /// It runs backwards.
+    Unscrambling,
 }
 
 pub enum Content {
     /// A soup, with the generation to start watching at.
     Soup(SoupRecipe, u64),
     Item(Item),
+    ScrambledPicture(Rule),
 }
 
 pub enum Framing {
     /// The speed follows the zoom, and is the scene's own when all is in view.
     Toured(&'static [Stay]),
     KeptFitted,
+    /// As it opens.
+    Fitted,
     /// Points a cell.
     Close(f64),
 }
@@ -90,7 +95,8 @@ pub struct Staging {
 }
 
 impl Scene {
-    pub const OFFERED: [Self; 4] = [Self::Billion, Self::LifeInLife, Self::Loop, Self::LargerThanLife];
+    pub const OFFERED: [Self; 5] =
+        [Self::Billion, Self::LifeInLife, Self::Loop, Self::LargerThanLife, Self::Unscrambling];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -99,6 +105,7 @@ impl Scene {
             Self::LifeInLife => "Life inside Life",
             Self::Loop => "Loops that breed",
             Self::LargerThanLife => "Larger than Life",
+            Self::Unscrambling => "Unscramble",
         }
     }
 
@@ -111,6 +118,7 @@ impl Scene {
             }
             Self::Loop => "Langton's loop builds copies of itself",
             Self::LargerThanLife => "Bosco's rule, in which a cell has 120 neighbours and bugs crawl about",
+            Self::Unscrambling => "A reversible gas runs backwards, until its noise is a picture again",
         }
     }
 
@@ -133,7 +141,8 @@ impl Scene {
             Self::LifeInLife => Content::Item(Item::File(METAPIXELS.clone()?)),
             Self::Loop => Content::Item(Item::BuiltIn("Langton's loop")),
             Self::LargerThanLife if has_tori => Content::Soup(soup(1024, "Bosco".parse().ok()?, 0.45), 30),
-            Self::Billion | Self::LargerThanLife => return None,
+            Self::Unscrambling if has_tori => Content::ScrambledPicture("HPP_Gas".parse().ok()?),
+            Self::Billion | Self::LargerThanLife | Self::Unscrambling => return None,
         })
     }
 
@@ -148,6 +157,7 @@ impl Scene {
             ),
             Self::Loop => (Framing::KeptFitted, ColourMode::Plain, Speed::nearest(120.0)),
             Self::LargerThanLife => (Framing::Close(2.0), ColourMode::Age, Speed::nearest(30.0)),
+            Self::Unscrambling => (Framing::Fitted, ColourMode::Plain, Speed::nearest(120.0)),
         };
         Staging { framing, colours, speed }
     }

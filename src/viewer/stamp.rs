@@ -46,6 +46,8 @@ pub struct Phase {
 pub struct Stamp {
     pub cells: Cells,
     pub rule: Rule,
+    /// The generation that its cells were taken from.
+    pub generation: u64,
     pub area: Rect,
     pub symmetry: Symmetry,
     pub id: StampId,
@@ -56,10 +58,10 @@ pub struct Stamp {
 impl Stamp {
     /// Its area holds the `frame` too. `None` if there is neither that nor a cell. It may take a while.
     pub fn new(pattern: Pattern, frame: Option<Rect>) -> Option<Self> {
-        let Pattern { cells, rule, .. } = pattern;
+        let Pattern { cells, rule, generation, .. } = pattern;
         let area = cells.bounds().into_iter().chain(frame).reduce(|all, more| all.union(&more))?;
         let outline = Outline::new(&cells, &rule, area);
-        Some(Self { cells, rule, area, symmetry: Symmetry::Identity, id: StampId::fresh(), outline })
+        Some(Self { cells, rule, generation, area, symmetry: Symmetry::Identity, id: StampId::fresh(), outline })
     }
 }
 

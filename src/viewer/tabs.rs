@@ -83,6 +83,11 @@ impl Viewer {
         let rule = if rule.automaton().is_born_from_nothing() { rule } else { rule.with_topology(Topology::UNBOUNDED) };
         let Some(mut tab) = self.new_tab() else { return };
         tab.replace(Replacement::empty(rule));
+        self.insert_tab(tab);
+    }
+
+    /// Puts a tab after the active one, and goes to it.
+    pub(super) fn insert_tab(&mut self, tab: Tab) {
         let id = tab.id();
         self.tabs.insert(self.active_place() + 1, tab);
         self.go_to_tab(id);

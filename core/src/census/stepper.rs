@@ -51,7 +51,7 @@ impl Stepper {
             states,
             neighbours: neighbours.collect(),
             orientations: Orientations::of(automaton),
-            recording_rule: Rule::recording(tables[0], tables.len() == 2),
+            recording_rule: Rule::recording(&tables),
             kernel: BitmapStepper::new(&tables),
             tables,
         })
@@ -71,7 +71,7 @@ impl Stepper {
     /// In the same rectangle. Cells on its border, and bits past it, are right only if the border was empty.
     pub fn step(&self, cells: &Bitmap, generation: u64) -> Bitmap {
         if self.states > 2 {
-            return self.step_with_ages(cells);
+            return self.step_with_ages(cells, generation);
         }
         Bitmap { area: cells.area, bits: self.kernel.step(&cells.bits, cells.words(), generation), ages: Vec::new() }
     }
@@ -81,13 +81,13 @@ impl Stepper {
         (u16::BITS - (self.states - 2).leading_zeros()) as usize
     }
 
-    fn step_with_ages(&self, cells: &Bitmap) -> Bitmap {
+    fn step_with_ages(&self, cells: &Bitmap, generation: u64) -> Bitmap {
         let mut ages = cells.ages.clone();
         ages.resize(self.age_digits(), vec![0; cells.bits.len()]);
         let dying_at = |index: usize| ages.iter().fold(0, |any, digits| any | digits[index]);
         let dying = Vec::from_iter((0..cells.bits.len()).map(dying_at));
         let alive = Vec::from_iter(cells.bits.iter().zip(&dying).map(|(occupied, dying)| occupied & !dying));
-        let (mut bits, last_age) = (self.kernel.step(&alive, cells.words(), 0), self.states - 2);
+        let (mut bits, last_age) = (self.kernel.step(&alive, cells.words(), generation), self.states - 2);
         for (index, word) in bits.iter_mut().enumerate() {
             let lives = *word & !dying[index];
             let has_digit = |(place, digits): (usize, &Vec<u64>)| match last_age >> place & 1 {

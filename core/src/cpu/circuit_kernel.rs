@@ -1,33 +1,14 @@
 //! Steps whole bands under a rule that is made of circuits.
 
-use std::ops::Range;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x4};
 
+use super::bands::{Around, Vectors, Window, Writer, column, finish, four, stored};
+use super::formula_kernel;
 use super::job::{Job, Pass};
-use super::tiles::{BANDS, Band, Changes, Inside, Plane};
+use super::tiles::{BANDS, Inside, Plane};
 use crate::engine::program::{Registers, add_three, conway_for_pair};
 use crate::engine::stages::{Lives, Stages};
-
-/// The four vectors of a band.
-type Vectors<S> = [u64x4<S>; 4];
-
-/// For four rows: each cell's western neighbour, the cell, and its eastern neighbour.
-type Beside<S> = [u64x4<S>; 3];
-
-/// A band's four vectors, after the last of the band above and before the first of the band below.
-type Window<S> = [Beside<S>; 6];
-
-/// Like `array::from_fn` for four, but sure to be inlined, as vector code must be.
-macro_rules! four {
-    (|$index:ident| $value:expr) => {
-        four!($index, $value; 0 1 2 3)
-    };
-    ($index:ident, $value:expr; $($each:literal)*) => {
-        [$({ let $index: usize = $each; $value }),*]
-    };
-}
 
 /// Fills in the derived planes of a tile.
 pub fn derive(stages: &Stages, tile: &mut [Plane]) {
@@ -46,6 +27,9 @@ pub fn run(stages: &Stages, pass: Pass, jobs: &mut [Job], to: &mut [Plane], firs
     if stages.is_plain_life() {
         return dispatch!(stages.level, simd => life(simd, pass, jobs, to, first_slot));
     }
+    if let Lives::Gathered(inputs, blocks) = &stages.lives {
+        return formula_kernel::run(stages, (inputs, blocks.as_ref()), pass, jobs, to, first_slot);
+    }
     Registers::with(|registers| {
         dispatch!(stages.level, simd => {
             for job in jobs {
@@ -62,7 +46,7 @@ fn any_rule<S: Simd>(simd: S, stages: &Stages, pass: Pass, job: &mut Job, to: &m
     let plane = |plane: usize| Around { simd, planes: &pass.from[plane..], slots: &job.around, stride };
     let own = &pass.from[job.slot() as usize * stride..][..stages.counted_plane()];
     let (counted, first_plane) = (plane(stages.counted_plane()), stages.lives.registers() as u8);
-    let (mut writer, first) = (Writer::new(simd, job.inside), usize::from(job.bands.start));
+    let first = usize::from(job.bands.start);
     let bands = first..job.bands.end.into();
     counted.walk(
         bands.clone(),
@@ -70,6 +54,7 @@ fn any_rule<S: Simd>(simd: S, stages: &Stages, pass: Pass, job: &mut Job, to: &m
         |band, window| {
             let place = (band - first) % BANDS;
             match &stages.lives {
+                Lives::Gathered(..) => unreachable!("a formula has a kernel of its own"),
                 Lives::Life => registers[0][place] = stored(next_in_life(window)),
                 Lives::Counted => {
                     let counts = count(window);
@@ -113,24 +98,7 @@ fn any_rule<S: Simd>(simd: S, stages: &Stages, pass: Pass, job: &mut Job, to: &m
             },
         );
     }
-    match bands.len() {
-        1 => stages.step.run::<S, 1>(simd, registers),
-        2 => stages.step.run::<S, 2>(simd, registers),
-        3 => stages.step.run::<S, 3>(simd, registers),
-        _ => stages.step.run::<S, 4>(simd, registers),
-    }
-    for (plane, &output) in to.iter_mut().zip(&stages.step.outputs) {
-        for band in bands.clone() {
-            let cells = &registers[output][(band - first) % BANDS];
-            let cells = four!(|index| u64x4::load_array(simd, cells[index]));
-            if pass.finds_changes || job.inside != Inside::WHOLE {
-                writer.write(plane, band, cells);
-            } else {
-                plane.0[band % BANDS] = stored(cells);
-            }
-        }
-    }
-    job.changes = writer.changes();
+    finish(simd, stages, pass, job, to, registers);
 }
 
 #[inline(always)]
@@ -171,55 +139,6 @@ fn next_in_life<S: Simd>(window: Window<S>) -> Vectors<S> {
     [first, second, third, fourth]
 }
 
-#[inline(always)]
-fn stored<S: Simd>(cells: Vectors<S>) -> Band {
-    four!(|index| cells[index].to_array())
-}
-
-/// One plane of nine tiles.
-struct Around<'a, S> {
-    simd: S,
-    planes: &'a [Plane],
-    slots: &'a [u32; 9],
-    stride: usize,
-}
-
-impl<'a, S: Simd> Around<'a, S> {
-    #[inline(always)]
-    fn tiles(&self, row: usize) -> [&'a Plane; 3] {
-        let plane = |column: usize| &self.planes[self.slots[row * 3 + column] as usize * self.stride];
-        [plane(0), plane(1), plane(2)]
-    }
-
-    #[inline(always)]
-    fn beside(&self, [west, own, east]: [&Plane; 3], band: usize, vector: usize) -> Beside<S> {
-        let west = u64x4::load_array(self.simd, west.0[band % BANDS][vector]);
-        let own = u64x4::load_array(self.simd, own.0[band % BANDS][vector]);
-        let east = u64x4::load_array(self.simd, east.0[band % BANDS][vector]);
-        [(own << 1) | (west >> 63), own, (own >> 1) | (east << 63)]
-    }
-
-    #[inline(always)]
-    fn walk(&self, bands: Range<usize>, mut visit: impl FnMut(usize, Window<S>)) {
-        let level = self.tiles(1);
-        let mut above = self.beside(self.tiles(usize::from(bands.start > 0)), bands.start + BANDS - 1, 3);
-        let mut first = self.beside(level, bands.start, 0);
-        for band in bands {
-            let [_, second, third, fourth] = four!(|vector| self.beside(level, band, vector));
-            let below = self.beside(if band + 1 == BANDS { self.tiles(2) } else { level }, band + 1, 0);
-            visit(band, [above, first, second, third, fourth, below]);
-            (above, first) = (fourth, below);
-        }
-    }
-}
-
-/// Something about each row of a band: for the row above, the row itself, and the row below.
-#[inline(always)]
-fn column<S: Simd>(window: Window<S>, of: impl Fn(Beside<S>) -> u64x4<S>) -> [Vectors<S>; 3] {
-    let [a, b, c, d] = four!(|index| of(window[index + 1]));
-    [[of(window[0]).slide::<3>(d), a, b, c], [a, b, c, d], [b, c, d, a.slide::<1>(of(window[5]))]]
-}
-
 /// The ones and the twos of each cell and the two beside it.
 #[inline(always)]
 fn row_sums<S: Simd>(window: Window<S>) -> [[Vectors<S>; 3]; 2] {
@@ -246,43 +165,6 @@ fn count<S: Simd>(window: Window<S>) -> [[u64x4<S>; 5]; 4] {
         let (other_twos, fours) = add_three(twos_above[index], twos_below[index], west & east);
         [ones, twos, other_twos, fours, alive]
     })
-}
-
-/// Stores the cells that are inside the grid, and notes which of them change.
-struct Writer<S: Simd> {
-    inside: Inside,
-    rows: u16,
-    columns: u64x4<S>,
-}
-
-impl<S: Simd> Writer<S> {
-    #[inline(always)]
-    fn new(simd: S, inside: Inside) -> Self {
-        Self { inside, rows: 0, columns: u64x4::splat(simd, 0) }
-    }
-
-    #[inline(always)]
-    fn write(&mut self, plane: &mut Plane, band: usize, cells: Vectors<S>) {
-        let (simd, place) = (self.columns.simd, &mut plane.0[band % BANDS]);
-        let old = four!(|index| u64x4::load_array(simd, place[index]));
-        let mut changed = four!(|index| cells[index] ^ old[index]);
-        *place = if self.inside == Inside::WHOLE {
-            stored(cells)
-        } else {
-            let inside = four!(|index| four!(|lane| self.inside.row(band * 16 + lane * 4 + index)));
-            changed = four!(|index| changed[index] & u64x4::load_array(simd, inside[index]));
-            stored(four!(|index| old[index] ^ changed[index]))
-        };
-        let any = changed[0] | changed[1] | changed[2] | changed[3];
-        self.rows |= (any.simd_eq(0).to_bitmask() as u16 ^ 15) << (band % BANDS * 4);
-        self.columns |= any;
-    }
-
-    #[inline(always)]
-    fn changes(&self) -> Changes {
-        let [a, b, c, d] = self.columns.to_array();
-        Changes { rows: self.rows, columns: a | b | c | d }
-    }
 }
 
 /// The cells of some bands that are set in a plane, or have a neighbour that is.

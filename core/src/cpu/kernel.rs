@@ -25,6 +25,7 @@ impl Kernel {
     pub fn new(logic: &Logic) -> Self {
         match logic {
             Logic::Circuits(circuits) => Self::Bands(BandKernel::Circuits(Stages::of_each_phase(circuits))),
+            Logic::Formulas(formulas) => Self::Bands(BandKernel::Circuits(Stages::of_formulas(formulas))),
             Logic::Tree(tree) => Self::Bands(BandKernel::Tree(Walker::of_tree(tree).into())),
             Logic::Table(matcher) => Self::Bands(BandKernel::Tree(Walker::of_table(matcher).into())),
             Logic::Wide(rule) => Self::Patches(WideKernel::new(rule).into()),

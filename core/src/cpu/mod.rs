@@ -1,9 +1,11 @@
 //! The native engine: bit-packed tiles, stepped with the processor's vector instructions on all its cores.
 
+mod bands;
 mod bitmap_stepper;
 mod circuit_kernel;
 mod counts;
 mod direct;
+mod formula_kernel;
 mod glue;
 mod job;
 mod kernel;
@@ -55,7 +57,7 @@ pub struct CpuEngine {
 impl CpuEngine {
     /// With no cells. `budget` is the most bytes that the engine may hold.
     pub fn new(rule: &Rule, budget: u64) -> Result<Self, EngineError> {
-        let kernel = Kernel::new(&*rule.logic(Optimisation::Quick)?);
+        let kernel = Kernel::new(&rule.logic(Optimisation::Quick)?.seen_from(rule.topology().anchor(), 0));
         let tiles = Tiles::new(rule, kernel.stored_planes(), budget, kernel.least_bytes());
         let stepper = Stepper::new(kernel, &tiles);
         Ok(Self { tiles, stepper, counts: Counts::default(), leaves: Leaves::default(), generation: 0 })

@@ -149,9 +149,10 @@ impl Stepper {
         if tiles.slots.count() > self.sweep_at {
             self.sweep(tiles);
         }
-        self.list_jobs(tiles, generations as u32).or_else(|_| {
+        let distance = (generations * tiles.slots.tiling.reach) as u32;
+        self.list_jobs(tiles, distance).or_else(|_| {
             self.sweep(tiles);
-            self.list_jobs(tiles, generations as u32)
+            self.list_jobs(tiles, distance)
         })?;
         self.batch_left = generations;
         Ok(())

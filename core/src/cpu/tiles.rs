@@ -73,7 +73,7 @@ pub fn tiling_for(start: &Start) -> Tiling {
     const SMALL: u64 = 256;
     // Room for changes at the pattern's edge to wake nothing beyond.
     const MARGIN: u64 = 8;
-    let mut tiling = Tiling::new(start.rule(), BLOCK_LEVEL, 1);
+    let mut tiling = Tiling::new(start.rule(), BLOCK_LEVEL, 0);
     let bounds = match start {
         Start::Pattern(pattern) => pattern.cells.bounds(),
         Start::Soup { soup, .. } => Some(soup.area),
@@ -81,8 +81,9 @@ pub fn tiling_for(start: &Start) -> Tiling {
     if let Some(bounds) = bounds.filter(|bounds| bounds.width().max(bounds.height()) <= SMALL)
         && tiling.topology.is_unbounded()
     {
+        let period = start.rule().properties().space_period;
         let edge = |first: i64, cells: u64, unit: u64| {
-            (first - ((cells + MARGIN).next_multiple_of(unit) - cells) as i64 / 2).rem_euclid(64)
+            (first - ((cells + MARGIN).next_multiple_of(unit) - cells) as i64 / 2).rem_euclid(64) / period * period
         };
         tiling.anchor = Point::new(edge(bounds.left, bounds.width(), 64), edge(bounds.top, bounds.height(), 16));
     }
@@ -105,7 +106,7 @@ pub struct Tiles {
 
 impl Tiles {
     pub fn new(rule: &Rule, stride: usize, budget: u64, reserved: u64) -> Self {
-        let (slots, side) = (Slots::new(Tiling::new(rule, BLOCK_LEVEL, 1)), vec![Plane::EMPTY; stride]);
+        let (slots, side) = (Slots::new(Tiling::new(rule, BLOCK_LEVEL, 0)), vec![Plane::EMPTY; stride]);
         Self { slots, stride, sides: [side.clone(), side], now: 0, inside: vec![Inside::NOTHING], budget, reserved }
     }
 

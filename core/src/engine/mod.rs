@@ -8,6 +8,7 @@ pub mod soup_card;
 pub mod stages;
 pub mod sums;
 pub mod walker;
+pub mod wall_card;
 
 use std::any::Any;
 use std::time::Duration;

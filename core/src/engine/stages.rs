@@ -4,8 +4,8 @@ use fearless_simd::Level;
 
 use super::lookup::Lookup;
 use super::program::Program;
-use crate::life::circuit::Circuit;
-use crate::life::{Circuits, Phase};
+use crate::life::circuit::{BlockStep, Circuit, Formula, Input};
+use crate::life::{Circuits, Formulas, Phase};
 
 pub enum Lives {
     /// Conway's rule has code of its own.
@@ -13,6 +13,8 @@ pub enum Lives {
     /// `step` starts from the digits of the number of neighbours, and the cell.
     Counted,
     LookedUp(Lookup),
+    /// `step` is a formula, and starts from just these. Blocks may be stepped without it.
+    Gathered(Vec<Input>, Option<BlockStep>),
 }
 
 pub struct Stages {
@@ -20,7 +22,7 @@ pub struct Stages {
     pub lives: Lives,
     /// The planes of a state.
     pub planes: usize,
-    /// One generation. Its inputs are what `lives` gives, and with more than two states then a cell's planes and whether
+    /// One generation. Its inputs are what `lives` gives. Unless it is a formula, any planes of the cell follow, and whether
     /// it is beside a boundary. Its outputs are the next planes, and then those of `classify`.
     pub step: Program,
     /// From a cell's planes, all that its neighbours need. None with two states.
@@ -31,6 +33,18 @@ impl Stages {
     /// One for each phase of the rule. They all store the same planes.
     pub fn of_each_phase(logic: &Circuits) -> Vec<Self> {
         logic.phases.iter().map(|phase| Self::new(logic, phase)).collect()
+    }
+
+    pub fn of_formulas(logic: &Formulas) -> Vec<Self> {
+        let of_phase = |Formula { inputs, circuit, blocks }: &Formula| {
+            let (mut step, next) = (circuit.clone(), &circuit.outputs);
+            let classes = logic.classify.as_ref().map_or(Vec::new(), |classify| step.append(classify, next));
+            step.outputs.extend(classes);
+            let (lives, classify) =
+                (Lives::Gathered(inputs.clone(), *blocks), logic.classify.as_ref().map(Program::new));
+            Self { level: Level::new(), lives, planes: logic.planes(), step: Program::new(&step), classify }
+        };
+        logic.phases.iter().map(of_phase).collect()
     }
 
     fn new(logic: &Circuits, phase: &Phase) -> Self {
@@ -77,14 +91,23 @@ impl Stages {
 
     /// About how many times as long as Life a cell takes.
     pub fn weight(&self) -> usize {
-        let lookup = if matches!(self.lives, Lives::LookedUp(_)) { 3 } else { 0 };
-        lookup + self.stored_planes() + self.step.instruction_count() / 10
+        let gathering = match &self.lives {
+            Lives::Gathered(_, Some(_)) => return 1,
+            Lives::Gathered(inputs, None) => inputs.len() / 4,
+            Lives::LookedUp(_) => 3,
+            Lives::Life | Lives::Counted => 0,
+        };
+        gathering + self.stored_planes() + self.step.instruction_count() / 10
     }
 }
 
 impl Lives {
     /// How many of `step`'s inputs it gives.
     pub fn registers(&self) -> usize {
-        if matches!(self, Self::Counted) { 5 } else { 1 }
+        match self {
+            Self::Counted => 5,
+            Self::Gathered(inputs, _) => inputs.len(),
+            Self::Life | Self::LookedUp(_) => 1,
+        }
     }
 }

@@ -115,7 +115,8 @@ impl Test {
     pub fn all(rule: &WideRule) -> [[Self; 2]; 2] {
         let test = |generation: u64, stored: u8| {
             let is_negative = rule.is_inverted_at(generation);
-            let counts = if (stored == 1) == is_negative { &rule.birth } else { &rule.survival };
+            let [birth, survival] = rule.counts_at(generation);
+            let counts = if (stored == 1) == is_negative { birth } else { survival };
             let own = i64::from(filling(rule)) * i64::from(rule.stencil.value(stored));
             let span = |&[low, high]: &[u32; 2]| {
                 let first = if is_negative { rule.stencil.total() - i64::from(high) } else { low.into() };

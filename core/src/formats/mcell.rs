@@ -11,7 +11,7 @@ const LIFE_TABLE: &str = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1";
 const HISTORY_TABLE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
 
 /// The families whose `#RULE` is in a notation that the rule parser knows.
-const PARSED_GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
+const PARSED_GAMES: [&str; 4] = ["Life", "Generations", "Larger than Life", "Margolus"];
 
 #[derive(Default)]
 struct Settings<'a> {
@@ -49,6 +49,9 @@ pub fn read(lines: Lines, start: usize, mut draft: Draft) -> Result<Loaded, Read
         let corner = Rect::centred(width, height).top_left();
         let centring = |side: u32, size: u64| if side == 0 { 0 } else { (i64::from(side) + 1 - size as i64) / 2 };
         let (dx, dy) = (corner.x + centring(width, bounds.width()), corner.y + centring(height, bounds.height()));
+        // Blocks are counted from the file's first cell.
+        let [dx, dy] =
+            [dx, dy].map(|shift| if rule.properties().needs_even_corner() { shift + (shift & 1) } else { shift });
         cells = cells.translated(dx, dy).map_err(ReadError::new)?;
     }
     draft.finish("MCell", cells)

@@ -10,7 +10,7 @@ use num_traits::ToPrimitive;
 
 use super::{WriteError, embedded, life_1_0x, limits, macrocell, plaintext, rle};
 use crate::atomic_file;
-use crate::life::{BLOCK_LEVEL, Block, Origin, Pattern, Point, Rect, Rule, planes_for};
+use crate::life::{BLOCK_LEVEL, Block, Origin, Pattern, Point, Properties, Rect, Rule, planes_for};
 use crate::progress::Progress;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,7 +69,8 @@ pub fn to_rle(pattern: &Pattern) -> Result<String, WriteError> {
 
 /// The same, keeping the blank margins of a rectangle that holds every cell.
 pub fn to_framed_rle(pattern: &Pattern, frame: Option<Rect>) -> Result<String, WriteError> {
-    let evolves_by_place = pattern.rule.properties().time_period > 1 || !pattern.rule.topology().is_unbounded();
+    let Properties { time_period, space_period, .. } = pattern.rule.properties();
+    let evolves_by_place = time_period > 1 || space_period > 1 || !pattern.rule.topology().is_unbounded();
     rle_text(pattern, frame, evolves_by_place || pattern.about.script_anchor.is_some())
 }
 

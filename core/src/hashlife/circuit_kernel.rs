@@ -1,4 +1,4 @@
-//! The base case for a rule that is made of circuits: all cells at once.
+//! The base case for a rule that is made of circuits or formulas: all cells at once.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::Arc;
@@ -10,15 +10,17 @@ use fearless_simd::{dispatch, u32x8, u64x4};
 use super::leaf::{self, Field, Plane};
 use crate::engine::program::{Registers, add_three, conway};
 use crate::engine::stages::{Lives, Stages};
+use crate::life::circuit::Input;
 
 pub struct CircuitKernel {
     phases: Arc<[Stages]>,
+    reach: u32,
     registers: Box<Registers>,
 }
 
 impl CircuitKernel {
-    pub fn new(phases: Arc<[Stages]>) -> Self {
-        Self { phases, registers: Registers::new() }
+    pub fn new(phases: Arc<[Stages]>, reach: u32) -> Self {
+        Self { phases, reach, registers: Registers::new() }
     }
 
     #[inline(always)]
@@ -59,9 +61,14 @@ impl CircuitKernel {
                 .zip(&classify.outputs)
                 .for_each(|(field, &output)| *field = cast(registers[output][0]));
         }
-        for stages in self.phases.iter().cycle().skip(phase).take(generations as usize) {
+        for stages in self.phases.iter().cycle().skip(phase).take((generations / self.reach) as usize) {
             let (alive, first_plane) = (Bits::new(simd, stored[counted]), stages.lives.registers());
             match &stages.lives {
+                Lives::Gathered(inputs, _) => {
+                    for (register, &input) in (0..).zip(inputs) {
+                        registers[register][0] = cast(gathered(simd, &stored, input));
+                    }
+                }
                 Lives::Life => registers[0][0] = cast(conway(count(alive)).field()),
                 Lives::Counted => {
                     (0..).zip(count(alive)).for_each(|(digit, bits)| registers[digit][0] = cast(bits.field()))
@@ -95,6 +102,27 @@ impl CircuitKernel {
 #[inline(always)]
 fn spread([nw, ne, sw, se]: [&[Plane]; 4], plane: usize) -> Field {
     leaf::spread([&nw[plane], &ne[plane], &sw[plane], &se[plane]])
+}
+
+/// The field's top left cell is at an even column and row.
+#[inline(always)]
+fn gathered<S: Simd>(simd: S, lines: &[Field], input: Input) -> Field {
+    match input {
+        Input::Cell { line, offset: [dx, dy] } => {
+            let mut bits = Bits::new(simd, lines[line]);
+            for _ in 0..dx.abs() {
+                bits = if dx < 0 { bits.west() } else { bits.east() };
+            }
+            match dy {
+                0 => bits.field(),
+                1 => bits.south().field(),
+                _ => bits.north().field(),
+            }
+        }
+        Input::Parity { axis: 0, is_odd } => [[if is_odd { 0xaaaa_aaaa } else { 0x5555_5555 }; 8]; 4],
+        Input::Parity { is_odd: true, .. } => [[0; 8], [!0; 8], [0; 8], [!0; 8]],
+        Input::Parity { is_odd: false, .. } => [[!0; 8], [0; 8], [!0; 8], [0; 8]],
+    }
 }
 
 /// The number of neighbours, as digits worth 1, 2, 2 and 4, and then the cell.

@@ -1,6 +1,7 @@
 //! The base case: up to eight generations of 32×32 cells.
 //!
-//! Each generation spoils one more cell from every side, so the middle 16×16 come out exact.
+//! Each generation spoils one more cell from every side, so the middle 16×16 come out exact. Where a rule reaches
+//! two cells, the recursion counts each of its generations as two.
 
 use std::sync::Arc;
 
@@ -24,14 +25,17 @@ impl Kernel {
     /// None if HashLife has no kernel for such logic.
     pub fn factory(logic: &Logic) -> Option<KernelFactory> {
         match logic {
-            Logic::Circuits(circuits) => {
-                let phases: Arc<[Stages]> = Stages::of_each_phase(circuits).into();
-                Some(Box::new(move || Self::Circuits(CircuitKernel::new(phases.clone()))))
-            }
+            Logic::Circuits(circuits) => Some(Self::running(Stages::of_each_phase(circuits), 1)),
+            Logic::Formulas(formulas) => Some(Self::running(Stages::of_formulas(formulas), formulas.reach)),
             Logic::Tree(tree) => Some(Self::walking(Walker::of_tree(tree))),
             Logic::Table(matcher) => Some(Self::walking(Walker::of_table(matcher))),
             Logic::Wide(_) => None,
         }
+    }
+
+    fn running(phases: Vec<Stages>, reach: u32) -> KernelFactory {
+        let phases: Arc<[Stages]> = phases.into();
+        Box::new(move || Self::Circuits(CircuitKernel::new(phases.clone(), reach)))
     }
 
     fn walking(walker: Walker) -> KernelFactory {

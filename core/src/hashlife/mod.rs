@@ -138,6 +138,7 @@ impl HashLife {
             _ if self.phase() != 0 => 1,
             _ => self.jump_length.next_jump(generations),
         };
+        let longest = longest.min(GENERATION_LIMIT / u64::from(self.properties.reach));
         generations.min(longest).min(GENERATION_LIMIT.saturating_sub(self.generation))
     }
 
@@ -228,6 +229,8 @@ impl HashLife {
         deadline: Option<Instant>,
         is_shared: bool,
     ) -> (Result<Tree, Interruption>, u64) {
+        // The recursion measures time by how far a change can travel.
+        let generations = generations * u64::from(self.properties.reach);
         let padded = match self.tree.padded(&mut self.store, generations) {
             Ok(padded) => padded,
             Err(table) => return (Err(table.into()), 0),
@@ -335,7 +338,11 @@ impl Engine for HashLife {
     fn restore(&mut self, start: &Start) -> Result<(), EngineError> {
         let cells = start.cells()?;
         // Stored results only serve on the lattice that they were worked out on.
-        let fresh = if self.store.is_empty() { Tree::empty_at(cells.square()) } else { self.tree.emptied() };
+        let fresh = if self.store.is_empty() {
+            Tree::empty_at(cells.square()).aligned_to(self.properties.space_period)
+        } else {
+            self.tree.emptied()
+        };
         match cells.bounds() {
             Some(area) => self.graft(Some(fresh), area, &cells)?,
             None => self.tree = fresh,

@@ -157,7 +157,7 @@ impl CellKernel {
                 Some(Self::Tree(tree.flattened(0), tree.places().iter().copied().map(offset).collect()))
             }
             Logic::Table(matcher) => Some(Self::Table(matcher.clone())),
-            Logic::Circuits(_) | Logic::Wide(_) => None,
+            Logic::Circuits(_) | Logic::Formulas(_) | Logic::Wide(_) => None,
         }
     }
 

@@ -21,6 +21,11 @@ impl Tree {
         Self { root: EMPTY, level: LOWEST_LEVEL, centre: [corner.x, corner.y] }
     }
 
+    /// This empty tree, moved so that its centre's coordinates are multiples of `period`.
+    pub fn aligned_to(self, period: i64) -> Self {
+        Self { centre: self.centre.map(|coordinate| coordinate - coordinate.rem_euclid(period.into())), ..self }
+    }
+
     pub fn emptied(self) -> Self {
         Self { root: EMPTY, level: LOWEST_LEVEL, ..self }
     }

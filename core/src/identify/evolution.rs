@@ -52,11 +52,7 @@ impl<'a> Evolution<'a> {
             Err(EngineError::MemoryBudget { .. }) => return Ok(None),
             restored => restored?,
         }
-        let shape = Shape::new(
-            &cells,
-            rule,
-            rule.properties().time_period > 1 && rule.automaton().background_is_live(pattern.generation),
-        );
+        let shape = Shape::new(&cells, rule, rule.properties().phase(pattern.generation));
         Ok(Some(Self { pattern, progress, engine, cells, shape, elapsed: 0, effort: 0 }))
     }
 
@@ -72,9 +68,9 @@ impl<'a> Evolution<'a> {
         self.elapsed
     }
 
-    /// Whether the cells are those of an odd generation of a flashing rule, which no apgcode can describe.
-    pub fn is_inverted(&self) -> bool {
-        self.rule().properties().time_period > 1 && self.rule().automaton().background_is_live(self.generation())
+    /// An apgcode describes cells only in the rule's phase 0.
+    pub fn phase(&self) -> u64 {
+        self.rule().properties().phase(self.generation())
     }
 
     pub fn is_exhausted(&self) -> bool {
@@ -99,7 +95,7 @@ impl<'a> Evolution<'a> {
             return Ok(false);
         };
         self.elapsed += 1;
-        self.shape = Shape::new(&self.cells, rule, self.is_inverted());
+        self.shape = Shape::new(&self.cells, rule, self.phase());
         self.effort += EFFORT_PER_GENERATION
             + population
             + next.bytes() / BYTES_PER_EFFORT

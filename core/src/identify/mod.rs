@@ -56,17 +56,9 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// A spaceship's speed in lowest terms, such as `c/4`, `2c/7` or `(2,1)c/6`.
+    /// That of what moves.
     pub fn speed(&self) -> Option<String> {
-        let period = self.period.filter(|_| self.kind == Kind::Spaceship)?;
-        let [dx, dy] = self.displacement.map(i64::unsigned_abs);
-        let common = gcd(gcd(dx, dy), period);
-        let distance = match (dx.max(dy) / common, dx.min(dy) / common) {
-            (long, short) if short != 0 && short != long => format!("({long},{short})"),
-            (1, _) => String::new(),
-            (long, _) => long.to_string(),
-        };
-        Some(if period == common { format!("{distance}c") } else { format!("{distance}c/{}", period / common) })
+        Some(speed(self.displacement, self.period.filter(|_| self.displacement != [0, 0])?))
     }
 
     /// That of the object which it is, or becomes.
@@ -137,7 +129,7 @@ fn confirm(evolution: &mut Evolution, after: u64, period: u64) -> Result<Option<
     let orientations = apgcode::Orientations::of(evolution.rule().automaton());
     let mut picture = Some(None::<String>);
     for _ in 0..period {
-        if !evolution.is_inverted() {
+        if evolution.phase() == 0 {
             picture = picture.and_then(|best| {
                 let phase = evolution.shape().shortest_picture(evolution.rule(), &orientations)?;
                 Some(best.into_iter().chain([phase]).min_by(|a, b| apgcode::canonical_order(a, b)))
@@ -156,6 +148,18 @@ fn confirm(evolution: &mut Evolution, after: u64, period: u64) -> Result<Option<
     let prefix = apgcode::prefix(period, displacement, start.live_cells(evolution.rule()) as u64);
     let apgcode = picture.flatten().map(|picture| format!("{prefix}_{picture}"));
     Ok(Some(Identity { kind, period: Some(period), displacement, apgcode, after }))
+}
+
+/// In lowest terms, such as `c/4`, `2c/7` or `(2,1)c/6`. The period is not 0.
+pub fn speed(displacement: [i64; 2], period: u64) -> String {
+    let [dx, dy] = displacement.map(i64::unsigned_abs);
+    let common = gcd(gcd(dx, dy), period);
+    let distance = match (dx.max(dy) / common, dx.min(dy) / common) {
+        (long, short) if short != 0 && short != long => format!("({long},{short})"),
+        (1, _) => String::new(),
+        (long, _) => long.to_string(),
+    };
+    if period == common { format!("{distance}c") } else { format!("{distance}c/{}", period / common) }
 }
 
 pub fn gcd(a: u64, b: u64) -> u64 {

@@ -47,7 +47,8 @@ pub fn first_repeat(start: &CellMap, pattern: &Pattern) -> Option<(u64, [i64; 2]
         let (from, to) = (start.keys().next()?, cells.keys().next()?);
         let [dx, dy] = [to.x - from.x, to.y - from.y];
         let moved = start.iter().map(|(cell, state)| (Point::new(cell.x + dx, cell.y + dy), *state));
-        if moved.eq(cells.iter().map(|(cell, state)| (*cell, *state))) {
+        let is_in_step = rule.properties().allows_delay(period) && rule.properties().allows_shift([dx, dy]);
+        if is_in_step && moved.eq(cells.iter().map(|(cell, state)| (*cell, *state))) {
             return Some((period, [dx, dy]));
         }
     }

@@ -15,20 +15,20 @@ pub struct Shape {
     /// Columns and rows from `corner`, with states, row by row.
     cells: Vec<(u64, u64, u8)>,
     corner: Point,
-    /// In a flashing rule, the same cells mean different things in odd and even generations.
-    inverted: bool,
-    /// On a triangular grid they also do at odd and even places.
-    is_at_odd_place: bool,
+    /// The same cells mean different things in each phase of a rule,
+    phase: u64,
+    /// and at each place among its blocks or triangles.
+    alignment: [i64; 2],
     /// Whether it may depend on the grid's edges, so that its picture would behave differently on the plane.
     meets_edge: bool,
 }
 
 impl Shape {
-    pub fn new(cells: &Cells, rule: &Rule, inverted: bool) -> Self {
+    pub fn new(cells: &Cells, rule: &Rule, phase: u64) -> Self {
         let (topology, range) = (rule.topology(), i64::from(rule.properties().reach));
         let shape = |cells, corner: Point, meets_edge| {
-            let is_at_odd_place = !rule.properties().allows_shift([corner.x, corner.y]);
-            Self { cells, corner, inverted, is_at_odd_place, meets_edge }
+            let alignment = rule.properties().misalignment([corner.x, corner.y]);
+            Self { cells, corner, phase, alignment, meets_edge }
         };
         let Some(bounds) = cells.bounds() else {
             return shape(Vec::new(), Point::default(), false);
@@ -66,7 +66,7 @@ impl Shape {
     }
 
     pub fn fingerprint(&self) -> u64 {
-        FxBuildHasher.hash_one((&self.cells, self.inverted, self.is_at_odd_place))
+        FxBuildHasher.hash_one((&self.cells, self.phase, self.alignment))
     }
 
     /// How far `later` has moved, if it is the same shape. On a torus, that is the shorter way round.
@@ -75,7 +75,7 @@ impl Shape {
         let shorter = |distance: i64, side: i64| {
             if side == 0 { distance } else { (distance + side / 2).rem_euclid(side) - side / 2 }
         };
-        (self.cells == later.cells && (self.inverted, self.is_at_odd_place) == (later.inverted, later.is_at_odd_place))
+        (self.cells == later.cells && (self.phase, self.alignment) == (later.phase, later.alignment))
             .then(|| [shorter(later.corner.x - self.corner.x, width), shorter(later.corner.y - self.corner.y, height)])
     }
 

@@ -26,9 +26,10 @@ pub use geometry::{COORDINATE_LIMIT, GENERATION_LIMIT, Point, Rect};
 pub use hex_symmetry::HexSymmetry;
 pub use pattern::{About, Pattern, ScriptAnchor};
 pub use rule::{
-    Automaton, Circuits, Counting, Counts, DecisionTree, Finder, FlatTree, Icons, Ink, Lattice, Logic, MOST_RULE_BYTES,
-    Origin, Phase, Properties, RULE_SUFFIXES, Rule, RuleError, RuleText, SHAPES, Stencil, TableMatcher, Transition,
-    TruthTable, WideRule, catalogue, hex_orientations, hex_symmetries, search_catalogue,
+    Automaton, Circuits, Counting, Counts, DecisionTree, Finder, FlatTree, Form, Formulas, INDEX_DIGITS, Icons, Ink,
+    Lattice, Logic, MOST_RULE_BYTES, NamedRule, Neighbour, Origin, Phase, Properties, RULE_SUFFIXES, Reading, Rule,
+    RuleData, RuleError, RuleText, SHAPES, Stencil, TableMatcher, Tap, Transition, TruthTable, WideRule, catalogue,
+    decayed, hex_orientations, hex_symmetries, search_catalogue,
 };
 pub use soup::Soup;
 pub use start::Start;

@@ -25,6 +25,7 @@ mod history;
 mod ids;
 mod placement;
 pub mod requests;
+mod reversing;
 #[cfg(test)]
 mod tests;
 mod tracing;
@@ -36,10 +37,11 @@ use std::task::Poll;
 use std::time::Duration;
 
 pub use self::document::{Document, LONGEST_NAME, SourceFile, file_name};
-pub use self::editing::{Figure, MAX_BRUSH, Operation, StampMode, advanced, brush_at};
+pub use self::editing::{Figure, MAX_BRUSH, Operation, StampMode, advanced, brush_at, stamp_generation};
 pub use self::history::{Base, Change, Direction, History, Motion, TimedChange, Timeline, UnsavedWork, Version};
 pub use self::ids::{StateId, TimelineId, UndoGroup};
 pub use self::placement::{Placement, composed};
+use self::reversing::Reversal;
 use self::tracing::Tracer;
 pub use self::tracing::Tracing;
 use crate::camera::Camera;
@@ -131,6 +133,7 @@ pub struct Session {
     /// What the last checkpoint cost, and the bytes that the engine held.
     last_capture: (Duration, u64),
     tracer: Tracer,
+    reversal: Option<Reversal>,
 }
 
 impl Session {
@@ -158,6 +161,7 @@ impl Session {
             replay_cost: Duration::ZERO,
             last_capture: (Duration::ZERO, 0),
             tracer: Tracer::default(),
+            reversal: None,
         };
         session.take_short_cut()?;
         Ok(session)
@@ -215,7 +219,7 @@ impl Session {
                 return Err(EngineError::Cancelled);
             }
             self.travel(WATCHED_SLICE).inspect_err(|_| self.halt())?;
-            report(self.generation - from, target.saturating_sub(from));
+            report(self.generation.abs_diff(from), target.abs_diff(from));
             if let Some(listener) = self.listener {
                 self.take_notices().into_iter().for_each(listener);
             }

@@ -1,6 +1,6 @@
 //! Where turned and moved cells end up.
 
-use crate::life::{COORDINATE_LIMIT, Cells, EngineError, Point, Rect, Rule, Symmetry};
+use crate::life::{COORDINATE_LIMIT, Cells, EngineError, Lattice, Point, Rect, Rule, Symmetry};
 
 /// The symmetry that does `first` and then `second`.
 pub fn composed(first: Symmetry, second: Symmetry) -> Symmetry {
@@ -57,6 +57,23 @@ impl Placement {
     /// One that was stored. `None` if it is past the coordinate limit.
     pub fn onto(from: Rect, symmetry: Symmetry, corner: Point) -> Option<Self> {
         Self::with_corner(from, symmetry, [corner.x, corner.y].map(i128::from))
+    }
+
+    /// What must be added to its shift for a rule's blocks or triangles to stay as they were, in cells that land `delay`
+    /// generations from their own. None if it turns triangles by a quarter, which no shift mends.
+    pub fn misalignment(&self, rule: &Rule, delay: u64) -> Option<[i64; 2]> {
+        let (properties, even) = (rule.properties(), Point::new(self.from.left & !1, self.from.top & !1));
+        if properties.lattice == Lattice::Triangular {
+            let (Point { x, y }, down) = (self.cell(even), self.symmetry.apply(Point::new(0, 1)));
+            return (down.x == 0).then(|| properties.misalignment([x + i64::from(down.y < 0), y]));
+        }
+        let block = self.area(Rect::spanning(even, even.moved([1, 1])));
+        Some(properties.misalignment([block.left, block.top].map(|side| side + (delay % 2) as i64)))
+    }
+
+    /// Moved by at most a cell each way, so that it has no [`misalignment`](Self::misalignment) if it can.
+    pub fn aligned(self, rule: &Rule, delay: u64) -> Self {
+        self.misalignment(rule, delay).and_then(|shift| self.then(Symmetry::Identity, shift)).unwrap_or(self)
     }
 
     pub fn lands_within(&self, area: Rect) -> bool {

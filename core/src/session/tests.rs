@@ -120,3 +120,74 @@ fn all_that_a_script_hands_over_is_one_step_of_undo_and_rewinds_truly() {
     session.request(Undo).unwrap();
     assert_eq!((session.generation(), cells(&mut session)), (8, given.cells));
 }
+
+fn scrambled(rule: &str, generation: u64) -> (Cells, Session) {
+    let start = Pattern {
+        cells: Soup::new(20, 20, 0.4, 1).cells().unwrap(),
+        rule: rule.parse().unwrap(),
+        ..Pattern::default()
+    };
+    let mut universe = crate::universe::scratch::universe(&start).unwrap();
+    universe.advance(generation).unwrap();
+    (start.cells, Session::of(Start::Pattern(universe.snapshot().unwrap()), &Options::default(), 1 << 24).unwrap())
+}
+
+#[test]
+fn a_reversible_rule_goes_back_past_the_start_of_history_and_no_other_does() {
+    for rule in ["Critters", "BBM:T38,30", "PCA_4:T31+2,29", "BBM|Rotations", "PCA_1|PCA_4:T40,40"] {
+        let (picture, mut session) = scrambled(rule, 101);
+        let noise = cells(&mut session);
+        session.request(Step(-1)).unwrap();
+        session.request(GoTo(0)).unwrap();
+        assert_eq!((session.generation(), cells(&mut session)), (0, picture), "{rule}");
+        session.request(GoTo(101)).unwrap();
+        assert_eq!(cells(&mut session), noise, "{rule}");
+    }
+    for rule in ["Life", "Sand", "BBM:P38,30"] {
+        assert_eq!(scrambled(rule, 101).1.request(GoTo(0)), Ok(101), "{rule}");
+    }
+}
+
+#[test]
+fn an_edit_is_carried_backwards_with_the_cells_and_undo_brings_the_old_past_back() {
+    let (picture, mut session) = scrambled("Critters:T64,64", 0);
+    session.request(GoTo(50)).unwrap();
+    session.request(Apply::from(dot(30, 30))).unwrap();
+    let edited = cells(&mut session);
+    while session.generation() > 0 {
+        session.request(PlayBackwards(Play { generations: 7, slice: Duration::MAX })).unwrap();
+    }
+    assert_eq!(cells(&mut session).population(), picture.population() + 1_u8);
+    assert_eq!(session.history().unsaved(0).count(), 1);
+    session.request(GoTo(50)).unwrap();
+    assert_eq!(cells(&mut session), edited);
+    while session.history().label(Direction::Undo, session.generation()) != Some("edit") {
+        assert_eq!(session.request(Undo), Ok(true));
+    }
+    session.request(GoTo(0)).unwrap();
+    assert_eq!(cells(&mut session), picture);
+}
+
+#[test]
+fn a_stamp_goes_on_as_it_would_have_wherever_and_whenever_it_lands_or_else_says_why_not() {
+    let shape = |cells: Cells| cells.bounds().map(|bounds| cells.translated(-bounds.left, -bounds.top).unwrap());
+    let mut rng = fastrand::Rng::with_seed(1);
+    for text in ["BBM", "Critters", "B4/S345L"].repeat(24) {
+        let (taken_at, lands_at, symmetry) = (rng.u64(..2), rng.u64(..2), Symmetry::ALL[rng.usize(..8)]);
+        let (_, mut source) = scrambled(text, taken_at);
+        let (rule, stamp) = (source.universe().rule().clone(), cells(&mut source));
+        let placement = Placement::new(stamp.bounds().unwrap(), symmetry, [rng.i64(-9..9), rng.i64(-9..9)]).unwrap();
+        let mut target =
+            session_on(&format!("#CXRLE Gen={lands_at}\nx = 0, y = 0, rule = {text}\n!"), Options::default());
+        let (mode, generation) = (StampMode::Or, taken_at);
+        target
+            .request(Apply::from(Operation::Stamp { cells: stamp, rule, generation, placement, mode, generations: 0 }))
+            .unwrap();
+        let has_warned = !target.take_notices().is_empty();
+        for session in [&mut source, &mut target] {
+            session.request(Step(6)).unwrap();
+        }
+        let is_alike = shape(cells(&mut source).transformed(symmetry)) == shape(cells(&mut target));
+        assert_eq!(is_alike, !has_warned, "{text}, {symmetry:?}, from {taken_at} to {lands_at}");
+    }
+}

@@ -17,7 +17,10 @@ impl Session {
     /// Does one slice of the way to the target.
     pub fn travel(&mut self, slice: Duration) -> Result<(), EngineError> {
         let Some(target) = self.target else { return Ok(()) };
-        let left = target.saturating_sub(self.generation);
+        if target < self.generation {
+            return self.retreat(self.generation - target, slice).map(drop);
+        }
+        let left = target - self.generation;
         let left_at_next_stop = if self.is_replaying() && left > WAYPOINT { WAYPOINT } else { 0 };
         self.advance(left - left_at_next_stop, slice)?;
         if self.generation >= target && !self.has_event_due() {
@@ -50,6 +53,9 @@ impl Session {
     pub(super) fn go_to(&mut self, generation: u64) -> Result<(), EngineError> {
         if generation > GENERATION_LIMIT {
             return Err(EngineError::GenerationLimit);
+        }
+        if generation < self.history.first_generation() && self.can_precede_history() {
+            return self.restart((self.history.timeline().origin.clone(), 0), generation);
         }
         let generation = generation.max(self.history.first_generation());
         let has_nearer_base = || self.base_before(generation).0.generation() > self.generation + WAYPOINT;
@@ -101,6 +107,7 @@ impl Session {
     /// Does one slice of work towards `most` more generations, replaying recorded changes. Returns how many it did.
     pub(super) fn advance(&mut self, most: u64, slice: Duration) -> Result<u64, EngineError> {
         let (began, before) = (Instant::now(), self.generation);
+        self.reversal = None;
         let next_event = self.history.timeline().events.get(self.applied);
         let most = next_event.map_or(most, |event| most.min(event.generation.saturating_sub(before)));
         let next_paste = self.history.timeline().pastes.next_after(before);

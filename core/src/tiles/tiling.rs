@@ -41,6 +41,8 @@ pub struct Tiling {
     pub tile_log2: u32,
     /// The rule is stepped in [`patches`](Self::patches), which need no copies and no tiles in advance.
     pub uses_patches: bool,
+    /// How many cells a generation a change can travel, unless it is stepped in patches.
+    pub reach: u64,
     torus_apron: i64,
     axes: [Axis; 2],
 }
@@ -90,7 +92,7 @@ impl Axis {
 }
 
 impl Tiling {
-    /// Beyond a plain torus's edges, `torus_apron` cells are copied, except under a wide rule.
+    /// Beyond a plain torus's edges, at least `torus_apron` cells are copied, except under a wide rule.
     pub fn new(rule: &Rule, tile_log2: u32, torus_apron: i64) -> Self {
         let (topology, side) = (rule.topology(), 1 << tile_log2);
         let uses_patches = rule.properties().counting == Counting::Summed;
@@ -101,7 +103,8 @@ impl Tiling {
             (length, _) if length % side == 0 && !is_twisted(topology) => Axis::Wrapped(length),
             (length, _) => Axis::Glued(length),
         });
-        Self { anchor: topology.anchor(), topology, tile_log2, uses_patches, torus_apron, axes }
+        let reach = rule.properties().kernel_reach().into();
+        Self { anchor: topology.anchor(), topology, tile_log2, uses_patches, reach, torus_apron, axes }
     }
 
     /// Cells along a tile.
@@ -129,8 +132,8 @@ impl Tiling {
     /// How far outside the grid cells are copied along each axis.
     pub fn aprons(&self) -> [i64; 2] {
         self.axes.map(|axis| match axis {
-            Axis::Glued(_) if self.is_twisted() => 1,
-            Axis::Glued(_) => self.torus_apron,
+            Axis::Glued(_) if self.is_twisted() => self.reach as i64,
+            Axis::Glued(_) => self.torus_apron.max(self.reach as i64),
             _ => 0,
         })
     }
@@ -257,7 +260,12 @@ impl Tiling {
 
     /// The rings of tiles that cells need around them to run for so many generations.
     pub fn rings_for(&self, generations: u64) -> u32 {
-        (generations + SLEEP_LOOKAHEAD).div_ceil(self.side() as u64) as u32
+        ((generations + SLEEP_LOOKAHEAD) * self.reach).div_ceil(self.side() as u64) as u32
+    }
+
+    /// How long cells can run with this margin of empty cells around them.
+    pub fn generations_within(&self, margin: u64) -> u64 {
+        margin / self.reach - SLEEP_LOOKAHEAD
     }
 
     /// As [`horizon`](Self::horizon), with so many rings of tiles around the occupied ones.
@@ -272,10 +280,9 @@ impl Tiling {
             gaps.into_iter()
                 .map(|(from, to)| to.saturating_sub(from).clamp(0, COORDINATE_LIMIT) as u64)
                 .min()
-                .unwrap_or(0)
+                .map_or(0, |cells| cells / self.reach)
         };
-        // Nothing crosses a tile in fewer generations than its side.
-        let most = u64::from(rings) * self.side() as u64 - SLEEP_LOOKAHEAD;
+        let most = self.generations_within(u64::from(rings) * self.side() as u64);
         // Across a shifted edge a cell can move any distance in one generation.
         if self.is_twisted() {
             room(self.topology.area()).saturating_sub(1).clamp(1, most)

@@ -162,7 +162,7 @@ fn a_b0_rule_strobes_only_in_true_colours() {
 #[test]
 fn a_hexagonal_rule_is_drawn_as_hexagons() {
     let mut stage = Stage::new(placed(&[(0, 0)], 0, 0), "B2/S34H", 40.0);
-    stage.shot.camera.hexagonal = true;
+    stage.shot.camera.cell_shape = lifescope_core::camera::CellShape::Hexagon;
     let image = stage.picture();
     let is_live = |(x, y, pixel): &(u32, u32, &image::Rgb<u8>)| {
         let under = stage.shot.camera.cell_at(Pixel([f64::from(*x) + 0.5, f64::from(*y) + 0.5]));

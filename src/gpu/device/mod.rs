@@ -51,7 +51,7 @@ pub struct Gpu {
     /// The kernels of wide rules, by their source.
     pub(super) wide_kernels: Cache<String, Compilation<[wgpu::ComputePipeline; 5]>>,
     pub(super) render_pipelines: Cache<(&'static str, [u32; 4]), wgpu::RenderPipeline>,
-    pipelines: Cache<(&'static str, u32), wgpu::ComputePipeline>,
+    pub(super) pipelines: Cache<(&'static str, u32), wgpu::ComputePipeline>,
     faults: Arc<Mutex<Faults>>,
     submitting: Mutex<()>,
     /// Held while passes must wait.

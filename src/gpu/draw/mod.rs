@@ -13,11 +13,13 @@ mod painting;
 mod palette;
 mod picture;
 mod presenter;
+mod wall;
 
 pub use canvas::{Canvas, Manner, level_for};
 pub use key::Key;
 pub use picture::Picture;
 pub use presenter::{LINES_FADE, Presenter};
+pub use wall::{WallLayout, WallPicture};
 
 use super::device::Gpu;
 
@@ -29,7 +31,17 @@ impl Gpu {
         entry_point: &str,
         formats: &[wgpu::TextureFormat],
     ) -> wgpu::RenderPipeline {
-        let module = &self.module(source + include_str!("../../../shaders/cover.wgsl"));
+        self.render_pipeline(source + include_str!("../../../shaders/cover.wgsl"), entry_point, formats)
+    }
+
+    /// The source has one vertex shader, and `entry_point` names the fragment shader.
+    fn render_pipeline(
+        &self,
+        source: String,
+        entry_point: &str,
+        formats: &[wgpu::TextureFormat],
+    ) -> wgpu::RenderPipeline {
+        let module = &self.module(source);
         let targets: Vec<_> = formats.iter().map(|&format| Some(format.into())).collect();
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(entry_point),
@@ -71,6 +83,7 @@ fn cleared(view: &wgpu::TextureView, colour: crate::theme::Colour) -> Option<wgp
 pub mod layouts {
     pub use super::painting::Painting;
     pub use super::presenter::{Presentation, shader as present_shader};
+    pub use super::wall::{WALL_SHADER, WallUniform};
     use crate::gpu::raster::RasterSource;
     use crate::theme::ColourMode;
 

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use lifescope_core::camera::{Camera, Position};
+use lifescope_core::camera::{Camera, CellShape, Position};
 use lifescope_core::life::{COORDINATE_LIMIT, EngineError, Point};
 
 use super::picture::Picture;
+use super::wall::{WALL_SHADER, WallLayout, WallPicture};
 use super::{cleared, unit_colour};
 use crate::gpu::device::{Gpu, Readback, extent};
 use crate::theme::Style;
@@ -17,8 +18,8 @@ pub const LINES_FADE: [f64; 2] = [5.0, 14.0];
 /// The zooms between which icons fade in.
 const ICONS_FADE: [f64; 2] = [6.0, 8.0];
 
-/// Smaller hexagons look no different from sheared squares.
-const HEXAGON_ZOOM: f64 = 3.0;
+/// Smaller hexagons and triangles look no different from sheared or stretched squares.
+const SHAPED_ZOOM: f64 = 3.0;
 
 /// `Presentation` in present.wgsl.
 #[repr(C)]
@@ -38,14 +39,16 @@ pub struct Presentation {
     pub pixels_a_texel: f32,
     pub has_backdrop: u32,
     pub icon_share: f32,
-    padding: [u32; 2],
+    pub is_origin_up: u32,
+    padding: u32,
 }
 
 pub struct Presenter {
     gpu: Arc<Gpu>,
     format: wgpu::TextureFormat,
     sampler: wgpu::Sampler,
-    pipelines: [std::sync::OnceLock<wgpu::RenderPipeline>; 5],
+    pipelines: [std::sync::OnceLock<wgpu::RenderPipeline>; 6],
+    wall_pipeline: std::sync::OnceLock<wgpu::RenderPipeline>,
 }
 
 pub fn shader(lines: bool, icons: bool) -> String {
@@ -61,7 +64,7 @@ impl Presenter {
             min_filter: linear,
             ..Default::default()
         });
-        Self { gpu: gpu.clone(), format, sampler, pipelines: Default::default() }
+        Self { gpu: gpu.clone(), format, sampler, pipelines: Default::default(), wall_pipeline: Default::default() }
     }
 
     /// Fills the camera's view, whose top left corner is at `origin` in the target. `backdrop` stands in wherever the
@@ -84,22 +87,22 @@ impl Presenter {
         let backdrop = backdrop.filter(|_| !covers(picture, camera));
         for (layer, picture) in backdrop.into_iter().chain([picture]).enumerate() {
             let view = Presentation { has_backdrop: layer as u32, ..presentation(origin, camera, style, picture) };
-            let has_hexagons = camera.hexagonal && camera.zoom >= HEXAGON_ZOOM && picture.region.level == 0;
-            let has_lines = view.line[3] > 0.0 && !camera.hexagonal;
-            let icons = picture.icons.as_ref().filter(|_| view.icon_share > 0.0 && !has_hexagons);
-            let pipeline = self.pipelines
-                [if has_hexagons { 4 } else { usize::from(has_lines) + 2 * usize::from(icons.is_some()) }]
-            .get_or_init(|| {
-                self.gpu.cover_pipeline(
-                    shader(has_lines, icons.is_some()),
-                    if has_hexagons { "hexagons" } else { "squares" },
-                    &[self.format],
-                )
+            let is_shaped =
+                camera.cell_shape != CellShape::Square && camera.zoom >= SHAPED_ZOOM && picture.region.level == 0;
+            let has_lines = view.line[3] > 0.0 && camera.cell_shape == CellShape::Square;
+            let icons = picture.icons.as_ref().filter(|_| view.icon_share > 0.0 && !is_shaped);
+            let (place, entry_point) = match camera.cell_shape {
+                CellShape::Hexagon if is_shaped => (4, "hexagons"),
+                CellShape::Triangle { .. } if is_shaped => (5, "triangles"),
+                _ => (usize::from(has_lines) + 2 * usize::from(icons.is_some()), "squares"),
+            };
+            let pipeline = self.pipelines[place].get_or_init(|| {
+                self.gpu.cover_pipeline(shader(has_lines, icons.is_some()), entry_point, &[self.format])
             });
             let uniform = self.gpu.buffer_of(&[view], wgpu::BufferUsages::UNIFORM);
             let resources =
                 [uniform.as_entire_binding(), picture.image.binding(), wgpu::BindingResource::Sampler(&self.sampler)];
-            let for_icons = (!has_hexagons).then(|| icons.unwrap_or(&picture.image).binding());
+            let for_icons = (!is_shaped).then(|| icons.unwrap_or(&picture.image).binding());
             pass.set_pipeline(pipeline);
             pass.set_bind_group(
                 0,
@@ -107,6 +110,14 @@ impl Presenter {
                 &[],
             );
             pass.draw(0..3, 0..1);
+        }
+    }
+
+    /// Fills the pass's viewport, which has this `size`. A picture from before the device was lost is left out.
+    pub fn draw_wall(&self, pass: &mut wgpu::RenderPass, size: [f32; 2], picture: &WallPicture, layout: &WallLayout) {
+        if picture.is_on(&self.gpu) {
+            let build = || self.gpu.render_pipeline(WALL_SHADER.into(), "tiles", &[self.format]);
+            picture.draw(pass, self.wall_pipeline.get_or_init(build), size, layout);
         }
     }
 
@@ -169,7 +180,7 @@ fn presentation(origin: [u32; 2], camera: &Camera, style: &Style, picture: &Pict
     let centre_pixel = |axis: usize| {
         let (pixel, offset) =
             (f64::from(origin[axis]) + f64::from(camera.size[axis]) / 2.0, centre_texel[axis] * pixels_a_texel);
-        (if pixels_a_texel.fract() == 0.0 && !camera.hexagonal {
+        (if pixels_a_texel.fract() == 0.0 && camera.cell_shape == CellShape::Square {
             (pixel - offset + 0.5).floor() + offset
         } else {
             pixel
@@ -196,6 +207,7 @@ fn presentation(origin: [u32; 2], camera: &Camera, style: &Style, picture: &Pict
         pixels_a_texel: pixels_a_texel as f32,
         has_backdrop: 0,
         icon_share: faded_in(ICONS_FADE),
-        padding: [0; 2],
+        is_origin_up: (camera.cell_shape == CellShape::Triangle { is_origin_up: true }).into(),
+        padding: 0,
     }
 }

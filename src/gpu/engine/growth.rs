@@ -109,7 +109,7 @@ impl GpuEngine {
             (needed.len() < self.slot_limit() && !tiling.is_glued()).then_some((needed, margin as u64))
         };
         let (needed, margin) = MARGINS.into_iter().find_map(within)?;
-        let horizon = tiling.horizon(self.stats.bounds?).min(margin - 2);
+        let horizon = tiling.horizon(self.stats.bounds?).min(tiling.generations_within(margin));
         let missing = self.slots.keep_only(needed);
         self.safe_until = self.generation;
         self.add_tiles(missing).ok()?;

@@ -1,6 +1,7 @@
 //! The GPU engine: a universe held as tiles in two textures.
 
 mod atlas;
+mod batch;
 mod compiler;
 mod glue;
 mod growth;
@@ -20,6 +21,7 @@ mod stepping;
 mod tests;
 mod throttle;
 mod transfer;
+mod wall_kernel;
 mod wide;
 mod wide_program;
 
@@ -41,6 +43,7 @@ pub(super) use self::soup_kernels::SoupKernels;
 pub use self::soup_source::soup_wgsl;
 use self::stats::{PendingStats, Stats};
 use self::stepping::Stepper;
+pub use self::wall_kernel::{WallKernel, wall_wgsl};
 use super::device::Gpu;
 
 pub struct GpuEngine {
@@ -217,7 +220,8 @@ impl Engine for GpuEngine {
     fn set_rule(&mut self, rule: &Rule) -> bool {
         self.pending.clear();
         self.fills_space == rule.automaton().is_born_from_nothing()
-            && self.slots.tiling.uses_patches == tiling(rule).uses_patches
+            && (self.slots.tiling.uses_patches, self.slots.tiling.reach)
+                == (tiling(rule).uses_patches, tiling(rule).reach)
             && kernel::logic_on(&self.atlas.gpu, rule)
                 .map(|logic| self.stepper.set_logic(&self.atlas.gpu, logic))
                 .is_ok()
@@ -340,5 +344,6 @@ pub mod layouts {
     pub use super::soup_kernels::SLOT_BYTES;
     pub use super::stats::SHADER as STATS;
     pub use super::transfer::{SoupPatch, SoupRecipe};
+    pub use super::wall_kernel::WallTile;
     pub use super::wide::WideSlice;
 }

@@ -13,6 +13,9 @@ const LIGHT_WEIGHT: u32 = 34;
 /// The heaviest rule for the team, whose loop holds the rule's circuit 81 times.
 const TEAM_WEIGHT: u32 = 80;
 
+/// A strip sees this many cells past each of its ends.
+const RING_CELLS: u32 = 16;
+
 /// The last resort for a circuit.
 const PLAINEST: Shape = Shape::new(128, 1, 2);
 
@@ -29,6 +32,15 @@ impl Plan {
         Ok(Self::new(class, life, &*rule.logic(Optimisation::Thorough)?, &tiling(rule)))
     }
 
+    /// Whether there is a kernel of one of Life's shapes for this logic.
+    pub(super) fn allows(shape: Shape, logic: &Logic) -> bool {
+        match logic {
+            Logic::Circuits(circuits) => !shape.is_team() || circuits.states.is_none() && !circuits.alternates(),
+            Logic::Formulas(formulas) => !shape.is_team() && shape.depth * formulas.reach <= RING_CELLS,
+            _ => false,
+        }
+    }
+
     pub(super) fn on(self, tiling: &Tiling) -> Self {
         if tiling.is_twisted() { Self { deep: self.single, ..self } } else { self }
     }
@@ -41,22 +53,26 @@ impl Plan {
     }
 
     pub(super) fn new(class: Class, life: Shape, logic: &Logic, tiling: &Tiling) -> Self {
-        let circuits = match logic {
-            Logic::Circuits(circuits) => circuits,
+        let (weight, reach) = match logic {
+            Logic::Circuits(circuits) => (circuits.weight(), 1),
+            Logic::Formulas(formulas) => (formulas.weight, formulas.reach),
             Logic::Table(_) => return Self { single: Shape::TABLE, deep: Shape::TABLE },
             Logic::Tree(_) => return Self { single: Shape::TREE, deep: Shape::TREE },
             Logic::Wide(_) => return Self { single: Shape::WIDE, deep: Shape::WIDE },
         };
-        let (planes, weight) = (circuits.planes(), circuits.weight());
-        let has_team = life.is_team() && circuits.states.is_none() && weight <= TEAM_WEIGHT;
+        let planes = logic.planes();
+        let has_team = life.is_team() && Self::allows(life, logic) && weight <= TEAM_WEIGHT;
         // The masks for edges push a card's other strips past 128 registers.
         let suits_edges = class != Class::Card || tiling.edges() == Edges::Open || Some(life) == Tuning::patchy(class);
         let is_kept = has_team || !life.is_team() && suits_edges;
         let life = if is_kept { life } else { Tuning::SMALL_CARD.small };
-        let is_light = planes == 1 && weight <= LIGHT_WEIGHT;
+        let is_light = planes == 1 && weight <= LIGHT_WEIGHT && Self::allows(life, logic);
         // Mesa has memory for registers and pays for every texel, but compiles slowly. A card must not spill.
         let (width, depth) = match (class, planes) {
-            (Class::Mesa, _) => (if weight > 8 * LIFE_WEIGHT { 128 } else { 256 }, (560 / weight).clamp(2, 16) & !1),
+            (Class::Mesa, _) => (
+                if weight > 8 * LIFE_WEIGHT { 128 } else { 256 },
+                (560 / weight.max(1)).clamp(2, RING_CELLS / reach) & !1,
+            ),
             (Class::OtherSoftware, _) => (128, if weight <= 2 * LIFE_WEIGHT { 2 } else { 1 }),
             (Class::Card, 1 | 2) if weight <= 2 * LIFE_WEIGHT => (128, 4),
             (Class::Card, 1..=3) => (128, 2),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use lifescope_core::life::{EngineError, Logic};
+use lifescope_core::life::{EngineError, Logic, Point};
 use lifescope_core::threads;
 use lifescope_core::tiles::Slots;
 
@@ -51,6 +51,8 @@ pub fn refusal(gpu: &Gpu, shape: Shape) -> EngineError {
 
 pub struct Planner {
     logic: Arc<Logic>,
+    /// The logic as a pass that starts at an odd generation sees it.
+    odd_logic: Arc<Logic>,
     forced: Option<Tuning>,
     /// Single steps of one tile so far that a deep kernel would have done better.
     forgone: u64,
@@ -70,6 +72,7 @@ pub struct Planner {
 impl Planner {
     pub fn new(logic: Arc<Logic>) -> Self {
         Self {
+            odd_logic: logic.seen_from(Point::default(), 1),
             logic,
             forced: None,
             forgone: 0,
@@ -104,7 +107,7 @@ impl Planner {
         let tuning = self.forced.unwrap_or_else(|| gpu.tuning());
         let life = if slots.count() >= HUGE_GRID { tuning.huge } else { tuning.small };
         match (self.forced, &*self.logic) {
-            (Some(_), Logic::Circuits(circuits)) if circuits.states.is_none() || !life.is_team() => {
+            (Some(_), logic) if Plan::allows(life, logic) => {
                 Plan { single: life.single(), deep: life }.on(&slots.tiling)
             }
             (Some(_), _) => Plan::new(gpu.class(), life, &self.logic, &slots.tiling),
@@ -130,6 +133,7 @@ impl Planner {
     pub fn cost(&self, shape: Shape) -> f64 {
         let operations = match &*self.logic {
             Logic::Circuits(circuits) => shape.depth.max(2) * circuits.weight(),
+            Logic::Formulas(formulas) => shape.depth.max(2) * formulas.weight,
             Logic::Tree(tree) => LEVEL_WEIGHT * tree.places().len() as u32,
             Logic::Table(matcher) => {
                 LEVEL_WEIGHT * (matcher.places.len() * (matcher.planes() + matcher.words())) as u32
@@ -146,17 +150,18 @@ impl Planner {
         self.tiles = [stats.awake, tiles];
     }
 
-    /// `wanted` generations are asked for, and the tiles have `room` for so many. None if no kernel is ready within
+    /// From `generation`, `wanted` more are asked for, and the tiles have `room` for so many. None if no kernel is ready within
     /// `patience`. Single steps stand in for a deep kernel while it is compiled, or if it cannot be.
     pub fn kernel(
         &mut self,
         gpu: &Arc<Gpu>,
         slots: &Slots,
         awake: usize,
-        [wanted, room]: [u64; 2],
+        [generation, wanted, room]: [u64; 3],
         patience: Duration,
     ) -> Result<Option<Kernel>, EngineError> {
-        let spec = |shape| KernelSpec { logic: self.logic.clone(), edges: slots.tiling.edges(), shape };
+        let logic = if generation % 2 == 1 { self.odd_logic.clone() } else { self.logic.clone() };
+        let spec = |shape| KernelSpec { logic: logic.clone(), edges: slots.tiling.edges(), shape };
         let step = awake as u64 + PASS_OVERHEAD;
         if let Some(patchy) = self.patchy_shape(gpu, slots).filter(|_| !self.uses_patchy_kernel).map(spec)
             && (!gpu.is_software() || step.saturating_mul(wanted) > WORTH_COMPILING_AGAIN || patchy.is_asked_for(gpu))

@@ -8,8 +8,9 @@ use lifescope_core::engine::soup_card::{Lesson, Record, Seed, SoupCard};
 use lifescope_core::life::{EngineError, SoupImage, TruthTable};
 use wgpu::BufferUsages;
 
+use super::batch::Batch;
 use super::soup_source::{HASH_FACTOR, LESSON_BITS, MOST_PROBES, TILES_ALONG, soup_wgsl};
-use crate::gpu::device::{Gpu, Readback};
+use crate::gpu::device::Gpu;
 
 /// A field has two sides, and a tile 24 rows.
 const FIELD_BYTES: u64 = 2 * TILES_ALONG * TILES_ALONG * 24 * 4;
@@ -24,9 +25,8 @@ const ROUND_TIME: Duration = Duration::from_millis(8);
 const MOST_PASSES: u32 = 32;
 
 pub struct SoupKernels {
-    gpu: Arc<Gpu>,
-    /// `tend`, and then `run`.
-    kernels: [(wgpu::ComputePipeline, wgpu::BindGroup); 2],
+    /// A round is `tend`, and then `run`.
+    batch: Batch,
     lessons: wgpu::Buffer,
     seeds: wgpu::Buffer,
     exchange: wgpu::Buffer,
@@ -61,27 +61,16 @@ impl SoupKernels {
         ];
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
         let buffers = gpu.allocate(|| sizes.map(|size| gpu.buffer(size, usage)))?;
-        let kernel = |(entry_point, bindings): (&str, usize)| {
-            let pipeline = gpu.compute_pipeline(entry_point, source.clone(), &[]);
-            let resources = (0..).zip(buffers[..bindings].iter().map(wgpu::Buffer::as_entire_binding));
-            let group = gpu.bind(&pipeline.get_bind_group_layout(0), resources);
-            (pipeline, group)
-        };
-        let kernels = gpu.compile(|| [("tend", buffers.len()), ("run", 2)].map(kernel))?;
+        let mut batch = Batch::new(gpu.clone(), [slots as u32, 1], Vec::new());
+        gpu.compile(|| {
+            for (entry_point, bindings) in [("tend", buffers.len()), ("run", 2)] {
+                let resources = buffers[..bindings].iter().map(wgpu::Buffer::as_entire_binding);
+                batch.add(gpu.compute_pipeline(entry_point, source.clone(), &[]), resources);
+            }
+        })?;
         let ([_, _, lessons, seeds, exchange], is_place_taken) = (buffers, vec![false; LESSON_PLACES as usize]);
         let slots = slots as usize;
-        Ok(Self { gpu, kernels, lessons, seeds, exchange, is_place_taken, slots, running: 0, last_ended: 0, passes: 1 })
-    }
-
-    fn dispatch(&self) {
-        let workgroups = self.slots as u32 / self.gpu.dialect().workgroup_size;
-        self.gpu.compute(|pass| {
-            for (pipeline, group) in (0..self.passes).flat_map(|_| &self.kernels) {
-                pass.set_pipeline(pipeline);
-                pass.set_bind_group(0, group, &[]);
-                pass.dispatch_workgroups(workgroups, 1, 1);
-            }
-        });
+        Ok(Self { batch, lessons, seeds, exchange, is_place_taken, slots, running: 0, last_ended: 0, passes: 1 })
     }
 }
 
@@ -98,7 +87,7 @@ impl SoupCard for SoupKernels {
         if let Some(place) = places.find(|&place| !self.is_place_taken[place as usize]) {
             self.is_place_taken[place as usize] = true;
             let offset = u64::from(place) * size_of::<Lesson>() as u64;
-            self.gpu.queue.write_buffer(&self.lessons, offset, bytemuck::bytes_of(lesson));
+            self.batch.gpu.queue.write_buffer(&self.lessons, offset, bytemuck::bytes_of(lesson));
         }
     }
 
@@ -106,15 +95,15 @@ impl SoupCard for SoupKernels {
         // Only about as much as is needed crosses to the card and back.
         let room = (2 * self.last_ended + self.slots / 8).min(self.slots);
         let offered = (self.slots - self.running + room).min(self.slots).min(queue.len());
-        let (gpu, began) = (&self.gpu, Instant::now());
+        let (gpu, began) = (&self.batch.gpu, Instant::now());
         gpu.queue.write_buffer(&self.seeds, 0, bytemuck::cast_slice(&queue.make_contiguous()[..offered]));
         gpu.queue.write_buffer(&self.exchange, 0, bytemuck::cast_slice(&[offered as u32, room as u32, 0, 0]));
-        self.dispatch();
+        self.batch.run(0, 2 * self.passes as usize);
 
         let size = HEADER_BYTES + (room * size_of::<Record>()) as u64;
         let copy =
-            Readback::start(gpu, size, |encoder, to| encoder.copy_buffer_to_buffer(&self.exchange, 0, to, 0, size))?;
-        let (taken, records) = copy.finish(gpu, |bytes| {
+            |encoder: &mut wgpu::CommandEncoder, to: &_| encoder.copy_buffer_to_buffer(&self.exchange, 0, to, 0, size);
+        let (taken, records) = self.batch.read(size, copy, |bytes| {
             let (header, records) = bytes.split_at(HEADER_BYTES as usize);
             let [_, _, taken, reported] = bytemuck::pod_read_unaligned::<[u32; 4]>(header).map(|count| count as usize);
             let records = records.chunks(size_of::<Record>()).take(reported).map(bytemuck::pod_read_unaligned);

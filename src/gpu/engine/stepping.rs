@@ -194,7 +194,7 @@ impl GpuEngine {
     /// None if its kernel is not ready.
     fn start_pass(&mut self, goal: u64, patience: Duration) -> Result<Option<Pass>, EngineError> {
         let awake = if self.stats_hold { self.stats.awake } else { self.slots.count() };
-        let generations = [goal - self.generation, self.room()];
+        let generations = [self.generation, goal - self.generation, self.room()];
         let kernel = self.stepper.planner.kernel(&self.atlas.gpu, &self.slots, awake, generations, patience)?;
         let Some(kernel) = kernel else { return Ok(None) };
         let wake_all = self.stepper.changes.is_none_or(|(shape, _)| shape.depth != kernel.shape.depth);

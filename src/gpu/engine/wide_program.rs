@@ -65,7 +65,8 @@ impl Program {
 
         let [first, next, on_lines] = [&row_taps[0], &sliding, &line_taps[0]].map(|words| words.len() / 2);
         let tests = Test::all(rule);
-        let spans = tests[0].iter().map(|test| test.spans.len()).sum::<usize>();
+        let spans_of = |tests: &[Test; 2]| tests.iter().map(|test| test.spans.len()).sum::<usize>();
+        let spans = spans_of(&tests[0]).max(spans_of(&tests[1]));
         let each_row = on_lines * LINE_TAP_COST + spans.min(2 * Test::MANY_SPANS) + 1;
         let is_rectangle = !rule.stencil.is_triangular()
             && sliding.iter().skip(1).step_by(2).map(|&weight| weight as i32).eq([1, -1, -1, 1]);
@@ -100,7 +101,7 @@ impl Program {
              const SMALL_REACH = vec2u({small_across}u, {small_down}u);\n",
             rule.states,
             lines.len(),
-            tests[0].iter().all(|test| test.spans.len() == 1),
+            tests.as_flattened().iter().all(|test| test.spans.len() == 1),
             rule.stencil.is_triangular()
         );
         let unrolled = |name: &str, taps: usize| {
@@ -120,7 +121,7 @@ impl Program {
             value_bits,
             strip_rows: strip_rows as u32,
             strip_cost,
-            strobes: rule.flashes(),
+            strobes: rule.flashes() || rule.odd_counts.is_some(),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod haste;
 mod search;
 mod universe;
+mod wall;
 mod wide_rules;
 
 use std::time::Duration;

@@ -81,3 +81,7 @@ impl Command {
         ui.weak(self.tooltip);
     }
 }
+
+pub fn has_selection(viewer: &Viewer) -> bool {
+    viewer.active().editor().selection().is_some()
+}

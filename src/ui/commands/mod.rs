@@ -1,6 +1,8 @@
 //! Commands: the one source of keys, menus, tooltips and the help view.
 
+mod census;
 mod command;
+mod rules;
 mod scripts;
 mod table;
 #[cfg(test)]
@@ -9,7 +11,9 @@ mod watching;
 
 use egui::Event;
 
+pub use self::census::*;
 pub use self::command::{Command, Group};
+pub use self::rules::*;
 pub use self::scripts::*;
 pub use self::table::*;
 pub use self::watching::*;

@@ -4,7 +4,9 @@ use egui::Key;
 use lifescope_core::life::Symmetry;
 use lifescope_core::session::Figure;
 
-use super::command::{Command, Group};
+use super::census::*;
+use super::command::{Command, Group, has_selection};
+use super::rules::*;
 use super::scripts::*;
 use super::watching::*;
 use crate::theme::ColourMode;
@@ -30,14 +32,15 @@ pub const GROUPS: [Group; 10] = [
     Group {
         title: "Run",
         sections: &[
-            &[RUN, STEP, LONG_STEP, STEP_BACK, RESET, GO_TO],
+            &[RUN, RUN_BACKWARDS, STEP, LONG_STEP, STEP_BACK, RESET, GO_TO],
             &[FASTER, SLOWER, SPEED_BY_ZOOM, STEP_BY_PERIOD, PAUSE_WHEN_SETTLED],
         ],
     },
     Group {
         title: "Universe",
         sections: &[
-            &[RULE, RANDOM_RULE, REVERSE_RULE, CLEAR_HISTORY],
+            &[RULE, RANDOM_RULE, STAR_RULE, REVERSE_RULE, CLEAR_HISTORY],
+            &[WALL, RESEED, RESEED_ON_DEATH],
             &[INFO, IDENTIFY, GRAPH],
             &[CENSUS, FIND_COPIES, NEXT_MARK, PREVIOUS_MARK, SHOW_BIRTH],
             &[SOUP_SEARCH],
@@ -216,27 +219,6 @@ pub const GO_TO: Command = Command::new("Go to…", "Jump to a generation, or to
     .on(|_, layout| layout.side == Some(Side::GoTo));
 
 // The universe
-pub const RULE: Command =
-    Command::new("Rule and edges…", "Change the rule, or the grid's shape", |_| Panel(Side::Rule))
-        .keys(&[key(Key::R)])
-        .icon(icons::RULE)
-        .sums_up("Rule, random rule", 1)
-        .on(|_, layout| layout.side == Some(Side::Rule));
-pub const RANDOM_RULE: Command = Command::new("Random rule", "Try another rule of this family", |viewer| {
-    OnTab(TabAction::SetRule(viewer.active().status().rule.random_relative(&mut fastrand::Rng::new())))
-})
-.keys(&[shift(Key::R)])
-.when(|viewer| viewer.active().status().rule.has_relatives());
-pub const REVERSE_RULE: Command =
-    Command::new("Swap black and white", "Replace the rule by the one that does the same to the negative", |_| {
-        OnTab(TabAction::ReverseRule)
-    })
-    .when(|viewer| viewer.active().status().rule.reversed().is_some());
-pub const CLEAR_HISTORY: Command =
-    Command::new("Clear history", "Empty the cells that were once alive, in the selection or everywhere", |_| {
-        OnTab(TabAction::ClearHistory)
-    })
-    .when(|viewer| viewer.active().status().rule.automaton().is_trail(2));
 pub const INFO: Command =
     Command::new("About this pattern", "Its name, author, comments and size", |_| Panel(Side::Info))
         .keys(&[key(Key::I)])
@@ -253,47 +235,6 @@ pub const GRAPH: Command = Command::new("Population graph", "Plot the population
     .keys(&[key(Key::G)])
     .icon(icons::GRAPH)
     .on(|_, layout| layout.graph);
-
-// The census
-pub const CENSUS: Command =
-    Command::new("Census", "Count the objects, and find the rare ones", |_| Panel(Side::Census))
-        .keys(&[key(Key::K)])
-        .icon(icons::CENSUS)
-        .on(|_, layout| layout.side == Some(Side::Census));
-pub const SOUP_SEARCH: Command =
-    Command::new("Soup search", "Run small soups by the thousand, and see their rare objects", |_| Panel(Side::Search))
-        .keys(&[ctrl_shift(Key::K)])
-        .icon(icons::GEM)
-        .on(|_, layout| layout.side == Some(Side::Search));
-pub const EXPORT_CENSUS: Command =
-    Command::new("Export the census…", "Save its table as CSV", |_| Choose(Purpose::Census))
-        .icon(icons::SAVE)
-        .when(|viewer| viewer.active().census().is_some());
-pub const FIND_COPIES: Command =
-    Command::new("Find copies", "Ring every copy of the selection, in any orientation", |_| {
-        OnTab(TabAction::FindCopies)
-    })
-    .keys(&[ctrl_shift(Key::F)])
-    .icon(icons::CENSUS)
-    .when(has_selection);
-pub const NEXT_MARK: Command =
-    Command::new("Next copy", "Fly to the next of the ringed objects", |_| OnTab(TabAction::NextMark))
-        .keys(&[key(Key::N)])
-        .icon(icons::NEXT)
-        .when(|viewer| viewer.active().marks().is_some())
-        .sums_up("Next, previous copy", 1);
-pub const PREVIOUS_MARK: Command =
-    Command::new("Previous copy", "Fly back to the one before", |_| OnTab(TabAction::PreviousMark))
-        .keys(&[shift(Key::N)])
-        .icon(icons::PREVIOUS)
-        .when(|viewer| viewer.active().marks().is_some());
-pub const SHOW_BIRTH: Command =
-    Command::new("Show its birth", "Rewind to shortly before this object of the census appeared", |_| {
-        OnTab(TabAction::ShowBirth)
-    })
-    .keys(&[shift(Key::B)])
-    .icon(icons::RESET)
-    .when(|viewer| viewer.active().marks().is_some_and(|marks| marks.apgcode().is_some()));
 
 // Tools
 pub const PAN: Command = Command::new("Pan", "Drag to move the view", |_| OnTab(TabAction::SetTool(Tool::Pan)))
@@ -577,10 +518,6 @@ fn has_playlist(viewer: &Viewer) -> bool {
 
 fn has_tabs(viewer: &Viewer) -> bool {
     viewer.tabs().len() > 1
-}
-
-fn has_selection(viewer: &Viewer) -> bool {
-    viewer.active().editor().selection().is_some()
 }
 
 fn can_turn(viewer: &Viewer) -> bool {

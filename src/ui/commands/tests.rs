@@ -36,7 +36,14 @@ fn every_command_is_in_exactly_one_menu() {
     for command in all() {
         assert!(listed.insert(command.label, command).is_none(), "{} is listed twice", command.label);
     }
-    let definitions = [include_str!("table.rs"), include_str!("watching.rs"), include_str!("scripts.rs")].concat();
+    let definitions = [
+        include_str!("table.rs"),
+        include_str!("watching.rs"),
+        include_str!("scripts.rs"),
+        include_str!("census.rs"),
+        include_str!("rules.rs"),
+    ]
+    .concat();
     assert_eq!(listed.len(), definitions.matches("Command::new(").count());
 }
 

@@ -2,7 +2,9 @@
 
 mod appearance;
 mod census;
+mod counts;
 mod edges;
+mod entries;
 mod export;
 mod files;
 mod go_to;

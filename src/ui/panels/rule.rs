@@ -1,6 +1,8 @@
 //! The rule: typed, ticked, or picked from the catalogue. And, apart from it, the grid's edges.
 
-use egui::{Align2, Event, FontId, Role, Sense, Ui, WidgetInfo, vec2};
+use std::collections::HashMap;
+
+use egui::{Event, Label, RichText, Ui};
 use lifescope_core::life::{Counting, Rule, RuleError, Topology, search_catalogue};
 use lifescope_core::text::printable;
 
@@ -8,10 +10,11 @@ use super::edges::Edges;
 use super::opened::Opened;
 use super::transitions::Transitions;
 use super::wide_rule::WideForm;
+use super::{counts, entries};
 use crate::ui::gui::Gui;
 use crate::ui::row::Row;
 use crate::ui::{commands, icons, look, widgets};
-use crate::viewer::{Item, SoupRecipe, TabAction};
+use crate::viewer::{Item, Setting, SoupRecipe, TabAction};
 
 /// The grid that is offered first for a universe that has none.
 const DEFAULT_SIDE: u32 = 1024;
@@ -25,11 +28,15 @@ pub struct RuleForm {
     parsed: Option<(String, Result<Rule, RuleError>)>,
     /// The names of the rule files that can be found.
     files: Vec<String>,
+    /// The half of an alternating rule that is being edited.
+    half: usize,
     wide: WideForm,
     transitions: Transitions,
     edges: Edges,
     size: [u32; 2],
     search: String,
+    /// How each starred rule is shown, by its text.
+    starred_names: HashMap<String, String>,
 }
 
 /// A rule as it is `written`, after its name if that adds anything.
@@ -54,19 +61,41 @@ impl RuleForm {
             self.files = Rule::file_names(gui.viewer.finder());
         }
         self.typed(ui, gui, rule, opened);
-        counts(ui, gui, rule);
-        self.wide.show(ui, gui, rule);
-        self.transitions.show(ui, gui, rule);
         ui.horizontal(|ui| {
+            gui.button(ui, &commands::RESEED);
             gui.button(ui, &commands::RANDOM_RULE);
-            if rule.automaton().is_trail(2) {
-                gui.button(ui, &commands::CLEAR_HISTORY);
-            } else if rule.states() == 2 && rule.properties().counting == Counting::Adjacent {
-                gui.button(ui, &commands::REVERSE_RULE);
-            }
+            widgets::trailing(ui, |ui| {
+                ui.spacing_mut().item_spacing.x = 0.0;
+                gui.icon(ui, &commands::STAR_RULE);
+                gui.icon(ui, &commands::WALL);
+            });
         });
+        self.parts(ui, gui, rule);
+        gui.switch(ui, &commands::RESEED_ON_DEATH);
+        if rule.automaton().is_trail(2) {
+            gui.button(ui, &commands::CLEAR_HISTORY);
+        } else if rule.reversed().is_some() {
+            gui.button(ui, &commands::REVERSE_RULE);
+        } else if rule.backwards().is_some() {
+            gui.button(ui, &commands::RUN_BACKWARDS);
+        }
         self.grid(ui, gui, rule);
         self.catalogue(ui, gui, rule);
+    }
+
+    /// The controls that change the rule, or one half of it.
+    fn parts(&mut self, ui: &mut Ui, gui: &mut Gui, whole: &Rule) {
+        let halves = whole.halves();
+        if halves.is_some() {
+            let names = [(0, "First half"), (1, "Second half")];
+            self.half = widgets::segments(ui, ui.available_width(), self.half, &names).unwrap_or(self.half);
+        }
+        let (half, rule) = (self.half, halves.as_ref().map_or(whole, |halves| &halves[self.half]));
+        let changes = [counts::show(ui, rule), entries::show(ui, rule), self.transitions.show(ui, rule)];
+        if let Some(changed) = changes.into_iter().flatten().next() {
+            gui.set_rule(changed.and_then(|changed| whole.with_half(half, &changed)));
+        }
+        self.wide.show(ui, gui, rule, |changed| whole.with_half(half, changed));
     }
 
     fn typed(&mut self, ui: &mut Ui, gui: &mut Gui, rule: &Rule, opened: Opened) {
@@ -90,7 +119,8 @@ impl RuleForm {
                 }
             }
             Ok(typed) => {
-                widgets::note(ui, &describe(&typed, typed.to_string()));
+                // One line, however long the rule grows, so that the controls below stay where they are.
+                ui.add(Label::new(RichText::new(describe(&typed, typed.to_string())).small().weak()).truncate());
                 if typed != *rule && (widgets::submit(ui, "Use this rule", true).clicked() || widgets::entered(&field))
                 {
                     gui.act(TabAction::SetRule(typed));
@@ -134,11 +164,27 @@ impl RuleForm {
         let search = self.search.trim().to_lowercase();
         let found = search_catalogue(&search);
         let files: Vec<_> = self.files.iter().filter(|name| name.to_lowercase().contains(&search)).collect();
-        if found.is_empty() && files.is_empty() {
+        let starred = gui.viewer.settings().starred_rules.iter().filter(|text| text.to_lowercase().contains(&search));
+        let starred = Vec::from_iter(starred);
+        if found.is_empty() && files.is_empty() && starred.is_empty() {
             widgets::note(ui, "No rule matches.");
         }
         ui.spacing_mut().item_spacing.y = 0.0;
-        let current = rule.name();
+        let (current, written) = (rule.name(), rule.automaton().to_string());
+        for text in starred {
+            let name = self.starred_names.entry(text.clone()).or_insert_with(|| {
+                let parsed = Rule::parse_on(text, Topology::UNBOUNDED, gui.viewer.finder());
+                printable(&parsed.map_or(text.clone(), |rule| describe(&rule, text.clone())))
+            });
+            let (selected, extra) = (*text == written, Some((icons::CLOSE, "Take its star away")));
+            let shown = Row { title: name, selected, extra, picture: icons::SIDE, ..Row::default() }.show(ui);
+            icons::paint(ui.painter(), icons::STAR, shown.picture.center(), icons::SIDE, look::accent(ui.visuals()));
+            if shown.row.clicked() {
+                gui.act(TabAction::FindRule(text.clone()));
+            } else if shown.extra_clicked {
+                gui.set(Setting::Star(text.clone(), false));
+            }
+        }
         for entry in found {
             let extra = if entry.pattern.is_some() {
                 (icons::GLIDER, "Open a pattern that shows it off")
@@ -184,35 +230,4 @@ fn rule_in_header(text: &str) -> Option<String> {
     let rule =
         text.lines().find(is_header)?.split_once("rule").and_then(|(_, rest)| rest.trim_start().strip_prefix('='));
     Some(rule.and_then(|rule| rule.split_whitespace().next()).unwrap_or("B3/S23").into())
-}
-
-/// A row of neighbour counts to tick for birth, and one for survival.
-fn counts(ui: &mut Ui, gui: &mut Gui, rule: &Rule) {
-    let Some(masks) = rule.counts() else { return };
-    for (row, label) in ["Birth", "Survival"].into_iter().enumerate() {
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            ui.weak(label);
-            ui.add_space(ui.available_width() - 9.0 * 25.0 + 2.0);
-            for count in 0..=rule.most_neighbours() {
-                if tick_box(ui, label, count, masks[row] >> count & 1 == 1) {
-                    let mut masks = masks;
-                    masks[row] ^= 1 << count;
-                    let changed = rule.with_counts(masks);
-                    gui.set_rule(changed);
-                }
-            }
-        });
-    }
-}
-
-fn tick_box(ui: &mut Ui, row: &str, count: u32, on: bool) -> bool {
-    let (rect, response) = ui.allocate_exact_size(vec2(23.0, 26.0), Sense::click());
-    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, on, format!("{row} on {count}")));
-    ui.painter().rect_filled(rect, look::RADIUS, ui.visuals().widgets.inactive.weak_bg_fill);
-    let ink = widgets::face(ui, &response, on);
-    let (font, ink) =
-        if on { (look::strong_font(13.0), ink) } else { (FontId::proportional(13.0), ui.visuals().weak_text_color()) };
-    ui.painter().text(rect.center(), Align2::CENTER_CENTER, count, font, ink);
-    response.clicked()
 }

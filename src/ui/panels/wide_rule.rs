@@ -1,7 +1,7 @@
 //! The part of the rule panel for a wide rule: its neighbourhood, and sliders that act on the running universe.
 
 use egui::{Color32, ColorImage, Response, TextureHandle, TextureOptions, Ui, vec2};
-use lifescope_core::life::{Counts, Rule, SHAPES, Stencil, WideRule};
+use lifescope_core::life::{Counts, Rule, RuleError, SHAPES, Stencil, WideRule};
 use lifescope_core::session::UndoGroup;
 use lifescope_core::text::grouped;
 
@@ -19,11 +19,14 @@ const MOST_SPANS: usize = 3;
 pub struct WideForm {
     /// While a slider is held: the rule before it, so that roundings do not add up, and the rule that it has reached.
     drag: Option<(UndoGroup, WideRule, WideRule)>,
+    /// The range that has been chosen, until the universe runs under it.
+    new_range: Option<u32>,
     picture: Option<(Stencil, Color32, TextureHandle)>,
 }
 
 impl WideForm {
-    pub fn show(&mut self, ui: &mut Ui, gui: &mut Gui, rule: &Rule) {
+    /// `whole` gives the rule that is to run, of which this may be only a half.
+    pub fn show(&mut self, ui: &mut Ui, gui: &mut Gui, rule: &Rule, whole: impl Fn(&Rule) -> Result<Rule, RuleError>) {
         let Some(running) = rule.wide() else { return };
         let (before, shown) =
             self.drag.clone().map_or_else(|| (running.clone(), running.clone()), |(_, before, now)| (before, now));
@@ -100,13 +103,26 @@ impl WideForm {
         let gesture = self.drag.as_ref().map_or_else(UndoGroup::fresh, |drag| drag.0);
         let now = match wanted {
             Some(Ok(new)) if new != shown => {
-                let changed = rule.with_wide(new.clone());
-                gui.act(TabAction::TuneRule(changed, gesture));
+                match whole(&rule.with_wide(new.clone())) {
+                    Ok(changed) => gui.act(TabAction::TuneRule(changed, gesture)),
+                    Err(error) => return gui.act(Action::ShowError(error.to_string())),
+                }
                 new
             }
             Some(Err(error)) => return gui.act(Action::ShowError(error)),
             _ => shown,
         };
+        // What has grown under one range dies under another, so a soup starts again once the new range is running.
+        if now.stencil.range() != before.stencil.range() {
+            self.new_range = Some(now.stencil.range());
+        }
+        let has_arrived = |range: &mut u32| !is_held && *range == running.stencil.range();
+        if self.new_range.take_if(has_arrived).is_some()
+            && gui.tab.status().document.is_soup()
+            && !gui.tab.status().edited
+        {
+            gui.act(TabAction::Reseed);
+        }
         self.drag = is_held.then_some((gesture, before, now));
     }
 

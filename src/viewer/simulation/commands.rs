@@ -54,7 +54,7 @@ impl Worker {
         if command.runs() == Some(false) {
             (self.playback.is_running, self.playback.may_overrun) = (false, false);
         }
-        let ends_a_search = matches!(command, Command::Run) && self.is_searching();
+        let ends_a_search = command.runs() == Some(true) && self.is_searching();
         if matches!(command.effect(), Effect::Move | Effect::Replace) || ends_a_search {
             self.give_up_move();
         } else if command.effect() == Effect::Edit && self.is_watching_a_long_jump() {
@@ -81,13 +81,16 @@ impl Worker {
             Command::Request(job) => return job.serve(session),
             Command::Open(open) => {
                 _ = session.serve(&mut **open, &Default::default())?;
+                self.playback.is_backwards = false;
                 self.set_pace(None);
             }
-            Command::Run if self.playback.is_running => {}
-            Command::Run => {
-                session.request_now(requests::StartRun)?;
-                self.playback.is_running = true;
-                self.set_pace(None);
+            Command::Run | Command::RunBackwards => {
+                self.playback.is_backwards = matches!(command, Command::RunBackwards);
+                if !self.playback.is_running {
+                    session.request_now(requests::StartRun)?;
+                    self.playback.is_running = true;
+                    self.set_pace(None);
+                }
             }
             Command::Cut(_) => {}
             Command::Pin(engine) => session.request_now(requests::Pin(*engine))?,

@@ -63,9 +63,9 @@ pub struct Speedometer(VecDeque<(Instant, u64)>);
 
 impl Speedometer {
     pub fn note(&mut self, now: Instant, generation: u64) {
-        match self.0.back() {
-            Some(&(_, last)) if last == generation => return,
-            Some(&(_, last)) if last > generation => self.0.clear(),
+        match self.0.front().zip(self.0.back()) {
+            Some((_, &(_, last))) if last == generation => return,
+            Some((&(_, first), &(_, last))) if first != last && (first < last) != (last < generation) => self.0.clear(),
             _ => {}
         }
         self.0.push_back((now, generation));
@@ -76,7 +76,7 @@ impl Speedometer {
 
     fn span(&self) -> Option<(Duration, u64)> {
         let (first, last) = (self.0.front()?, self.0.back()?);
-        (last.0 > first.0).then(|| (last.0 - first.0, last.1 - first.1))
+        (last.0 > first.0).then(|| (last.0 - first.0, last.1.abs_diff(first.1)))
     }
 
     /// Generations a second.

@@ -130,7 +130,7 @@ fn minimap_camera(size: [u32; 2], rule: &Rule, bounds: Option<Rect>, last: Optio
     let area = bounds.unwrap_or(Rect::centred(1, 1));
     let tight = blank.fitted(area, MINIMAP_CLOSEST);
     let still_good = |last: &Camera| {
-        (last.size, last.hexagonal) == (size, blank.hexagonal)
+        (last.size, last.cell_shape) == (size, blank.cell_shape)
             && last.zoom * 3.0 > tight.zoom
             && last.visible().intersection(&area) == Some(area)
     };

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use lifescope_core::engine::EngineKind;
-use lifescope_core::session::requests::{Approach, Play, Scrub, Step};
+use lifescope_core::session::requests::{Approach, Play, PlayBackwards, Scrub, Step};
 use lifescope_core::session::{Error, Tracing};
 
 use super::pacer::{ANSWER_HELD, Pacer};
@@ -17,6 +17,7 @@ const RACING_RATE: f64 = 30.0;
 
 pub struct Playback {
     pub is_running: bool,
+    pub is_backwards: bool,
     pub pacer: Pacer,
     pub course: Course,
     /// The jump under way is only a run-up, and shows nothing on its way.
@@ -30,7 +31,15 @@ pub struct Playback {
 impl Playback {
     pub fn new(now: Instant) -> Self {
         let (pacer, course) = (Pacer::new(Speed::default(), now), Course::default());
-        Self { is_running: false, pacer, course, is_tracing: false, may_overrun: false, traced_to: None }
+        Self {
+            is_running: false,
+            is_backwards: false,
+            pacer,
+            course,
+            is_tracing: false,
+            may_overrun: false,
+            traced_to: None,
+        }
     }
 
     /// When a run that has reached this generation next has work to do.
@@ -60,6 +69,15 @@ impl Worker {
             Some(lead) => lead.saturating_sub(before),
             None => self.playback.pacer.owed(now, session.universe().stride(), is_on_card),
         };
+        if self.playback.is_backwards && lead.is_none() {
+            let done = session.request_now(PlayBackwards(Play { generations: owed, slice: SLICE }))?;
+            self.playback.pacer.paid(done);
+            if session.generation() == 0 {
+                self.playback.is_running = false;
+                self.reporter.schedule.ask(Need::Answer);
+            }
+            return Ok(());
+        }
         let loop_between = loop_between.filter(|_| lead.is_none());
         let halts = stop_at.into_iter().chain(loop_between.map(|[_, end]| end)).filter(|&halt| halt > before);
         let generations = halts.map(|halt| halt - before).fold(owed, u64::min);
@@ -81,7 +99,7 @@ impl Worker {
     pub fn pause(&mut self) {
         let (was_running, pacer) = (std::mem::take(&mut self.playback.is_running), &self.playback.pacer);
         let is_racing = pacer.speed().exact_step().is_none() && pacer.speed().rate() >= RACING_RATE;
-        let is_free = self.playback.course == Course::default();
+        let is_free = self.playback.course == Course::default() && !self.playback.is_backwards;
         self.playback.may_overrun = was_running && is_racing && is_free;
         if was_running
             && is_free

@@ -91,6 +91,8 @@ pub enum Command {
     /// The first of these makes the session.
     Open(Box<Open>),
     Run,
+    /// Under a reversible rule, as far as generation 0.
+    RunBackwards,
     /// Holds the universe still until `Message::Copied` turns it into an operation, or drops it.
     Cut(Rect),
     Pin(EngineKind),
@@ -127,7 +129,7 @@ impl Command {
     /// Whether it starts or stops the run, if it does either.
     pub fn runs(&self) -> Option<bool> {
         match self {
-            Self::Run => Some(true),
+            Self::Run | Self::RunBackwards => Some(true),
             _ if self.effect() == Effect::Move => Some(false),
             _ => None,
         }

@@ -15,7 +15,7 @@ use super::job::Job;
 use super::jump::Jump;
 use super::pacer::{ANSWER_HELD, STEP_HELD};
 use super::playback::Playback;
-use super::protocol::{Command, Event, Message};
+use super::protocol::{Event, Message};
 use super::queue::Queue;
 use super::reporting::Reporter;
 use super::schedule::Need;
@@ -133,7 +133,7 @@ impl Worker {
                 self.jump.iter_mut().for_each(|own| own.note_seen(jump));
             }
             Message::Pause => {
-                self.queue.remove(|command| matches!(command, Command::Run));
+                self.queue.remove(|command| command.runs() == Some(true));
                 self.pause();
             }
             Message::Copied(is_copied) => {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use lifescope_core::life::Rule;
 use lifescope_core::session::StampMode;
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +43,9 @@ pub struct Settings {
     pub key: bool,
     pub notes: bool,
     pub pause_when_settled: bool,
+    pub reseed_on_death: bool,
+    /// Without their grids.
+    pub starred_rules: Vec<String>,
     pub stamp_mode: StampMode,
     /// How far ahead the preview under a stamp looks; 0 for none.
     pub preview_generations: u32,
@@ -82,6 +86,9 @@ pub enum Setting {
     ReopenTabs(bool),
     Python(Option<PathBuf>),
     PauseWhenSettled(bool),
+    ReseedOnDeath(bool),
+    /// A rule, and whether it is starred.
+    Star(String, bool),
     WindowSize([u32; 2]),
     /// A panel's name, and whether it is open.
     Panel(String, bool),
@@ -105,6 +112,8 @@ impl Default for Settings {
             key: true,
             notes: true,
             pause_when_settled: false,
+            reseed_on_death: false,
+            starred_rules: Vec::new(),
             stamp_mode: StampMode::default(),
             window_size: [1280, 800],
             panels: BTreeSet::new(),
@@ -153,12 +162,26 @@ impl Settings {
             Setting::ReopenTabs(on) => self.reopen_tabs = on,
             Setting::Python(path) => self.python = path.as_deref().and_then(storable),
             Setting::PauseWhenSettled(on) => self.pause_when_settled = on,
+            Setting::ReseedOnDeath(on) => self.reseed_on_death = on,
+            Setting::Star(rule, is_starred) => {
+                self.starred_rules.retain(|other| *other != rule);
+                self.starred_rules.extend(is_starred.then_some(rule));
+            }
             // A window that is too small to use, or larger than any screen, must not come back.
             Setting::WindowSize(size) => self.window_size = size.map(|side| side.clamp(320, 7680)),
             Setting::Panel(name, true) => drop(self.panels.insert(name)),
             Setting::Panel(name, false) => drop(self.panels.remove(&name)),
             Setting::HistoryMib(size) => self.history_mib = size,
         }
+    }
+
+    pub fn is_starred(&self, rule: &Rule) -> bool {
+        self.starred_rules.contains(&rule.automaton().to_string())
+    }
+
+    /// What stars a rule, or takes its star away.
+    pub fn toggled_star(&self, rule: &Rule) -> Setting {
+        Setting::Star(rule.automaton().to_string(), !self.is_starred(rule))
     }
 
     pub fn has_tabs_to_reopen(&self) -> bool {

@@ -19,6 +19,8 @@ use crate::viewer::speed::Speed;
 pub enum TabAction {
     // Time
     ToggleRun,
+    /// Runs a reversible rule towards generation 0.
+    RunBackwards,
     /// Pauses, and goes on one generation.
     Step,
     /// Pauses, and goes back one generation.
@@ -42,6 +44,8 @@ pub enum TabAction {
 
     // The universe
     NewSoup(SoupRecipe),
+    /// Another soup under the present rule.
+    Reseed,
     /// An empty universe with the present rule and edges.
     NewEmpty,
     /// The rule with its edges. `Rule::parse_on` and `Rule::with_topology` change one and keep the other.

@@ -25,6 +25,7 @@ impl Tab {
         let speed = self.simulation.speed();
         match action {
             TabAction::ToggleRun => self.toggle_run(),
+            TabAction::RunBackwards => self.run_backwards(shared),
             TabAction::Step => self.simulation.tell(Step(1), MOVING),
             TabAction::StepBack => {
                 self.warn_if_before_history(self.status().generation.saturating_sub(1), shared);
@@ -57,6 +58,7 @@ impl Tab {
             }
             TabAction::OpenScene(scene) => self.open_scene(scene, true, shared),
             TabAction::NewSoup(recipe) => self.new_soup(recipe, shared),
+            TabAction::Reseed => self.reseed(shared),
             TabAction::NewEmpty => self.new_empty(),
             TabAction::SetRule(rule) => self.simulation.operate(Operation::SetRule(rule)),
             TabAction::TuneRule(rule, group) => self.simulation.operate_in(Some(group), Operation::SetRule(rule)),
@@ -184,9 +186,19 @@ impl Tab {
         }
     }
 
+    fn run_backwards(&mut self, shared: &mut Shared) {
+        match self.status().rule.backwards() {
+            None => shared
+                .notices()
+                .info("Only a reversible rule runs backwards, such as Critters on the plane or a torus."),
+            Some(_) if self.status().generation == 0 => shared.notices().info("There is no generation before 0."),
+            Some(_) => self.simulation.command(Command::RunBackwards),
+        }
+    }
+
     fn warn_if_before_history(&self, generation: u64, shared: &mut Shared) {
         let [first, _] = self.status().timeline;
-        if generation < first {
+        if generation < first && self.status().rule.backwards().is_none() {
             shared.notices().info(&format!("History reaches back to generation {}.", grouped(&first)));
         }
     }

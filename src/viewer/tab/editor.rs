@@ -131,15 +131,15 @@ impl Editor {
         if let Some(Drag::Zoom { corners }) = self.drag { Some(corners) } else { None }
     }
 
-    pub fn ghost(&self, control: &CameraControl, rule: &Rule) -> Option<Ghost> {
-        let camera = &control.camera();
+    pub fn ghost(&self, control: &CameraControl, status: &Status) -> Option<Ghost> {
+        let (camera, rule) = (&control.camera(), &status.rule);
         match (&self.drag, &self.hand.load.stamp) {
             (&Some(Drag::Figure { figure, ends, .. }), _) => {
                 let cells = figure.cells(ends, self.brush(), 1, camera.visible()).ok()?;
                 let area = Rect::spanning(ends[0], ends[1]);
                 Some(Outline::new(&cells, rule, area).ghost(&Placement::at_rest(area), camera, rule))
             }
-            (_, Some(stamp)) => Some(stamp.outline.ghost(&self.stamp_placement(control)?, camera, rule)),
+            (_, Some(stamp)) => Some(stamp.outline.ghost(&self.stamp_placement(control, status)?, camera, rule)),
             _ => Some(self.floating.as_ref()?.ghost(camera, rule)),
         }
     }
@@ -162,7 +162,7 @@ impl Editor {
     ) -> Option<(Landing, Operation)> {
         let (load, mode) = (self.load()?, settings.stamp_mode);
         let (placement, operation) = if self.has_stamp() {
-            self.stamp_placement(control)
+            self.stamp_placement(control, status)
                 .and_then(|placement| Some((placement, self.hand.operation(placement, mode)?)))?
         } else {
             self.floating
@@ -280,7 +280,8 @@ impl Editor {
     /// Moves the stamp or the floating selection by a cell. With neither, it moves the view.
     pub fn nudge(&mut self, direction: [i8; 2], with: &mut Surroundings) {
         if self.has_stamp() {
-            self.hand.nudge = [0, 1].map(|axis| self.hand.nudge[axis] + i64::from(direction[axis]));
+            let step = with.simulation.status().rule.properties().rounded_shift(direction.map(i64::from), true);
+            self.hand.nudge = [0, 1].map(|axis| self.hand.nudge[axis] + step[axis]);
         } else if self.is_floating() {
             self.shift_selection(Symmetry::Identity, direction.map(i64::from), with);
         } else {
@@ -356,8 +357,9 @@ impl Editor {
             }
             Drag::Move { last, .. } if last != cell => {
                 let shift = [cell.x.saturating_sub(last.x), cell.y.saturating_sub(last.y)];
+                let shift = with.simulation.status().rule.properties().rounded_shift(shift, false);
                 let fits = self.float(Symmetry::Identity, shift, with);
-                Drag::Move { last: if fits { cell } else { last }, has_moved: true }
+                Drag::Move { last: if fits { last.moved(shift) } else { last }, has_moved: true }
             }
             Drag::Figure { figure, ends, state } => Drag::Figure { figure, ends: [ends[0], cell], state },
             Drag::Zoom { corners } => Drag::Zoom { corners: [corners[0], pixel] },
@@ -426,7 +428,9 @@ impl Editor {
     fn float(&mut self, symmetry: Symmetry, shift: [i64; 2], with: &mut Surroundings) -> bool {
         let present =
             self.floating.as_ref().map(|floating| floating.placement).or(self.selection.map(Placement::at_rest));
-        let wanted = present.and_then(|placement| placement.then(symmetry, shift));
+        let rule = &with.simulation.status().rule;
+        let shift = rule.properties().rounded_shift(shift, true);
+        let wanted = present.and_then(|placement| Some(placement.then(symmetry, shift)?.aligned(rule, 0)));
         let Some(placement) = wanted.filter(|placement| placement.lands_within(with.simulation.status().grid())) else {
             return false;
         };
@@ -436,15 +440,16 @@ impl Editor {
         true
     }
 
-    fn stamp_placement(&self, control: &CameraControl) -> Option<Placement> {
+    fn stamp_placement(&self, control: &CameraControl, status: &Status) -> Option<Placement> {
         let parked = self.hand.parked.filter(|_| self.pointer.is_none());
-        self.hand.placement(parked.unwrap_or_else(|| control.camera().cell_at(control.focus(self.pointer))))
+        self.hand.placement(parked.unwrap_or_else(|| control.camera().cell_at(control.focus(self.pointer))), status)
     }
 
     pub fn land_stamp(&mut self, with: &mut Surroundings) {
         let grid = with.simulation.status().grid();
-        let placement =
-            self.stamp_placement(with.camera).filter(|placement| placement.to.intersection(&grid).is_some());
+        let placement = self
+            .stamp_placement(with.camera, with.simulation.status())
+            .filter(|placement| placement.to.intersection(&grid).is_some());
         let mode = with.shared.settings().stamp_mode;
         if let Some(operation) = placement.and_then(|placement| self.hand.operation(placement, mode)) {
             self.hold(None);

@@ -34,12 +34,19 @@ pub struct Ending {
     quiet: (u32, u64),
 }
 
+/// Whether the last cells have gone as the universe ran, under the same rule or a new one.
+pub fn has_died(old: &Status, status: &Status) -> bool {
+    let automaton = status.rule.automaton();
+    let is_final = !automaton.background_is_live(1) && !automaton.is_born_from_nothing();
+    let was_cleared = status.tip != old.tip && status.rule == old.rule;
+    is_final && !was_cleared && status.generation > old.generation && old.bounds.is_some() && status.bounds.is_none()
+}
+
 impl Ending {
     /// Call it for each report of the same cells, further on.
     pub fn watch(&mut self, old: &Status, status: &Status, simulation: &mut Simulation, shared: &mut Shared) {
-        let (automaton, is_empty) = (status.rule.automaton(), status.bounds.is_none());
-        let flashes = automaton.background_is_live(1);
-        let has_died = is_empty && old.bounds.is_some() && !flashes && !automaton.is_born_from_nothing();
+        let (flashes, is_empty) = (status.rule.automaton().background_is_live(1), status.bounds.is_none());
+        let has_died = has_died(old, status);
         self.told_settled &= status.period.is_some();
         self.has_paused &= old.generation >= self.settled_at || old.state == RunState::Seeking;
         if !has_died && (status.period.is_none() || (is_empty && !flashes)) {
@@ -73,7 +80,11 @@ impl Ending {
 
     fn tell(&mut self, when: &str, status: &Status, shared: &mut Shared) {
         let how = match self.period {
-            None => return shared.notices().info(&format!("Everything has died out {when}.")),
+            None => {
+                shared.notices().remove(|notice| notice.offer == Some(Offer::Reseed));
+                let text = format!("Everything has died out {when}.");
+                return shared.notices().add(Severity::Info, &text, Some(Offer::Reseed));
+            }
             Some(1) => "nothing changes any more".into(),
             Some(period) => format!("it repeats every {} generations", grouped(&period)),
         };

@@ -3,7 +3,7 @@
 use lifescope_core::camera::Camera;
 use lifescope_core::life::{Point, Rect, Rule};
 use lifescope_core::session::requests::Reading;
-use lifescope_core::session::{Operation, Placement, StampMode, StateId, advanced};
+use lifescope_core::session::{Operation, Placement, StampMode, StateId, advanced, stamp_generation};
 
 use super::background::TabTasks;
 use crate::viewer::simulation::{Simulation, Status};
@@ -37,9 +37,14 @@ impl Load {
     }
 
     pub fn redraw(&self, status: &Status, tasks: &mut TabTasks) {
-        let Some(Stamp { cells, rule: from, area, id, .. }) = self.stamp.as_deref().cloned() else { return };
-        let (phase, rule, generation) =
-            (Phase { stamp: id, generations: self.generations }, status.rule.clone(), status.generation);
+        let Some(Stamp { cells, rule: from, generation, area, id, .. }) = self.stamp.as_deref().cloned() else {
+            return;
+        };
+        let (phase, rule, generation) = (
+            Phase { stamp: id, generations: self.generations },
+            status.rule.clone(),
+            stamp_generation(&status.rule, generation, status.generation),
+        );
         let advance = move |_: &_| {
             let later = advanced(&cells, &from, &rule, generation, phase.generations);
             let later = later.map_err(|error| format!("Cannot advance it: {error}."))?;
@@ -114,13 +119,15 @@ pub struct Hand {
 }
 
 impl Hand {
-    pub fn placement(&self, cell: Point) -> Option<Placement> {
+    pub fn placement(&self, cell: Point, status: &Status) -> Option<Placement> {
         let stamp = self.load.stamp.as_ref()?;
-        Placement::centred_on(stamp.area, stamp.symmetry, cell.moved(self.nudge))
+        let placement = Placement::centred_on(stamp.area, stamp.symmetry, cell.moved(self.nudge))?;
+        Some(placement.aligned(&status.rule, stamp.generation ^ status.generation))
     }
 
     pub fn operation(&self, placement: Placement, mode: StampMode) -> Option<Operation> {
         let (stamp, generations) = (self.load.stamp.as_ref()?, self.load.generations);
-        Some(Operation::Stamp { cells: stamp.cells.clone(), rule: stamp.rule.clone(), placement, mode, generations })
+        let (cells, rule, generation) = (stamp.cells.clone(), stamp.rule.clone(), stamp.generation);
+        Some(Operation::Stamp { cells, rule, generation, placement, mode, generations })
     }
 }

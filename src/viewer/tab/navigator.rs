@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use lifescope_core::camera::{Camera, Pixel, Position};
+use lifescope_core::camera::{Camera, CellShape, Pixel, Position};
 use lifescope_core::life::Rect;
 
 const SHORT_MOVE: Duration = Duration::from_millis(140);
@@ -35,7 +35,7 @@ impl Navigator {
     /// At whole zooms, it is nudged so that cells meet between pixels.
     pub fn camera(&self) -> Camera {
         let mut camera = self.current;
-        if camera.zoom.fract() == 0.0 && !camera.hexagonal {
+        if camera.zoom.fract() == 0.0 && camera.cell_shape == CellShape::Square {
             camera.pan(camera.pixel_of(camera.centre.cell.into()).0.map(|pixel| pixel.round() - pixel));
         }
         camera

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use lifescope_core::text::grouped;
 
-use super::ending::Ending;
+use super::ending::{Ending, has_died};
 use super::{Tab, TabEvent};
 use crate::viewer::notices::Cause;
 use crate::viewer::shared::Shared;
@@ -107,10 +107,13 @@ impl Tab {
             }
             self.on_arrival(&old, shared);
             self.copy_view_to_other_panes();
-        } else if status.rule != old.rule {
-            self.camera.stop_tracking();
-        } else if !is_changed && status.generation > old.generation {
+        } else if has_died(&old, status) && shared.settings().reseed_on_death && self.is_running() && !status.edited {
+            self.reseed(shared);
+        } else if has_died(&old, status) || (!is_changed && status.generation > old.generation) {
             self.ending.watch(&old, status, &mut self.simulation, shared);
+        }
+        if !is_new && status.rule != old.rule {
+            self.camera.stop_tracking();
         }
         self.keep_scripted_look(is_new);
         // What is built at the start is what a reset should come back to.

@@ -20,11 +20,15 @@ use crate::viewer::folders::pattern_files;
 use crate::viewer::notices::{Cause, Offer, Severity};
 use crate::viewer::open_request::{Occasion, OpenRequest};
 use crate::viewer::scenes::{self, Content, Framing, Scene};
+use crate::viewer::scrambled_picture;
 use crate::viewer::shared::Shared;
 use crate::viewer::simulation::{Command, Status};
 use crate::viewer::source::{Item, Origin, Playlist, SoupRecipe, Source};
 use crate::viewer::tasks::Kind;
 use crate::viewer::zoom_speed::ZoomSpeed;
+
+/// The side of the soup that takes the place of a pattern on the plane.
+const RESEEDED_SIDE: u32 = 256;
 
 /// A universe that is ready to be opened, in whichever tab the app chooses.
 pub struct Replacement {
@@ -86,12 +90,17 @@ impl Replacement {
         found
     }
 
-    fn soup(soup: Soup, rule: Rule) -> Self {
+    pub fn soup(soup: Soup, rule: Rule) -> Self {
         let size = [soup.area.width(), soup.area.height()].map(|side| u32::try_from(side).unwrap_or(u32::MAX));
         let (density, seed) = (soup.density, Some(soup.seed));
         let recipe = SoupRecipe { size, density, seed, rule: rule.clone(), ..SoupRecipe::default() };
         let about = About::named(format!("Soup {}×{}", grouped(&size[0]), grouped(&size[1])), soup.command_line());
         Self::new("new soup", about, "Soup", None, Start::Soup { soup, rule }).of_recipe(recipe)
+    }
+
+    /// The same, to be run as soon as it is open.
+    pub fn running(self) -> Self {
+        Self { runs: Some(true), ..self }
     }
 
     /// The same, as a soup that was made by this recipe and its seed.
@@ -247,6 +256,13 @@ impl Tab {
         match shared.content_of(scene) {
             None => {}
             Some(Content::Item(item)) => self.open_item(item, Occasion::Scene(scene), shared),
+            Some(Content::ScrambledPicture(rule)) => {
+                let scramble = move |_: &_| scrambled_picture::pattern(&rule).map_err(|error| error.to_string());
+                self.tasks.start((Kind::Open, "Scrambling the picture"), scramble, move |tab, _, pattern| {
+                    let scrambled = Replacement::loaded(Loaded::of(pattern, ""), None, Occasion::Scene(scene));
+                    tab.propose(Replacement { runs: Some(false), ..scrambled });
+                });
+            }
             Some(Content::Soup(recipe, generation)) => self.make_soup(recipe, move |mut soup| {
                 (soup.open.generation, soup.arrival.scene) = (generation, Some(scene));
                 Replacement { runs: starts_running.then_some(true), soup_recipe: None, ..soup }
@@ -264,6 +280,30 @@ impl Tab {
             return shared.notices().error(Cause::Input, "A soup needs sides of at least 1 and a density from 0 to 1.");
         }
         self.make_soup(recipe, |soup| soup);
+    }
+
+    /// A soup is made again with another seed, in the same view. Anything else gives way to one that fills its grid.
+    pub(super) fn reseed(&mut self, shared: &mut Shared) {
+        let (status, last) = (self.status(), self.soup_recipe.clone());
+        let (rule, is_soup) = (status.rule.clone(), status.document.is_soup());
+        let recipe = if is_soup {
+            SoupRecipe { rule, ..last }
+        } else {
+            let side = |axis: usize| match rule.topology().size()[axis] {
+                0 => RESEEDED_SIDE,
+                side => side.min(last.size[axis]),
+            };
+            let density = rule.catalogue_entry().map(|entry| entry.density).filter(|&density| density > 0.0);
+            SoupRecipe {
+                size: [0, 1].map(side),
+                density: density.unwrap_or(last.density),
+                rule,
+                ..SoupRecipe::default()
+            }
+        };
+        self.first_view = is_soup.then(|| (self.camera().centre, self.camera().zoom / self.camera.scale()));
+        shared.notices().remove(|notice| notice.offer == Some(Offer::Reseed));
+        self.new_soup(recipe, shared);
     }
 
     /// Proposes a soup, as `adjusted` leaves it.
@@ -310,6 +350,7 @@ impl Tab {
         let (staging, whole, scale) = (scene.staging(), self.status().whole_pattern(), self.camera.scale());
         let mut by_zoom = None;
         match staging.framing {
+            Framing::Fitted => {}
             Framing::KeptFitted => self.camera.toggle_keep_fitting(whole),
             Framing::Close(zoom) => self.camera.open_at(Position::middle_of(whole), (zoom * scale).round()),
             Framing::Toured(stops) => {
@@ -320,6 +361,9 @@ impl Tab {
         }
         self.lend_speed(staging.speed, by_zoom);
         self.colours = Some(staging.colours);
+        if scene == Scene::Unscrambling {
+            self.simulation.command(Command::RunBackwards);
+        }
     }
 
     /// Reads the present generation, for the app to open beside this one.
@@ -339,6 +383,12 @@ impl Tab {
         self.first_view = Some((view.centre, view.zoom / original.camera.scale()));
         self.simulation.set_speed(original.speed());
         self.replace(Replacement { arrival: Arrival { colours: original.colours, ..Arrival::default() }, ..copy });
+    }
+
+    /// Opens a universe with its origin in the middle, at so many points a cell.
+    pub(in crate::viewer) fn open_at(&mut self, replacement: Replacement, zoom: f64) {
+        self.first_view = Some((Position::default(), zoom));
+        self.replace(replacement);
     }
 
     /// Opens what the last window showed, with the view's centre and its points a cell.

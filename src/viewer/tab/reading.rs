@@ -95,7 +95,7 @@ impl Tab {
 
     /// The stamp, or the selection while it is dragged.
     pub fn ghost(&self) -> Option<Ghost> {
-        self.editor.ghost(&self.camera, &self.status().rule)
+        self.editor.ghost(&self.camera, self.status())
     }
 
     /// What the region around the stamp or the floating selection would become.

@@ -5,7 +5,7 @@ use super::run_together::rule_length;
 use crate::formats::ReadError;
 use crate::formats::draft::Draft;
 use crate::formats::lines::{Line, find_ignoring_case, strip_ignoring_case};
-use crate::life::{Point, Rect, Topology};
+use crate::life::{Point, Rect, Rule};
 use crate::text::excerpt;
 
 #[derive(Default)]
@@ -89,24 +89,25 @@ impl Header {
         self.size != [0, 0]
     }
 
-    pub fn frame(&self, topology: Topology) -> Option<Rect> {
-        let corner = self.corner(topology);
+    pub fn frame(&self, rule: &Rule) -> Option<Rect> {
+        let corner = self.corner(rule);
         let last = |first: i64, size: u64| first.checked_add_unsigned(size.checked_sub(1)?);
         let frame = Rect::spanning(corner, Point::new(last(corner.x, self.size[0])?, last(corner.y, self.size[1])?));
-        frame.intersection(&topology.area())
+        frame.intersection(&rule.topology().area())
     }
 
-    /// Where the first encoded cell goes, as in Golly.
-    pub fn corner(&self, topology: Topology) -> Point {
-        let [width, height] = topology.size();
+    /// Where the first encoded cell goes, as in Golly. As in LifeViewer, blocks and triangles start there.
+    pub fn corner(&self, rule: &Rule) -> Point {
+        let [width, height] = rule.topology().size();
         let fits = |size: u64, side: u32| size > 0 && (side == 0 || size <= side.into());
-        match self.position.or(self.old_position) {
-            Some([x, y]) => Point::new(x, y),
-            None if topology.is_unbounded() => Point::default(),
+        let corner = match self.position.or(self.old_position) {
+            Some([x, y]) => return Point::new(x, y),
+            None if rule.topology().is_unbounded() => Point::default(),
             None if fits(self.size[0], width) && fits(self.size[1], height) => {
                 Point::new(-((self.size[0] / 2) as i64), -((self.size[1] / 2) as i64))
             }
             None => Rect::centred(width, height).top_left(),
-        }
+        };
+        if rule.properties().needs_even_corner() { corner.moved([corner.x & 1, corner.y & 1]) } else { corner }
     }
 }

@@ -48,8 +48,8 @@ pub fn read(mut lines: Lines, start: usize, mut draft: Draft) -> Result<Loaded, 
     }
 
     let rule = draft.rule()?;
-    draft.frame = header.frame(rule.topology());
-    let mut decoder = Decoder::new(header.corner(rule.topology()), rule.states(), &mut draft);
+    draft.frame = header.frame(&rule);
+    let mut decoder = Decoder::new(header.corner(&rule), rule.states(), &mut draft);
     let mut last_line = start;
     while let Some(line) = current {
         last_line = line.number;

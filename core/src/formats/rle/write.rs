@@ -10,15 +10,23 @@ use crate::life::{Cells, Pattern, Point, Rect};
 
 const LINE_LENGTH: usize = 70;
 
+/// Blocks and triangles get a dead first row or column where that makes the corner even, since LifeViewer counts them
+/// from there.
+fn written_area(pattern: &Pattern, frame: Option<Rect>) -> Option<Rect> {
+    let area = frame.or(pattern.bounds())?;
+    let is_padded = pattern.rule.properties().needs_even_corner();
+    Some(if is_padded { Rect { left: area.left & !1, top: area.top & !1, ..area } } else { area })
+}
+
 /// The `#CXRLE` line, which Golly honours only at the very top.
 pub fn write_position(pattern: &Pattern, frame: Option<Rect>, out: &mut dyn Write) -> io::Result<()> {
-    let Point { x, y } = frame.or(pattern.bounds()).map_or(Point::default(), |bounds| bounds.top_left());
+    let Point { x, y } = written_area(pattern, frame).map_or(Point::default(), |bounds| bounds.top_left());
     writeln!(out, "#CXRLE Pos={x},{y} Gen={}", pattern.generation)
 }
 
 /// Everything after the `#CXRLE` line. A `frame` holds every cell, and takes the place of the tight box.
 pub fn write(pattern: &Pattern, frame: Option<Rect>, out: &mut dyn Write) -> io::Result<()> {
-    let bounds = frame.or(pattern.bounds());
+    let bounds = written_area(pattern, frame);
     let span = |(frame, cells): (Rect, Rect)| {
         let data = Rect { left: frame.left, top: frame.top, ..cells };
         [data.width(), data.height()]

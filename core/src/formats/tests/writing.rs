@@ -64,7 +64,7 @@ fn plaintext_and_life_1_06_keep_cells_and_comments() {
 fn bgolly_reads_back_our_cells_position_and_generation() {
     let mut rng = Rng::with_seed(3);
     for suffix in ["rle", "mc"].repeat(20) {
-        let drawn = random_rule(&mut rng);
+        let drawn = crate::life::reference::random_rule_of_golly(&mut rng);
         // HashLife, which reads macrocell, refuses to strobe, and this bgolly knows one History rule.
         let rule = match () {
             () if drawn.automaton().golly_algorithm() == "Super" || drawn.automaton().annotates() => {
@@ -154,4 +154,13 @@ fn what_shrinks_like_a_bomb_still_opens_and_what_could_not_open_is_refused() {
     let copies: String = (8..19).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
     let scattered = read(format!("[M2]\n*$\n{nodes}{copies}")).pattern;
     assert!(written(&scattered, "rle").unwrap_err().to_string().contains("opening it again"));
+}
+
+#[test]
+fn blocks_start_at_the_first_cell_of_a_file_that_gives_no_position() {
+    let placed = read("#CXRLE Pos=3,-5\nx = 2, y = 1, rule = BBM\n2o!").pattern;
+    let text = to_rle(&placed).unwrap();
+    assert!(text.starts_with("#CXRLE Pos=2,-6 ") && text.ends_with("\n$b2o!\n"), "{text}");
+    let centred = read("x = 3, y = 7, rule = BBM:T20,20\no!").pattern;
+    assert_eq!(centred.bounds().unwrap().top_left(), Point::new(0, -2));
 }

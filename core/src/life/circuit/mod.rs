@@ -3,8 +3,11 @@
 //! The search splits a function on one input, builds one half, and then builds only the correction that the other
 //! half needs. Cases that no longer matter let it reuse earlier gates. It keeps the best of several seeded tries.
 
+mod formula;
 mod polish;
 mod row_sums;
+
+pub use self::formula::{BlockStep, Formula, FormulaBuilder, Input};
 
 /// A circuit's cases have at most this many inputs.
 const MAX_INPUTS: usize = 9;

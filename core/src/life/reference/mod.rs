@@ -16,47 +16,65 @@ use std::collections::BTreeMap;
 
 #[cfg(any(test, feature = "test-support"))]
 pub use random::{
-    awkward_side, clumps, large_tables, random_grid, random_notation, random_rule, random_table, random_topology,
-    random_wide, rule_from,
+    awkward_side, clumps, large_tables, random_grid, random_notation, random_rule, random_rule_beyond_golly,
+    random_rule_of_golly, random_table, random_topology, random_wide, rule_from,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::geometry::Point;
 use super::rule::{Family, Rule, TruthTable};
+use super::topology::Topology;
 
 /// The cells whose stored state is not 0.
 pub type CellMap = BTreeMap<Point, u8>;
 
 /// The generation after `generation`.
 pub fn step(cells: &CellMap, rule: &Rule, generation: u64) -> CellMap {
-    match rule.family() {
+    step_family(cells, rule.family(), rule.topology(), generation)
+}
+
+fn step_family(cells: &CellMap, family: &Family, topology: Topology, generation: u64) -> CellMap {
+    match family {
         Family::TwoState(base) => {
             let table = stored_table(base.table, generation);
-            step_nearest(cells, rule, |nine| table.get(index(nine, |state| state == 1)).into())
+            step_nearest(cells, topology, |nine| table.get(index(nine, |state| state == 1)).into())
         }
-        Family::Generations(family) => step_nearest(cells, rule, |nine| {
+        Family::Generations(family) => step_nearest(cells, topology, |nine| {
             next_in_generations(nine[4], family.base.table.get(index(nine, |state| state == 1)), family.states)
         }),
         Family::History(family) => {
             let base = annotated::Base::new(stored_table(family.base.table, 0), family.base.neighbourhood);
-            step_nearest(cells, rule, |nine| base.next_in_super(nine))
+            step_nearest(cells, topology, |nine| base.next_in_super(nine))
         }
         Family::Investigator(family) => {
             let base = annotated::Base::new(stored_table(family.base.table, 0), family.base.neighbourhood);
-            step_nearest(cells, rule, |nine| base.next_in_investigator(nine))
+            step_nearest(cells, topology, |nine| base.next_in_investigator(nine))
         }
-        Family::VonNeumann(family) => step_nearest(cells, rule, |nine| family.next(nine)),
+        Family::VonNeumann(family) => step_nearest(cells, topology, |nine| family.next(nine)),
         Family::File(file) => {
             let definition = rule_file::Definition::of(file);
-            step_nearest(cells, rule, |nine| definition.next(nine))
+            step_nearest(cells, topology, |nine| definition.next(nine))
         }
-        Family::Wide(wide) => wide::step(cells, wide, rule.topology(), generation),
+        Family::Wide(wide) => wide::step(cells, wide, topology, generation),
+        Family::SelfContained(rule) => {
+            let reach = i64::from(rule.properties().reach);
+            let near = |cell: Point| {
+                let offsets = (-reach..=reach).flat_map(move |dx| (-reach..=reach).map(move |dy| [dx, dy]));
+                offsets.filter_map(move |offset| topology.resolve(cell.moved(offset)))
+            };
+            let next = |cell: Point| {
+                let state_at = |offset| topology.resolve(cell.moved(offset)).and_then(|other| cells.get(&other));
+                (cell, rule.next_state(cell, generation, &|offset| state_at(offset).copied().unwrap_or(0)))
+            };
+            let candidates = FxHashSet::from_iter(cells.keys().flat_map(|&cell| near(cell)));
+            candidates.into_iter().map(next).filter(|&(_, state)| state != 0).collect()
+        }
+        Family::Alternating(rule) => step_family(cells, rule.half_at(generation), topology, generation),
     }
 }
 
 /// `next` is given the states of a cell and its eight neighbours, row by row.
-fn step_nearest(cells: &CellMap, rule: &Rule, next: impl Fn([u8; 9]) -> u8) -> CellMap {
-    let topology = rule.topology();
+fn step_nearest(cells: &CellMap, topology: Topology, next: impl Fn([u8; 9]) -> u8) -> CellMap {
     let area = topology.area();
     let around = |cell: Point| -> [Option<Point>; 9] {
         std::array::from_fn(|place| {

@@ -50,6 +50,53 @@ pub fn random_table(rng: &mut Rng) -> String {
 
 /// A rule of any family and notation, on the unbounded plane.
 pub fn random_rule(rng: &mut Rng) -> Rule {
+    if rng.u8(..3) == 0 { random_rule_beyond_golly(rng) } else { random_rule_of_golly(rng) }
+}
+
+/// An isotropic hexagonal, Margolus, partitioned, triangular or alternating rule.
+pub fn random_rule_beyond_golly(rng: &mut Rng) -> Rule {
+    loop {
+        let (family, states) = (rng.u8(..6), [2, 2, 2, 3, 5, 20][rng.usize(..6)]);
+        let (suffix, most) =
+            [("L", 12), ("LE", 3), ("LV", 9), ("LI", 6), ("LO", 6), ("LB", 9), ("LR", 3)][rng.usize(..7)];
+        let half = |rng: &mut Rng| {
+            let counts = |rng: &mut Rng, classes: Vec<String>, suffix: &str| {
+                let mut list = || classes.iter().filter(|_| rng.u8(..5) < 2).cloned().collect::<String>();
+                format!("B{}/S{}/C{states}{suffix}", list(), list())
+            };
+            match family {
+                0 => counts(rng, hensel_classes(Neighbourhood::Hexagonal), "H"),
+                1 => counts(rng, hensel_classes(Neighbourhood::Tripod), "HT"),
+                2 => counts(rng, "0123456789XYZ"[..=most].chars().map(String::from).collect(), suffix),
+                3 => format!("M{}", random_entries(rng)),
+                4 => format!("2PCA4,{}", random_entries(rng)),
+                _ => random_notation(rng).to_string(),
+            }
+        };
+        let text = if family == 5 || rng.u8(..3) == 0 { format!("{}|{}", half(rng), half(rng)) } else { half(rng) };
+        // Not every two halves go together.
+        if let Ok(rule) = text.parse() {
+            return rule;
+        }
+    }
+}
+
+/// Most are reversible, and some of them strobe.
+fn random_entries(rng: &mut Rng) -> String {
+    let mut entries: [u8; 16] = std::array::from_fn(|entry| entry as u8);
+    match rng.u8(..4) {
+        0 => entries[1..].iter_mut().for_each(|entry| *entry = rng.u8(..16)),
+        1 => {
+            entries.reverse();
+            rng.shuffle(&mut entries[1..15]);
+        }
+        _ => rng.shuffle(&mut entries[1..]),
+    }
+    entries.map(|entry| entry.to_string()).join(",")
+}
+
+/// One that bgolly can judge.
+pub fn random_rule_of_golly(rng: &mut Rng) -> Rule {
     match rng.u8(..12) {
         0 => rule_from(&random_table(rng)).unwrap(),
         1 => rule_from(&random_table(rng)).unwrap().matched_directly(),
@@ -61,7 +108,7 @@ pub fn random_rule(rng: &mut Rng) -> Rule {
 /// A rule that is built on the counts or arrangements of live neighbours.
 pub fn random_notation(rng: &mut Rng) -> Rule {
     loop {
-        let neighbourhood = if rng.bool() { Neighbourhood::Moore } else { Neighbourhood::ALL[rng.usize(..3)] };
+        let neighbourhood = if rng.bool() { Neighbourhood::Moore } else { Neighbourhood::OF_GOLLY[rng.usize(..3)] };
         let letter = ["", "H", "V"][neighbourhood as usize];
         let states = [3, 4, 5, 8, 9, 17, 100, 256][rng.usize(..8)];
         let (ending, counts_ending) = match rng.u8(..9) {
@@ -81,7 +128,7 @@ pub fn random_notation(rng: &mut Rng) -> Rule {
                 format!("MAP{}{ending}", (0..length).map(|_| rng.alphanumeric()).collect::<String>())
             }
             kind => {
-                let classes = if kind < 7 && letter.is_empty() { hensel_classes() } else { digits };
+                let classes = if kind < 7 && letter.is_empty() { hensel_classes(neighbourhood) } else { digits };
                 let mut list = || classes.iter().filter(|_| rng.u8(..5) < 2).cloned().collect::<String>();
                 format!("B{}/S{}{counts_ending}", list(), list())
             }

@@ -23,7 +23,7 @@ fn for_bgolly(rule: &Rule) -> Option<Rule> {
 fn every_family_on_every_topology_evolves_as_in_bgolly() {
     let mut rng = Rng::with_seed(3);
     for _ in 0..260 {
-        let drawn = random_rule(&mut rng).with_topology(random_topology(&mut rng, 12));
+        let drawn = random_rule_of_golly(&mut rng).with_topology(random_topology(&mut rng, 12));
         let Some(rule) = for_bgolly(&drawn) else { continue };
         let start = random_grid(&mut rng, &rule, Rect::centred(12, 12));
         let (first, steps) = (rng.u64(..4), rng.u64(1..7));

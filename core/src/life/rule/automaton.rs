@@ -1,10 +1,11 @@
 //! All that the rest of the program may ask about a rule's family.
 
+use super::data::RuleData;
 use super::icons::Icons;
 use super::logic::Logic;
 use super::properties::{Lattice, Properties};
 use crate::life::circuit::Optimisation;
-use crate::life::{Cells, HexSymmetry, Symmetry};
+use crate::life::{Cells, HexSymmetry, Symmetry, Topology};
 
 /// A colour, in terms that any theme can fill in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,6 +56,11 @@ pub trait Automaton: std::fmt::Display {
     }
 
     fn properties(&self) -> Properties;
+
+    /// The grid that it runs on when it is asked for this one, or why there is none.
+    fn grid_for(&self, topology: Topology) -> Result<Topology, String> {
+        Ok(topology)
+    }
 
     /// Whether empty space is alive. As in Golly, what is stored is then the true state inverted.
     fn background_is_live(&self, _generation: u64) -> bool {
@@ -120,8 +126,13 @@ pub trait Automaton: std::fmt::Display {
         None
     }
 
-    /// The algorithm that Golly runs this spelling with.
+    /// The algorithm that Golly runs this spelling with, or would if it knew the family.
     fn golly_algorithm(&self) -> &'static str;
+
+    /// The rule as a wall of rules runs it, if it fits that form. This takes microseconds.
+    fn data(&self) -> Option<RuleData> {
+        None
+    }
 
     /// This takes a while: see `Rule::logic`.
     fn compile(&self, optimisation: Optimisation) -> Logic;

@@ -62,7 +62,9 @@ static KEYS: LazyLock<Vec<(String, &NamedRule)>> = LazyLock::new(|| {
 
 pub fn find(name: &str) -> Option<Family> {
     let wanted = key(name);
-    KEYS.iter().find(|(key, _)| *key == wanted).map(|(_, entry)| entry.rule.family.clone())
+    let alike = KEYS.iter().filter(|(key, _)| *key == wanted).map(|(_, entry)| entry);
+    // Hex Life and HexLife are different rules.
+    alike.min_by_key(|entry| !entry.name.eq_ignore_ascii_case(name)).map(|entry| entry.rule.family.clone())
 }
 
 /// Those that mention a text: an exact name first, then names that start with it or hold it, families, and the rest.
@@ -73,6 +75,7 @@ pub fn search_catalogue(text: &str) -> Vec<&'static NamedRule> {
             entry.aliases.iter().chain([&entry.name]).cloned().chain([entry.rule.to_string()]).map(|name| key(&name))
         };
         let tests = [
+            entry.name.to_lowercase() == words,
             wanted.is_empty() || names().any(|name| name == wanted),
             names().any(|name| name.starts_with(&wanted)),
             names().any(|name| name.contains(&wanted)),

@@ -3,11 +3,12 @@
 use std::fmt;
 
 use super::automaton::{Automaton, Ink};
+use super::data::RuleData;
 use super::logic::{Circuits, Logic, States};
 use super::properties::Properties;
 use super::two_state::TwoState;
 use crate::life::circuit::{Circuit, Optimisation};
-use crate::life::{HexSymmetry, Symmetry};
+use crate::life::{HexSymmetry, Symmetry, planes_for};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Generations {
@@ -27,6 +28,25 @@ pub fn decay_colour(state: u8, states: u16) -> Ink {
 
 pub fn decay_far_colour(density: f32) -> (Ink, Ink, f32) {
     (Ink::Dying(0.85 * (1.0 - density)), Ink::Live, (density - 0.8).max(0.0) * 2.0)
+}
+
+/// The state after this one, of so many, in a cell that its neighbours would or would not have live.
+pub fn decayed(state: u8, lives: bool, states: u16) -> u8 {
+    match (state, lives) {
+        (0 | 1, true) => 1,
+        (0, false) => 0,
+        _ => ((u16::from(state) + 1) % states) as u8,
+    }
+}
+
+pub fn decay_circuits(optimisation: Optimisation, states: u16) -> States {
+    let (planes, count) = (planes_for((states - 1) as u8), usize::from(states));
+    let classify = Circuit::new(optimisation, planes, 1, |state| (state < count).then_some((state == 1).into()));
+    let next = Circuit::new(optimisation, planes + 1, planes, |case| {
+        let (state, lives) = (case % (1 << planes), case >> planes == 1);
+        (state < count).then(|| decayed(state as u8, lives, states).into())
+    });
+    States { classify, next }
 }
 
 impl fmt::Display for Generations {
@@ -68,19 +88,14 @@ impl Automaton for Generations {
         "Generations"
     }
 
+    fn data(&self) -> Option<RuleData> {
+        self.base.data()
+    }
+
     fn compile(&self, optimisation: Optimisation) -> Logic {
-        let (planes, states) = (self.planes(), usize::from(self.states));
-        let classify = Circuit::new(optimisation, planes, 1, |state| (state < states).then_some((state == 1).into()));
-        let next =
-            Circuit::new(optimisation, planes + 1, planes, |case| match (case % (1 << planes), case >> planes == 1) {
-                (state, _) if state >= states => None,
-                (0 | 1, true) => Some(1),
-                (0, false) => Some(0),
-                (state, _) => Some(((state + 1) % states) as u32),
-            });
         // With a dying state, nothing can have period 2.
         Logic::Circuits(Circuits {
-            states: Some(States { classify, next }),
+            states: Some(decay_circuits(optimisation, self.states)),
             sleep_period: 1,
             ..Circuits::new(optimisation, [self.base.table])
         })

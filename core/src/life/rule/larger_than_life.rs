@@ -3,12 +3,16 @@
 use std::sync::Arc;
 
 use super::automaton::{Automaton, Ink};
+use super::data::{RuleData, Tap};
 use super::generations::{decay_colour, decay_far_colour};
 use super::logic::Logic;
 use super::properties::{Counting, Lattice, Properties};
 use super::wide::WideRule;
 use crate::life::circuit::Optimisation;
-use crate::life::{HexSymmetry, Point, Symmetry};
+use crate::life::{HexSymmetry, Point, Symmetry, Topology};
+
+/// A rule that reaches further has too many neighbours to be run as data.
+const LONGEST_DATA_REACH: i32 = 10;
 
 /// Whether every neighbour has the same weight as its image.
 fn keeps_weights(rule: &WideRule, image: impl Fn(Point) -> Point) -> bool {
@@ -34,6 +38,20 @@ impl Automaton for WideRule {
         let time_period = if self.flashes() { 2 } else { 1 };
         let reach = self.stencil.reach()[0] as u32;
         Properties { time_period, space_period, lattice, reach, counting: Counting::Summed }
+    }
+
+    /// As in Golly, no side is shorter than the neighbourhood, or infinite.
+    fn grid_for(&self, topology: Topology) -> Result<Topology, String> {
+        let [width, height] = topology.size().map(|side| side.max(self.least_side()));
+        match topology {
+            Topology::UNBOUNDED => Ok(topology),
+            Topology::Plane { .. } => Ok(Topology::Plane { width, height }),
+            Topology::Torus { shift_x: 0, shift_y: 0, .. } => Ok(Topology::torus(width, height)),
+            _ => Err(format!(
+                "a Larger than Life rule runs on the plane, on a plain torus (:T) or within dead edges (:P), and not on \
+                 {topology}"
+            )),
+        }
     }
 
     fn background_is_live(&self, generation: u64) -> bool {
@@ -63,6 +81,24 @@ impl Automaton for WideRule {
 
     fn golly_algorithm(&self) -> &'static str {
         "Larger than Life"
+    }
+
+    fn data(&self) -> Option<RuleData> {
+        let (rule, stencil) = (self.without_centre(), &self.stencil);
+        let is_plain = stencil.reach()[0] <= LONGEST_DATA_REACH && !"WG".contains(stencil.letter());
+        if !is_plain || self.birth.holds(0) {
+            return None;
+        }
+        let mut taps = vec![Tap::alive([0, 0], 0)];
+        for offset in stencil.offsets().filter(|&[dx, dy]| stencil.weight(dx, dy) != 0) {
+            if stencil.is_triangular() {
+                taps.extend(Tap::of_triangles(offset, 1))
+            } else {
+                taps.push(Tap::alive(offset, 1))
+            }
+        }
+        let lives = |_, index: usize| if index % 2 == 1 { &rule.survival } else { &rule.birth }.holds(index as i64 / 2);
+        Some(RuleData::new(taps, 2 + stencil.total().max(1).ilog2(), lives))
     }
 
     fn compile(&self, _: Optimisation) -> Logic {

@@ -1,4 +1,5 @@
-//! What every engine's kernel is made from: boolean circuits over bit planes, a decision tree, a table, or a wide count.
+//! What every engine's kernel is made from: boolean circuits over bit planes, formulas, a decision tree, a table, or a
+//! wide count.
 
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
@@ -7,11 +8,13 @@ use super::decision_tree::DecisionTree;
 use super::matcher::TableMatcher;
 use super::truth_table::{Neighbourhood, TruthTable};
 use super::wide::WideRule;
-use crate::life::circuit::{Circuit, Optimisation};
+use crate::life::Point;
+use crate::life::circuit::{Circuit, Formula, Optimisation};
 
 #[derive(PartialEq, Eq, Hash)]
 pub enum Logic {
     Circuits(Circuits),
+    Formulas(Formulas),
     Tree(Arc<DecisionTree>),
     Table(Arc<TableMatcher>),
     /// A wide rule, in the form where a cell does not count itself.
@@ -22,14 +25,62 @@ impl Logic {
     pub fn planes(&self) -> usize {
         match self {
             Self::Circuits(circuits) => circuits.planes(),
+            Self::Formulas(formulas) => formulas.planes(),
             Self::Tree(tree) => tree.planes(),
             Self::Table(matcher) => matcher.planes(),
             Self::Wide(rule) => rule.planes(),
         }
     }
+
+    /// The same logic for a kernel that counts cells from `corner`, and generations from `generation`.
+    ///
+    /// A rule that [strobes](Circuits::strobes) and a wide rule stay as they are, since their kernels are told the parity.
+    pub fn seen_from(self: &Arc<Self>, corner: Point, generation: u64) -> Arc<Self> {
+        let is_late = generation % 2 == 1;
+        match &**self {
+            Self::Circuits(circuits) if is_late && circuits.alternates() => {
+                let phases = circuits.phases.iter().rev().cloned().collect();
+                Arc::new(Self::Circuits(Circuits { phases, ..circuits.clone() }))
+            }
+            Self::Formulas(formulas) => {
+                let is_corner_odd = [corner.x, corner.y].map(|coordinate| coordinate & 1 == 1);
+                let mut phases = Vec::from_iter(formulas.phases.iter().map(|phase| phase.seen_from(is_corner_odd)));
+                if is_late {
+                    phases.reverse();
+                }
+                Arc::new(Self::Formulas(Formulas { phases, ..formulas.clone() }))
+            }
+            _ => self.clone(),
+        }
+    }
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Formulas {
+    /// One for each generation of the rule's period in time.
+    pub phases: Vec<Formula>,
+    /// From a cell's planes, the lines that follow them.
+    pub classify: Option<Circuit>,
+    /// How many columns away the formulas read: 1 or 2.
+    pub reach: u32,
+    /// About how many operations one word and generation take, where the kernel knows the parity of its row.
+    pub weight: u32,
+}
+
+impl Formulas {
+    pub fn new(phases: Vec<Formula>, classify: Option<Circuit>, reach: u32) -> Self {
+        let in_a_row = phases.iter().map(|phase| phase.at_parity([None, Some(false)]));
+        let heaviest = in_a_row.map(|phase| phase.circuit.gates.len() + phase.inputs.len()).max().unwrap_or(0);
+        let weight = (heaviest + classify.as_ref().map_or(0, |classify| classify.gates.len())) as u32;
+        Self { phases, classify, reach, weight }
+    }
+
+    pub fn planes(&self) -> usize {
+        self.phases[0].circuit.outputs.len()
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Circuits {
     /// One for each generation of the rule's period in time.
     pub phases: Vec<Phase>,
@@ -40,6 +91,7 @@ pub struct Circuits {
 }
 
 /// What decides whether a cell lives, in one generation of the rule's period.
+#[derive(Clone)]
 pub struct Phase {
     /// Whether a cell would live next, by the cells that count.
     pub table: TruthTable,
@@ -100,6 +152,16 @@ impl Circuits {
         self.states.as_ref().map_or(1, |states| states.next.outputs.len())
     }
 
+    /// Whether the second phase is the first with live and dead exchanged, so that one circuit serves both.
+    pub fn strobes(&self) -> bool {
+        matches!(&self.phases[..], [even, odd] if self.states.is_none() && odd.table == even.table.reversed())
+    }
+
+    /// Whether each of two phases needs a circuit of its own.
+    pub fn alternates(&self) -> bool {
+        self.phases.len() == 2 && !self.strobes()
+    }
+
     pub fn has_boundaries(&self) -> bool {
         self.states.as_ref().is_some_and(|states| states.classify.outputs.len() == 2)
     }
@@ -107,10 +169,11 @@ impl Circuits {
     /// About how many operations one word and generation take.
     pub fn weight(&self) -> u32 {
         let states = self.states.as_ref().map_or(0, |states| states.classify.gates.len() + states.next.gates.len());
-        let phase = &self.phases[0];
-        let gathering = if phase.is_totalistic { 20 } else { 12 };
+        let of_phase = |phase: &Phase| phase.lives().gates.len() + if phase.is_totalistic { 20 } else { 12 };
+        let compiled = &self.phases[..1 + usize::from(self.alternates())];
+        let lives = compiled.iter().map(of_phase).sum::<usize>() / compiled.len();
         let boundaries = if self.has_boundaries() { 10 } else { 0 };
-        (phase.lives().gates.len() + states + gathering + boundaries) as u32
+        (lives + states + boundaries) as u32
     }
 }
 

@@ -1,26 +1,33 @@
 //! A rule with its grid, and what may be asked of it.
 
+mod alternating;
 mod automaton;
 mod catalogue;
 mod counts;
+mod data;
 mod decision_tree;
 mod family;
 mod file;
-mod foreign;
 mod generations;
 mod history;
 mod icons;
 mod investigator;
 mod larger_than_life;
 mod logic;
+mod margolus;
 mod matcher;
+mod neighbours;
 mod notation;
 mod parsing;
+mod partitioned;
+mod parts;
 mod properties;
 mod random;
+mod self_contained;
 #[cfg(test)]
 mod tests;
 mod transitions;
+mod triangular;
 mod truth_table;
 mod two_state;
 mod von_neumann;
@@ -28,24 +35,30 @@ mod wide;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
+use self::alternating::Alternating;
 pub use self::automaton::{Automaton, Ink, hex_orientations, hex_symmetries};
-pub use self::catalogue::{catalogue, search_catalogue};
+pub use self::catalogue::{NamedRule, catalogue, search_catalogue};
 #[cfg(any(test, feature = "test-support"))]
 pub(super) use self::counts::classes as hensel_classes;
+pub use self::data::{INDEX_DIGITS, Reading, RuleData, Tap};
 pub use self::decision_tree::{DecisionTree, FlatTree};
 pub(super) use self::family::Family;
 use self::file::ListedColours;
 pub(super) use self::file::{Arrangements, Entry, RuleFile, Table};
 pub use self::file::{Finder, MOST_RULE_BYTES, Origin, RULE_SUFFIXES, RuleText};
+pub use self::generations::decayed;
 use self::history::History;
 pub use self::icons::Icons;
-pub use self::logic::{Circuits, Logic, Phase};
+use self::investigator::Investigator;
+pub use self::logic::{Circuits, Formulas, Logic, Phase};
 pub use self::matcher::TableMatcher;
+pub use self::neighbours::Neighbour;
 use self::notation::Spelling;
 pub use self::parsing::RuleError;
 pub use self::properties::{Counting, Lattice, Properties};
+pub use self::self_contained::Form;
 pub use self::transitions::Transition;
 pub(super) use self::truth_table::Neighbourhood;
 pub use self::truth_table::TruthTable;
@@ -56,7 +69,7 @@ use crate::life::circuit::Optimisation;
 
 /// A rule, with the grid that it runs on.
 ///
-/// It is parsed from any spelling that Golly accepts, or from a well-known name, and is displayed in Golly's canonical
+/// It is parsed from any spelling that Golly or LifeViewer accepts, or from a well-known name, and is displayed in Golly's canonical
 /// form. Any other name is looked for among the user's rule files, the built-in ones and those of an installed Golly.
 /// The default is Conway's Life on the unbounded plane.
 #[derive(Clone)]
@@ -80,13 +93,20 @@ impl Rule {
         Self { family, topology, logic: Arc::default(), colours: None }
     }
 
-    /// The History rule whose stored cells step by this table at even generations. Unlike one that is parsed, it may
-    /// be one that `flashes`.
+    /// The History rule whose stored cells step by one table, or by two in turn. Neither gives birth in empty space.
     #[doc(hidden)]
-    pub fn recording(stored: TruthTable, flashes: bool) -> Self {
-        let table = TruthTable::from_fn(|index| stored.get(index) != flashes);
-        let base = TwoState { table, spelling: Spelling::Map, ..TwoState::life() };
-        Self::new(Family::History(History { base, is_super: false }), Topology::UNBOUNDED)
+    pub fn recording(tables: &[TruthTable]) -> Self {
+        let half = |table: TruthTable| {
+            Family::History(History {
+                base: TwoState { table, spelling: Spelling::Map, ..TwoState::life() },
+                is_super: false,
+            })
+        };
+        let family = match *tables {
+            [even, odd] => Family::Alternating(Alternating([even, odd].map(half)).into()),
+            _ => half(tables[0]),
+        };
+        Self::new(family, Topology::UNBOUNDED)
     }
 
     /// The number of cell states, from 2 to 256.
@@ -96,7 +116,7 @@ impl Rule {
 
     #[doc(hidden)]
     pub fn automaton(&self) -> &dyn Automaton {
-        self.family.automaton()
+        self.family.as_ref()
     }
 
     #[doc(hidden)]
@@ -186,28 +206,37 @@ impl Rule {
         self.topology
     }
 
-    /// The parts of a Larger than Life rule, for its editor. All others ask for the [`properties`](Self::properties).
-    #[doc(hidden)]
-    pub fn wide(&self) -> Option<&WideRule> {
-        if let Family::Wide(rule) = &self.family { Some(rule) } else { None }
-    }
-
-    /// Another wide rule on this grid.
-    #[doc(hidden)]
-    pub fn with_wide(&self, rule: WideRule) -> Self {
-        Self::new(Family::Wide(rule.into()), self.topology).with_topology(self.topology)
-    }
-
-    /// On this grid, or on a torus of its size if the rule cannot run on it.
+    /// On this grid, or on one of about its size if the rule cannot run on that.
     #[doc(hidden)]
     pub fn with_topology(&self, topology: Topology) -> Self {
-        let [width, height] = topology.size();
-        self.on(topology).unwrap_or_else(|_| self.with_topology(Topology::torus(width, height)))
+        let [width, height] = topology.size().map(|side| side.next_multiple_of(self.properties().space_period as u32));
+        let similar = match topology {
+            Topology::Plane { .. } => Topology::Plane { width, height },
+            _ => Topology::torus(width, height),
+        };
+        self.on(topology).unwrap_or_else(|_| self.with_topology(similar))
     }
 
     fn on(&self, topology: Topology) -> Result<Self, String> {
-        let topology = self.wide().map_or(Ok(topology.normalised()), |rule| rule.grid_for(topology.normalised()))?;
-        Ok(Self { topology, ..self.clone() })
+        Ok(Self { topology: self.automaton().grid_for(topology.normalised())?, ..self.clone() })
+    }
+
+    /// If the rule is reversible on its grid, the one whose step at each generation undoes this one's. Cells that cross a
+    /// dead edge are lost for good.
+    #[doc(hidden)]
+    pub fn backwards(&self) -> Option<Self> {
+        let undoing = |family: &Family| match family {
+            Family::SelfContained(rule) => rule.backwards().map(Family::SelfContained),
+            _ => None,
+        };
+        let family = match &self.family {
+            Family::Alternating(rule) => {
+                Family::Alternating(Alternating([undoing(&rule.0[0])?, undoing(&rule.0[1])?]).into())
+            }
+            family => undoing(family)?,
+        };
+        let loses_cells = matches!(self.topology, Topology::Plane { .. }) && !self.topology.is_unbounded();
+        (!loses_cells).then(|| Self::new(family, self.topology))
     }
 
     /// The rule with live and dead exchanged. Only two-state rules have one.
@@ -215,29 +244,6 @@ impl Rule {
     pub fn reversed(&self) -> Option<Self> {
         let Family::TwoState(rule) = &self.family else { return None };
         Some(Self::new(Family::TwoState(rule.reversed()), self.topology))
-    }
-
-    /// Birth, then survival, if only the number of neighbours matters. Bit n stands for n neighbours.
-    #[doc(hidden)]
-    pub fn counts(&self) -> Option<[u16; 2]> {
-        self.family.clone().base_mut().and_then(|base| base.table.counts(base.neighbourhood))
-    }
-
-    /// The most neighbours that [`counts`](Self::counts) can name.
-    #[doc(hidden)]
-    pub fn most_neighbours(&self) -> u32 {
-        self.family.clone().base_mut().map_or(0, |base| base.neighbourhood.size())
-    }
-
-    /// The totalistic rule of the same family, neighbourhood and grid.
-    #[doc(hidden)]
-    pub fn with_counts(&self, counts: [u16; 2]) -> Result<Self, RuleError> {
-        let mut family = self.family.clone();
-        if let Some(base) = family.base_mut() {
-            (base.table, base.spelling) = (TruthTable::totalistic(counts, base.neighbourhood), Spelling::Counts);
-        }
-        let text = Self::new(family.clone(), self.topology).to_string();
-        Ok(Self::new(family.checked().map_err(|cause| RuleError::new(&text, &cause))?, self.topology))
     }
 
     /// The same for every spelling.
@@ -261,8 +267,33 @@ impl Rule {
     /// The catalogue's name for this rule, on any grid and in any spelling.
     #[doc(hidden)]
     pub fn name(&self) -> Option<&'static str> {
+        self.catalogue_entry().map(|entry| entry.name.as_str())
+    }
+
+    #[doc(hidden)]
+    pub fn catalogue_entry(&self) -> Option<&'static NamedRule> {
+        static UNSPELT: LazyLock<Vec<Family>> =
+            LazyLock::new(|| catalogue().iter().map(|entry| entry.rule.unspelt()).collect());
         let own = self.unspelt();
-        catalogue().iter().find(|entry| entry.rule.unspelt() == own).map(|entry| entry.name.as_str())
+        UNSPELT.iter().position(|listed| *listed == own).map(|place| &catalogue()[place])
+    }
+
+    /// The rule that decides what lives, if this one only adds states that record and annotate.
+    #[doc(hidden)]
+    pub fn without_annotations(&self) -> Self {
+        let plain = |family: &Family| match family {
+            Family::History(History { base, .. }) | Family::Investigator(Investigator { base }) => {
+                Family::TwoState(base.clone())
+            }
+            _ => family.clone(),
+        };
+        match &self.family {
+            Family::Alternating(rule) => {
+                Self::new(Family::Alternating(Alternating(rule.0.each_ref().map(plain)).into()), self.topology)
+            }
+            Family::History(_) | Family::Investigator(_) => Self::new(plain(&self.family), self.topology),
+            _ => self.clone(),
+        }
     }
 }
 

@@ -49,7 +49,8 @@ pub fn parse(text: &str) -> Option<Result<Parsed, String>> {
 fn parse_wolfram(number: &str) -> Result<Parsed, String> {
     let number = number.parse::<u8>().ok().filter(|number| number.is_multiple_of(2));
     let number = number.ok_or("a Wolfram rule is W and an even number from 0 to 254")?;
-    assemble(TruthTable::wolfram(number), Neighbourhood::Moore, Spelling::Wolfram(number), None)
+    let (table, spelling) = (TruthTable::wolfram(number), Spelling::Wolfram(number));
+    Ok(Parsed { table, neighbourhood: Neighbourhood::Moore, spelling, states: None })
 }
 
 fn parse_map(text: &str) -> Result<Parsed, String> {
@@ -60,7 +61,7 @@ fn parse_map(text: &str) -> Result<Parsed, String> {
         let states = rest.strip_prefix('/').filter(|states| states.len() <= 4);
         (rest.is_empty() || states.is_some()).then_some((neighbourhood, data, states))
     };
-    let (neighbourhood, data, states) = Neighbourhood::ALL
+    let (neighbourhood, data, states) = Neighbourhood::OF_GOLLY
         .into_iter()
         .find_map(split)
         .ok_or("MAP needs 86 characters after it, or 22 (hexagonal) or 6 (von Neumann)")?;
@@ -69,19 +70,36 @@ fn parse_map(text: &str) -> Result<Parsed, String> {
     let bits = bytes.iter().flat_map(|byte| (0..8).rev().map(move |bit| byte >> bit & 1 == 1));
     neighbourhood.indices().zip(bits).for_each(|(index, bit)| next[index] = bit);
     let table = TruthTable::from_fn(|index| next[index & (neighbourhood.mask() | TruthTable::CENTRE)]);
-    assemble(table, neighbourhood, Spelling::Map, states)
+    Ok(Parsed { table, neighbourhood, spelling: Spelling::Map, states: states.map(parse_states).transpose()? })
 }
 
 fn parse_counts(text: &str) -> Result<Parsed, String> {
     let mut parts = split_parts(text);
     let mut neighbourhood = Neighbourhood::Moore;
+    let suffixes = [("h", Neighbourhood::Hexagonal), ("v", Neighbourhood::VonNeumann), ("ht", Neighbourhood::Tripod)];
     for part in parts.iter_mut().rev().take(2) {
-        if let Some(rest) = part.strip_suffix(['h', 'v']) {
-            neighbourhood = if part.ends_with('h') { Neighbourhood::Hexagonal } else { Neighbourhood::VonNeumann };
-            *part = rest;
+        if let Some(found) = suffixes.iter().find_map(|&(suffix, named)| Some((part.strip_suffix(suffix)?, named))) {
+            (*part, neighbourhood) = found;
             break;
         }
     }
+    let CountLists { birth, survival, states } = count_lists(parts)?;
+    let list = |list: &str, meaning| {
+        counts::parse(list, neighbourhood).map_err(|cause| format!("in the {meaning} counts, {cause}"))
+    };
+    let halves = [list(birth, "birth")?, list(survival, "survival")?];
+    let table = TruthTable::from_fn(|index| halves[usize::from(index & TruthTable::CENTRE != 0)].get(index));
+    Ok(Parsed { table, neighbourhood, spelling: Spelling::Counts, states })
+}
+
+/// The parts of a rule, in whatever order and with whatever letters they were written.
+pub struct CountLists<'a> {
+    pub birth: &'a str,
+    pub survival: &'a str,
+    pub states: Option<u16>,
+}
+
+pub fn count_lists(parts: Vec<&str>) -> Result<CountLists<'_>, String> {
     if let [only] = parts[..]
         && !only.starts_with(['b', 's'])
     {
@@ -108,17 +126,12 @@ fn parse_counts(text: &str) -> Result<Parsed, String> {
         let slot = [&mut survival, &mut birth, &mut states].into_iter().find(|slot| slot.is_none());
         *slot.ok_or("it has too many slashes")? = Some(part);
     }
-
-    let list = |list: Option<&str>, meaning| {
-        counts::parse(list.unwrap_or(""), neighbourhood).map_err(|cause| format!("in the {meaning} counts, {cause}"))
-    };
-    let halves = [list(birth, "birth")?, list(survival, "survival")?];
-    let table = TruthTable::from_fn(|index| halves[usize::from(index & TruthTable::CENTRE != 0)].get(index));
-    assemble(table, neighbourhood, Spelling::Counts, states)
+    let states = states.map(parse_states).transpose()?;
+    Ok(CountLists { birth: birth.unwrap_or(""), survival: survival.unwrap_or(""), states })
 }
 
 /// Splits at slashes, and before each of the letters that start a part.
-fn split_parts(text: &str) -> Vec<&str> {
+pub fn split_parts(text: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     for piece in text.split(['/', '_']) {
         let mut start = 0;
@@ -131,16 +144,9 @@ fn split_parts(text: &str) -> Vec<&str> {
     parts
 }
 
-fn assemble(
-    table: TruthTable,
-    neighbourhood: Neighbourhood,
-    spelling: Spelling,
-    states: Option<&str>,
-) -> Result<Parsed, String> {
-    let number = |states: &str| states.trim_start_matches(['C', 'c', 'G', 'g']).parse().ok();
-    let states = states.map(|states| number(states).filter(|states| (2..=256).contains(states)));
-    let states = states.map(|states| states.ok_or("the number of states must be from 2 to 256")).transpose()?;
-    Ok(Parsed { table, neighbourhood, spelling, states })
+fn parse_states(text: &str) -> Result<u16, String> {
+    let states = text.trim_start_matches(['C', 'c', 'G', 'g']).parse().ok().filter(|states| (2..=256).contains(states));
+    states.ok_or_else(|| "the number of states must be from 2 to 256".into())
 }
 
 /// Golly's canonical form, without the grid suffix.

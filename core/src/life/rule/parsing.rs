@@ -6,14 +6,14 @@ use std::sync::Arc;
 use super::family::Family;
 use super::file::{FindError, Finder, RuleText};
 use super::wide::{self, WideRule};
-use super::{Rule, catalogue, foreign};
+use super::{Rule, catalogue};
 use crate::life::Topology;
 use crate::text::{excerpt, printable};
 
 /// In bytes. The longest real rules, with every one of Hensel's letters, have about 130.
 const MAX_RULE_LENGTH: usize = 1000;
-/// Enough for a custom neighbourhood of the longest range.
-const MAX_WIDE_RULE_LENGTH: usize = 500_000;
+/// Enough for a custom neighbourhood, or Catagolue's name, of the longest range.
+const MAX_WIDE_RULE_LENGTH: usize = 510_000;
 
 /// Why a text is not a rule that lifescope runs. The message quotes the rule and says which part is wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -149,19 +149,19 @@ fn is_catalogue_name(text: &str) -> bool {
 /// Whether a text has a word in it, and none of the signs that part a notation.
 fn looks_like_a_name(text: &str) -> bool {
     let has_word = text.as_bytes().windows(3).any(|three| three.iter().all(u8::is_ascii_alphabetic));
-    has_word && !text.contains(['/', ',']) && !text.starts_with("MAP")
+    has_word && !text.contains(['/', ',', '|']) && !wide::is_wide_notation(text) && !text.starts_with("MAP")
 }
 
 /// Why a text is no rule. `fault` is what is wrong with it as a notation, if it looks like one.
 fn unknown(text: &str, fault: Option<String>, finder: &Finder) -> String {
-    match (foreign::family(text), fault, catalogue::nearest(text)) {
-        (Some(family), ..) => format!("lifescope does not run {family} yet"),
-        (_, Some(fault), None) if looks_like_a_name(text) => format!(
+    match (fault, catalogue::nearest(text)) {
+        _ if text.starts_with("MCell ") => "lifescope does not run this family of MCell rules yet".into(),
+        (Some(fault), None) if looks_like_a_name(text) => format!(
             "no rule file has this name. It was looked for in {}. Nor is it a notation: {fault}",
             finder.describe_places()
         ),
-        (_, Some(fault), nearest) if nearest.is_none() || wide::is_wide_notation(text) => fault,
-        (.., nearest) => format!(
+        (Some(fault), nearest) if nearest.is_none() || wide::is_wide_notation(text) => fault,
+        (_, nearest) => format!(
             "no rule has this name{} It was looked for in {}. LifeWiki has most rule files, on pages such as \"Rule:{}\"",
             nearest.map_or(".".into(), |name| format!("; did you mean \"{name}\"?")),
             finder.describe_places(),

@@ -24,7 +24,7 @@ pub enum Lattice {
 /// How an engine learns what is around a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Counting {
-    /// It reads the eight adjacent cells.
+    /// It reads each of the cells close by.
     Adjacent,
     /// It looks a total up in running sums, as for Larger than Life.
     Summed,
@@ -44,12 +44,44 @@ impl Properties {
         self.phase(generations) == 0
     }
 
+    /// Whether blocks or triangles are counted from cell (0, 0) on every grid. Other programs count them from a file's
+    /// first cell, so that must be an even one.
+    pub fn needs_even_corner(&self) -> bool {
+        self.space_period == 2 && self.counting == Counting::Adjacent
+    }
+
+    /// Whether it works on blocks of 2×2 cells, which lie one cell further right and down in every other generation.
+    pub fn has_blocks(&self) -> bool {
+        self.space_period == 2 && self.lattice == Lattice::Square
+    }
+
+    /// The nearest allowed shift that goes no further than this one, or else no less far.
+    pub fn rounded_shift(&self, shift: [i64; 2], is_outwards: bool) -> [i64; 2] {
+        let mut wrong = self.misalignment(shift);
+        if self.lattice == Lattice::Triangular && shift[0] == 0 {
+            wrong.reverse();
+        }
+        [0, 1].map(|axis| {
+            shift[axis].saturating_add(wrong[axis] * shift[axis].signum() * if is_outwards { 1 } else { -1 })
+        })
+    }
+
+    /// How many cells a generation a change can travel, in a kernel that reads cells one by one.
+    pub fn kernel_reach(&self) -> u32 {
+        if self.counting == Counting::Adjacent { self.reach } else { 1 }
+    }
+
     /// Whether cells evolve in the same way when they are moved by this much.
     pub fn allows_shift(&self, shift: [i64; 2]) -> bool {
+        self.misalignment(shift) == [0, 0]
+    }
+
+    /// The least that must be added to a shift for it to be allowed.
+    pub fn misalignment(&self, shift: [i64; 2]) -> [i64; 2] {
         let [across, down] = shift.map(|cells| cells.rem_euclid(self.space_period));
         match self.lattice {
-            Lattice::Triangular => across == down,
-            Lattice::Square | Lattice::Hexagonal => across == 0 && down == 0,
+            Lattice::Triangular => [across ^ down, 0],
+            Lattice::Square | Lattice::Hexagonal => [across, down],
         }
     }
 }

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::family::Family;
 use super::notation::Spelling;
+use super::self_contained::Form;
 use super::truth_table::TruthTable;
 use super::two_state::TwoState;
 use super::wide::{Counts, WideRule};
@@ -42,6 +43,12 @@ fn random_family(family: &Family, rng: &mut Rng) -> Option<Family> {
     if let Family::Wide(rule) = family {
         return Some(Family::Wide(random_wide(rule, rng)?.into()));
     }
+    if let Family::SelfContained(rule) = family {
+        return rule.with_form(random_form(rule.form(), rng)).map(Family::SelfContained).ok();
+    }
+    if let Family::Alternating(rule) = family {
+        return Family::alternating([random_family(&rule.0[0], rng)?, random_family(&rule.0[1], rng)?]).ok();
+    }
     let (mut family, decays) = (family.clone(), matches!(family, Family::Generations(_)));
     let base = family.base_mut()?;
     if let Spelling::Wolfram(_) = base.spelling {
@@ -51,6 +58,26 @@ fn random_family(family: &Family, rng: &mut Rng) -> Option<Family> {
         base.table = random_table(base, decays, rng);
     }
     family.checked().ok()
+}
+
+fn random_form(form: Form, rng: &mut Rng) -> Form {
+    match form {
+        Form::Counts { most, states, .. } => {
+            let mut some =
+                |from: u32, chance: f32| (from..=most).map(|count| u16::from(rng.f32() < chance) << count).sum::<u16>();
+            // With fewer neighbours than this, a birth fills the plane.
+            let lowest = most.div_ceil(3).max(2);
+            Form::Counts { counts: [1 << lowest | some(lowest + 1, FERTILE_BIRTH), some(0, HIGH_BIRTH)], most, states }
+        }
+        Form::Entries(mut entries) => {
+            // Entries trade places with those of as many cells, so a gas stays a gas.
+            for cells in 1..4 {
+                let places = Vec::from_iter((0..16_usize).filter(|place| place.count_ones() == cells));
+                (1..places.len()).for_each(|last| entries.swap(places[last], places[rng.usize(..=last)]));
+            }
+            Form::Entries(entries)
+        }
+    }
 }
 
 fn random_table(base: &TwoState, decays: bool, rng: &mut Rng) -> TruthTable {
@@ -68,7 +95,7 @@ fn random_table(base: &TwoState, decays: bool, rng: &mut Rng) -> TruthTable {
     let is_exception: Vec<_> = (0..=TruthTable::FULL).map(|_| rng.f32() < EXCEPTION).collect();
     TruthTable::from_fn(|index| {
         let arrangement = match base.spelling {
-            Spelling::Counts => counts::images(index).into_iter().fold(index, usize::min),
+            Spelling::Counts => counts::images(neighbourhood, index).into_iter().fold(usize::MAX, usize::min),
             _ => index & (mask | TruthTable::CENTRE),
         };
         // A birth on very few neighbours would fill the plane.
@@ -101,7 +128,8 @@ mod tests {
     fn a_random_rule_keeps_the_family_the_notation_and_the_grid() {
         let rng = &mut Rng::with_seed(1);
         let with_history = "B2/S34HHistory";
-        for text in ["Life", "345/2/4:T50,40", "Bosco", "B3/S2-i34q", "W110", "MAPARYXfw", with_history] {
+        let of_golly = ["Life", "345/2/4:T50,40", "Bosco", "B3/S2-i34q", "W110", "MAPARYXfw", with_history];
+        for text in of_golly.into_iter().chain(["B2o/S2m34H", "Critters", "PCA_4", "B4/S345L", "Jelly"]) {
             let rule: Rule = text.parse().unwrap();
             let traits = |rule: &Rule| (rule.family_words(), rule.states(), rule.properties(), rule.topology());
             let others: Vec<_> = (0..20).map(|_| rule.random_relative(rng)).collect();

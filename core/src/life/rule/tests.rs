@@ -115,10 +115,11 @@ fn reversal_gives_the_known_pairs() {
 
 #[test]
 fn counts_can_be_read_and_replaced() {
-    assert_eq!(rule("B2/S34H").counts(), Some([0b100, 0b11000]));
-    assert_eq!(rule("tlife").counts(), None);
-    assert_eq!(rule("/2/3:T5").with_counts([0b1000, 0b10]).unwrap().to_string(), "1/3/3:T5,5");
-    assert!(rule("/2/3").with_counts([1, 0]).is_err());
+    assert_eq!(rule("B2/S34H").form(), Some(Form::Counts { counts: [0b100, 0b11000], most: 6, states: 2 }));
+    assert_eq!(rule("tlife").form(), None);
+    let of = |counts| Form::Counts { counts, most: 8, states: 3 };
+    assert_eq!(rule("/2/3:T5").with_form(of([0b1000, 0b10])).unwrap().to_string(), "1/3/3:T5,5");
+    assert!(rule("/2/3").with_form(of([1, 0])).is_err());
 }
 
 #[test]
@@ -208,4 +209,52 @@ fn only_live_cells_stay_alive_among_life_history_and_super() {
     assert_eq!(adopted("LifeSuper", "Star Wars"), [0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0]);
     assert_eq!(adopted("LifeInvestigator", "LifeHistory"), [0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
     assert_eq!(adopted("Star Wars", "Brian's Brain"), [0, 1, 2, 1]);
+}
+
+#[test]
+fn the_families_that_golly_lacks_have_one_form_each() {
+    const BBM: &str = "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15";
+    for (text, canonical) in [
+        ("b2os2m34h", "B2o/S2m34H"),
+        ("g4b2-ps2-o3-mph", "2mp3o/2om/4H"),
+        ("b1s02ht", "B1/S02HT"),
+        ("Hex Life", "B2o3m56/S2om4oH"),
+        ("hexlife", "B3o/S234mp6H"),
+        ("MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15", BBM),
+        ("model_1", "2PCA4,0,4,8,3,1,10,6,7,2,9,5,11,12,13,14,15"),
+        ("b4s345lb", "B4/S345LB"),
+        ("B4X/S345/C4L", "345/4X/4L"),
+        ("Life | HighLife:T9,9", "B3/S23|B36/S23:T9,9"),
+        ("JellyHistory", "B3/S135|B2/S5History"),
+        ("HighLife|LifeHistory", "B36/S23|LifeHistory"),
+        ("g3r2b7t8s7t10", "R2,C3,M1,S7..10,B7..8,NM"),
+        ("r2b0000c0s0003f0z", "R2,C0,S0,5-10,B7-8"),
+    ] {
+        assert_eq!(rule(text).to_string(), canonical);
+        assert_eq!(rule(canonical), rule(text));
+    }
+}
+
+#[test]
+fn a_bad_rule_of_those_families_is_told_its_cause() {
+    for (text, cause) in [
+        ("M0,1,2", "16 entries, and has 3"),
+        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,16", "\"16\" is not"),
+        ("M15,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "the last must be 0"),
+        ("BBM:T30+1,30", "must be even"),
+        ("2PCA4,1,4,8,3,1,10,6,7,2,9,5,11,12,13,14,15", "first entry must be 0"),
+        ("B4/S3LE", "3 neighbours, so it cannot count 4"),
+        ("B4a/S3L", "\"A\" is not a digit"),
+        ("B4/S3LHistory", "History can only follow"),
+        ("Life|Critters", "same family"),
+        ("Life|B2/S34H", "same family"),
+        ("Critters|Tron", "fill an empty block"),
+        ("Life|WireWorld", "rule file"),
+        ("Life|Life|Life", "two halves"),
+        ("Life|B9/S", "in the second half"),
+        ("r2b00c0s0003f0", "6 hexadecimal digits after b"),
+    ] {
+        let message = text.parse::<Rule>().unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
 }

@@ -8,20 +8,28 @@ use super::{Rule, RuleError, counts};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Transition {
     pub count: u32,
-    /// Hensel's, which 0 and 8 do without.
+    /// Counts that have only one arrangement do without.
     pub letter: Option<char>,
     /// One of them, as an index of the rule's table.
     arrangement: usize,
 }
 
 impl Transition {
-    pub fn of_count(count: u32) -> Vec<Self> {
-        match count {
-            0 | 8 => vec![Self { count, letter: None, arrangement: Neighbourhood::Moore.mask() * count as usize / 8 }],
-            _ => counts::letters(count)
+    fn of_count(neighbourhood: Neighbourhood, count: u32) -> Vec<Self> {
+        let lettered = counts::letters(neighbourhood, count);
+        if !lettered.is_empty() {
+            return lettered
+                .into_iter()
                 .map(|(letter, arrangement)| Self { count, letter: Some(letter), arrangement })
-                .collect(),
+                .collect();
         }
+        let only = neighbourhood.indices().find(|index| index & TruthTable::CENTRE == 0 && index.count_ones() == count);
+        only.map(|arrangement| Self { count, letter: None, arrangement }).into_iter().collect()
+    }
+
+    /// Such as `3q`.
+    pub fn name(&self) -> String {
+        format!("{}{}", self.count, String::from_iter(self.letter))
     }
 
     /// Whether one of the nine cells, counted row by row, is alive.
@@ -35,53 +43,36 @@ impl Transition {
 }
 
 impl Rule {
-    fn isotropic_table(&self) -> Option<TruthTable> {
+    fn isotropic_table(&self) -> Option<(TruthTable, Neighbourhood)> {
         let mut family = self.family.clone();
-        let base = family.base_mut().filter(|base| base.neighbourhood == Neighbourhood::Moore)?;
-        (base.spelling == Spelling::Counts).then_some(base.table)
+        let base = family.base_mut().filter(|base| base.spelling == Spelling::Counts)?;
+        matches!(base.neighbourhood, Neighbourhood::Moore | Neighbourhood::Hexagonal)
+            .then_some((base.table, base.neighbourhood))
     }
 
-    /// Whether a cell is born, or else survives. None unless the rule is isotropic, on all eight neighbours.
+    /// In the order of their counts. There are none unless the rule's notation has letters for them.
     #[doc(hidden)]
-    pub fn has_transition(&self, transition: Transition, survives: bool) -> Option<bool> {
-        Some(self.isotropic_table()?.get(transition.index(survives)))
+    pub fn transitions(&self) -> Vec<Transition> {
+        let Some((_, neighbourhood)) = self.isotropic_table() else { return Vec::new() };
+        (0..=neighbourhood.size()).flat_map(|count| Transition::of_count(neighbourhood, count)).collect()
+    }
+
+    /// Whether a cell is born, or else survives, on one of its [`transitions`](Self::transitions).
+    #[doc(hidden)]
+    pub fn has_transition(&self, transition: Transition, survives: bool) -> bool {
+        self.isotropic_table().is_some_and(|(table, _)| table.get(transition.index(survives)))
     }
 
     /// The rule of the same family and grid in which that is the other way.
     #[doc(hidden)]
     pub fn toggled(&self, transition: Transition, survives: bool) -> Result<Self, RuleError> {
-        let (mut family, images) = (self.family.clone(), counts::images(transition.index(survives)));
-        if let Some((base, table)) = family.base_mut().zip(self.isotropic_table()) {
-            base.table = TruthTable::from_fn(|index| table.get(index) != images.contains(&index));
+        let mut family = self.family.clone();
+        if let Some((base, (table, neighbourhood))) = family.base_mut().zip(self.isotropic_table()) {
+            let images = counts::images(neighbourhood, transition.index(survives));
+            let is_toggled = |index: usize| images.contains(&(index & (neighbourhood.mask() | TruthTable::CENTRE)));
+            base.table = TruthTable::from_fn(|index| table.get(index) != is_toggled(index));
         }
-        let text = Self::new(family.clone(), self.topology).to_string();
-        Ok(Self::new(family.checked().map_err(|cause| RuleError::new(&text, &cause))?, self.topology))
-    }
-
-    /// What its family and neighbourhood are called, in lower case, for searching.
-    #[doc(hidden)]
-    pub fn family_words(&self) -> String {
-        use super::Family::*;
-        let family = match &self.family {
-            TwoState(_) => "",
-            Generations(_) => "generations",
-            History(_) => "history super",
-            Investigator(_) => "investigator",
-            VonNeumann(_) => "von neumann jvn",
-            File(_) => "rule table ruleloader",
-            Wide(_) => "larger than life ltl hrot",
-        };
-        let base = self.family.clone().base_mut().map(|base| (base.spelling, base.neighbourhood));
-        let kind = match base {
-            Some((Spelling::Wolfram(_), _)) => "wolfram elementary 1d one-dimensional",
-            Some((Spelling::Map, _)) => "map non-isotropic",
-            Some((_, Neighbourhood::Hexagonal)) => "hexagonal",
-            Some((_, Neighbourhood::VonNeumann)) => "von neumann",
-            Some(_) if self.counts().is_none() => "isotropic non-totalistic hensel",
-            Some(_) if self.states() == 2 => "life-like totalistic",
-            _ => "",
-        };
-        format!("{family} {kind}")
+        self.with_family(family.checked())
     }
 }
 
@@ -91,16 +82,15 @@ mod tests {
 
     #[test]
     fn each_transition_is_the_one_that_its_letter_spells() {
-        let none: Rule = "B/S".parse().unwrap();
-        for transition in (0..=8).flat_map(Transition::of_count) {
-            let name = format!("{}{}", transition.count, String::from_iter(transition.letter));
-            let rule = none.toggled(transition, true).unwrap();
-            assert_eq!(rule, format!("B/S{name}").parse().unwrap());
-            assert_eq!(
-                [true, false].map(|survives| rule.has_transition(transition, survives)),
-                [Some(true), Some(false)]
-            );
-            assert_eq!(rule.toggled(transition, true).unwrap(), none);
+        for (suffix, count) in [("", 51), ("H", 13)] {
+            let none: Rule = format!("B/S{suffix}").parse().unwrap();
+            assert_eq!(none.transitions().len(), count);
+            for transition in none.transitions() {
+                let rule = none.toggled(transition, true).unwrap();
+                assert_eq!(rule, format!("B/S{}{suffix}", transition.name()).parse().unwrap());
+                assert_eq!([true, false].map(|survives| rule.has_transition(transition, survives)), [true, false]);
+                assert_eq!(rule.toggled(transition, true).unwrap(), none);
+            }
         }
     }
 }

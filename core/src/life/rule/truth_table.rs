@@ -78,10 +78,13 @@ pub enum Neighbourhood {
     Hexagonal,
     /// N, E, S and W.
     VonNeumann,
+    /// N, W and SE, on a hexagonal lattice.
+    Tripod,
 }
 
 impl Neighbourhood {
-    pub const ALL: [Self; 3] = [Self::Moore, Self::Hexagonal, Self::VonNeumann];
+    /// Those that Golly knows, and that a MAP rule can have.
+    pub const OF_GOLLY: [Self; 3] = [Self::Moore, Self::Hexagonal, Self::VonNeumann];
 
     /// The neighbours' bits in a [`TruthTable`] index.
     pub fn mask(self) -> usize {
@@ -89,6 +92,7 @@ impl Neighbourhood {
             Self::Moore => 0b111_101_111,
             Self::Hexagonal => 0b110_101_011,
             Self::VonNeumann => 0b010_101_010,
+            Self::Tripod => 0b010_100_001,
         }
     }
 
@@ -107,6 +111,7 @@ impl Neighbourhood {
             Self::Moore => "",
             Self::Hexagonal => "H",
             Self::VonNeumann => "V",
+            Self::Tripod => "HT",
         }
     }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::automaton::{Automaton, Ink};
+use super::data::{RuleData, Tap};
 use super::decision_tree::{DecisionTree, Reader, place};
 use super::logic::{Circuits, Logic};
 use super::notation::{self, Spelling};
@@ -92,7 +93,7 @@ impl Automaton for TwoState {
 
     fn properties(&self) -> Properties {
         let flashes = self.background_is_live(0) != self.background_is_live(1);
-        let is_hexagonal = self.neighbourhood == Neighbourhood::Hexagonal;
+        let is_hexagonal = matches!(self.neighbourhood, Neighbourhood::Hexagonal | Neighbourhood::Tripod);
         Properties {
             time_period: if flashes { 2 } else { 1 },
             lattice: if is_hexagonal { Lattice::Hexagonal } else { Lattice::Square },
@@ -122,6 +123,12 @@ impl Automaton for TwoState {
 
     fn golly_algorithm(&self) -> &'static str {
         if self.shows_states { "Generations" } else { "QuickLife" }
+    }
+
+    fn data(&self) -> Option<RuleData> {
+        let taps = (0..9).map(|place| Tap::alive([place % 3 - 1, place / 3 - 1], 8 - place as u32));
+        let tables = [0, 1].map(|generation| self.stored_table(generation));
+        Some(RuleData::new(taps.collect(), 9, |generation, index| tables[generation as usize].get(index)))
     }
 
     fn compile(&self, optimisation: Optimisation) -> Logic {

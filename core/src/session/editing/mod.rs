@@ -5,5 +5,5 @@ mod operation;
 mod stroke;
 mod wrapping;
 
-pub use operation::{Operation, StampMode, advanced};
+pub use operation::{Operation, StampMode, advanced, stamp_generation};
 pub use stroke::{Figure, MAX_BRUSH, brush_at};

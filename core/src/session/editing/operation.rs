@@ -50,6 +50,8 @@ pub enum Operation {
     Stamp {
         cells: Cells,
         rule: Rule,
+        /// The generation that the cells were taken from.
+        generation: u64,
         placement: Placement,
         mode: StampMode,
         generations: u64,
@@ -82,6 +84,9 @@ impl Operation {
 
     pub fn changes(&self, universe: &mut Universe, warnings: &mut Vec<String>) -> Result<Vec<Change>, EngineError> {
         let grid = universe.rule().topology().area();
+        if let Self::Move(placement, _) = self {
+            warnings.extend(alignment_warning(placement, universe.rule(), 0));
+        }
         let edits = match self {
             Self::Edit(edit) => vec![edit.clone()],
             Self::Stroke { figure, ends, brush, state, .. } => {
@@ -108,11 +113,15 @@ impl Operation {
                     Edit::Over(wrapped(&placement.cells(&later, rule)?, rule.topology())?),
                 ]
             }
-            Self::Stamp { cells, rule, placement, mode, generations } => {
+            Self::Stamp { cells, rule, generation, placement, mode, generations } => {
                 let (own, topology) = (universe.rule(), universe.rule().topology());
+                let delay = generation ^ universe.generation();
+                let placement = &placement.aligned(own, delay);
+                warnings.extend(alignment_warning(placement, own, delay).filter(|_| own.runs_like(rule)));
+                let start = stamp_generation(own, *generation, universe.generation());
                 let whole = match generations {
                     0 => adopted(&placement.cells(cells, rule)?, rule, own),
-                    _ => placement.cells(&advanced(cells, rule, own, universe.generation(), *generations)?, own)?,
+                    _ => placement.cells(&advanced(cells, rule, own, start, *generations)?, own)?,
                 };
                 let cells = wrapped(&whole, topology)?;
                 let lost = whole.population() - cells.population();
@@ -156,6 +165,25 @@ impl Operation {
         };
         Ok(edits.into_iter().map(Change::Cells).collect())
     }
+}
+
+/// The generation that a stamp's cells run from, before they land in another. Blocks are moved to where they then lie.
+pub fn stamp_generation(rule: &Rule, own: u64, landing: u64) -> u64 {
+    if rule.properties().has_blocks() { own } else { landing }
+}
+
+/// Why cells that land `delay` generations from their own will not go on as they would have.
+fn alignment_warning(placement: &Placement, rule: &Rule, delay: u64) -> Option<String> {
+    let properties = rule.properties();
+    let only_moves_blocks =
+        properties.has_blocks() && !rule.automaton().background_is_live(1) && rule.halves().is_none();
+    let cause = match placement.misalignment(rule, delay) {
+        None => "Triangles cannot be turned by a quarter",
+        Some([0, 0]) if properties.allows_delay(delay) || only_moves_blocks => return None,
+        Some([0, 0]) => "This rule treats odd and even generations differently, and the stamp is from the other kind",
+        Some(_) => "The cells have lost their place among the rule's blocks or triangles",
+    };
+    Some(format!("{cause}, so the pattern will behave differently."))
 }
 
 fn painting(cells: Cells, state: u8) -> Vec<Edit> {

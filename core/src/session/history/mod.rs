@@ -166,6 +166,25 @@ impl History {
         self.push(Entry { label, generation, other: Other::Timeline(Box::new(old)) });
     }
 
+    /// Takes note that the cells of a generation, after so many events, have been run backwards to `earlier`. Returns the
+    /// number of events that it includes.
+    ///
+    /// If an edit has been carried back with the cells, they have a past of their own, which takes the place of the old one.
+    pub fn go_back_to(&mut self, earlier: Base, (generation, applied): (u64, usize)) -> usize {
+        let has_pastes = self.timeline.pastes.next_after(0).is_some();
+        if has_pastes || self.timeline.events_until(earlier.generation()) < applied {
+            let (origin_edit, furthest) = (self.timeline.last_edit(applied), generation);
+            let (origin, events, pastes) = (earlier, Vec::new(), Arc::default());
+            let timeline = Timeline { origin, events, pastes, furthest, origin_edit, ..self.timeline.clone() };
+            self.replace("run backwards", generation, timeline);
+            return 0;
+        }
+        if earlier.generation() < self.first_generation() {
+            self.timeline.origin = earlier;
+        }
+        applied
+    }
+
     /// Makes the last step of undo that of a group.
     pub fn join(&mut self, group: UndoGroup) {
         self.group = Some(group);
@@ -190,7 +209,7 @@ impl History {
     }
 
     fn forget(&mut self, entry: &Entry) {
-        let unsaved = entry.timeline().filter(|timeline| timeline.is_unsaved());
+        let unsaved = entry.timeline().filter(|timeline| timeline.is_unsaved() && timeline.id != self.timeline.id);
         self.abandoned.extend(unsaved.map(|timeline| self.work(timeline, entry.generation)));
     }
 
@@ -358,6 +377,8 @@ impl History {
     pub fn unsaved(&self, generation: u64) -> impl Iterator<Item = (&Timeline, u64)> {
         let others = self.undo.iter().rev().chain(&self.redo);
         let others = others.filter_map(|entry| Some((entry.timeline()?, entry.generation)));
+        // One that has been run backwards stands for what it was before.
+        let others = others.filter(|(other, _)| other.id != self.timeline.id);
         std::iter::once((&self.timeline, generation)).chain(others).filter(|(timeline, _)| timeline.is_unsaved())
     }
 

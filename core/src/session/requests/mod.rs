@@ -33,7 +33,7 @@ pub use self::birth::{Birth, FindBirth};
 pub use self::changing::{Apply, Open, Select, SetView, Unopen};
 pub use self::first_settled::RewindToSettling;
 pub use self::keeping::{Checkpoint, Describe, Discard, MarkSaved, Pin, Rest, SetShare, Share};
-pub use self::moving::{Approach, GoTo, Play, Redo, Reset, Scrub, StartRun, Step, Undo};
+pub use self::moving::{Approach, GoTo, Play, PlayBackwards, Redo, Reset, Scrub, StartRun, Step, Undo};
 pub use self::reading::{
     CopyTimeline, Flush, Fork, Forked, Glance, Rasterise, RasteriseAlike, RasteriseInHaste, Read, ReadBusyParts,
     ReadCells, Reading, Snapshot, Summarise,

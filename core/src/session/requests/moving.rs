@@ -1,4 +1,4 @@
-//! Requests that go to another generation. None goes back past the start of history.
+//! Requests that go to another generation. Only a reversible rule goes back past the start of history.
 
 use std::time::Duration;
 
@@ -61,6 +61,11 @@ pub struct Play {
 }
 
 request!(Play: Move -> u64, |&Play { generations, slice }, session| session.advance(generations, slice)?);
+
+/// As [`Play`], but back towards generation 0 by the inverse of the rule.
+pub struct PlayBackwards(pub Play);
+
+request!(PlayBackwards: Move -> u64, |&PlayBackwards(Play { generations, slice }), session| session.retreat(generations, slice)?);
 
 /// Comes to the present by way of a run-up, so that the log of changes knows what is changing there.
 pub enum Approach {

@@ -2,7 +2,6 @@
 //!
 //! Loops are written out, because one that a driver leaves rolled moves the kernel's state from registers to memory.
 
-use lifescope_core::life::Circuits;
 use lifescope_core::life::circuit::{Circuit, Operation};
 use lifescope_core::tiles::Edges;
 
@@ -38,8 +37,9 @@ pub fn circuit(name: &str, circuit: &Circuit) -> String {
 
 /// How one kernel holds a row.
 pub struct Rows<'a> {
-    spec: &'a KernelSpec,
-    pub logic: &'a Circuits,
+    pub spec: &'a KernelSpec,
+    /// From a cell's planes, the lines that follow them.
+    classify: Option<&'a Circuit>,
     pub is_dealt: bool,
     /// The fields of a `Line`, in their order round the ring.
     pub words: Vec<String>,
@@ -49,18 +49,18 @@ pub struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(spec: &'a KernelSpec, logic: &'a Circuits) -> Self {
+    pub fn new(spec: &'a KernelSpec, classify: Option<&'a Circuit>) -> Self {
         let halves = if spec.shape.width == 256 { &["west", "east"][..] } else { &["west"] };
         let words = halves.iter().flat_map(|half| ["x", "y", "z", "w"].map(|word| format!("{half}.{word}")));
-        let derived = logic.states.as_ref().map_or(0, |states| states.classify.outputs.len());
+        let (planes, derived) = (spec.logic.planes(), classify.map_or(0, |classify| classify.outputs.len()));
         Self {
             spec,
-            logic,
+            classify,
             // Dealing a row and gathering it again costs as much as the shifts of two or three generations.
             is_dealt: spec.shape.width == 256 && spec.shape.compares_output(),
             words: words.chain(["ring".into()]).collect(),
-            planes: logic.planes(),
-            lines: logic.planes() + derived,
+            planes,
+            lines: planes + derived,
         }
     }
 
@@ -81,7 +81,7 @@ impl<'a> Rows<'a> {
             LINE.into(),
             ROWS.into(),
         ];
-        parts.extend(self.logic.states.as_ref().map(|states| circuit("derive", &states.classify)));
+        parts.extend(self.classify.map(|classify| circuit("derive", classify)));
         parts.extend([self.complete(), self.memory()]);
         parts
     }
@@ -91,6 +91,25 @@ impl<'a> Rows<'a> {
         let texel = |first: usize| format!("vec4u({})", each(4, |index| word(first + index), ", "));
         let east = if self.words.len() > 5 { texel(4) } else { "vec4u()".into() };
         format!("Line({}, {east}, {})", texel(0), word(self.words.len() - 1))
+    }
+
+    /// The cells just west of a word's, or just east. `of` names a word of the line, and may define it first.
+    pub fn beside(&self, word: usize, is_east: bool, mut of: impl FnMut(usize) -> String) -> String {
+        let (count, ring) = (self.words.len(), self.words.len() - 1);
+        match (is_east, word) {
+            (false, 0) if self.is_dealt => format!("west_of_first({}, {})", of(ring), of(7)),
+            (true, 7) if self.is_dealt => format!("east_of_last({}, {})", of(0), of(ring)),
+            (false, 1..8) if self.is_dealt => of(word - 1),
+            (true, 0..7) if self.is_dealt => of(word + 1),
+            (false, _) => format!("from_west({}, {})", of((word + count - 1) % count), of(word)),
+            (true, _) => format!("from_east({}, {})", of(word), of((word + 1) % count)),
+        }
+    }
+
+    /// The last statement of a stage, whose next row has these planes in each word.
+    pub fn stage_result(&self, next: &[Vec<String>]) -> String {
+        let plane = |plane: usize| format!("walled({}, y)", self.line(|word| next[word][plane].clone()));
+        format!("return complete(array({}));", each(self.planes, plane, ", "))
     }
 
     fn planes_of(&self, row: &str, word: usize) -> String {

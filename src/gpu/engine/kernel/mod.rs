@@ -1,6 +1,7 @@
 //! The step kernel: built for one rule, one kind of edge and one shape.
 
 mod circuit_source;
+mod formula_source;
 mod stage_source;
 mod strip_source;
 mod table_source;
@@ -39,18 +40,12 @@ pub struct Kernel {
     pub wake_distance: u32,
 }
 
-/// Fails unless one circuit serves every phase of the rule, as it does when the second is the reversal of the first.
+/// The rule as a pass that starts at an even generation sees it.
 fn logic_of(rule: &Rule) -> Result<Arc<Logic>, EngineError> {
-    let logic = rule.logic(Optimisation::Thorough)?;
-    let Logic::Circuits(circuits) = &*logic else { return Ok(logic) };
-    match &circuits.phases[..] {
-        [_] => Ok(logic),
-        [even, odd] if odd.table == even.table.reversed() => Ok(logic),
-        _ => Err(EngineError::Unsupported(format!("the GPU engine does not run {rule}; use another engine"))),
-    }
+    Ok(rule.logic(Optimisation::Thorough)?.seen_from(rule.topology().anchor(), 0))
 }
 
-/// As [`logic_of`], but it also fails if this adapter cannot run the rule.
+/// Fails if this adapter cannot run the rule.
 pub fn logic_on(gpu: &Gpu, rule: &Rule) -> Result<Arc<Logic>, EngineError> {
     let logic = logic_of(rule)?;
     if let Logic::Table(matcher) = &*logic {
@@ -65,7 +60,11 @@ impl KernelSpec {
     }
 
     fn sleep_period(&self) -> u32 {
-        if let Logic::Circuits(circuits) = &*self.logic { circuits.sleep_period } else { 1 }
+        match &*self.logic {
+            Logic::Circuits(circuits) => circuits.sleep_period,
+            Logic::Formulas(_) => 2,
+            _ => 1,
+        }
     }
 
     /// Even a single step computes a whole period, since that is how it tells what may sleep.
@@ -76,18 +75,17 @@ impl KernelSpec {
     /// How far a change can matter. Where it was seen in a pass's first generations, that is as far as it can get by the
     /// end of the next pass.
     pub fn wake_distance(&self) -> u32 {
-        if self.shape.compares_output() {
-            self.shape.depth
-        } else {
-            (2 * self.shape.depth - self.sleep_period()).max(2)
-        }
+        let (depth, reach) =
+            (self.shape.depth, if let Logic::Formulas(formulas) = &*self.logic { formulas.reach } else { 1 });
+        reach * if self.shape.compares_output() { depth } else { (2 * depth - self.sleep_period()).max(2) }
     }
 
     pub fn wgsl(&self, dialect: Dialect) -> String {
         dialect.prelude(self.logic.planes() as u32)
             + &match &*self.logic {
                 Logic::Circuits(circuits) if self.shape.is_team() => team_source::wgsl(self, circuits),
-                Logic::Circuits(circuits) => strip_source::wgsl(self, circuits, dialect),
+                Logic::Circuits(circuits) => stage_source::wgsl(self, circuits, dialect),
+                Logic::Formulas(formulas) => formula_source::wgsl(self, formulas),
                 Logic::Tree(tree) => tree_source::wgsl(self, tree),
                 Logic::Table(matcher) => table_source::wgsl(self, matcher),
                 Logic::Wide(rule) => Program::new(rule, dialect.is_for_software()).source,

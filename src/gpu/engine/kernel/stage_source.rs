@@ -1,26 +1,28 @@
-//! Writes `next_row` for `shaders/step.wgsl`: one stage, which makes a row of the next generation from three rows.
+//! Writes the stages of `shaders/step.wgsl` for a rule of circuits. A stage makes a row of the next generation from three rows.
 //!
 //! It takes each column of three cells first, and then each column with the two beside it. The statements are written
 //! out word by word, so that few values are live at a time. They call next to no functions, since a deep kernel holds
 //! the stage dozens of times, and inlining took a driver longer than all the rest of compiling.
 
+use lifescope_core::life::{Circuits, Phase};
+
 use super::circuit_source::{Rows, gates};
-use super::{each, function};
+use super::{KernelSpec, strip_source};
 use crate::gpu::device::Dialect;
 
 const THREE_ROWS: [&str; 3] = ["above", "middle", "below"];
 
-/// Row y of the next generation. `odd` is all ones at an odd generation.
-pub fn next_row(rows: &Rows, dialect: Dialect) -> String {
-    let mut stage = Stage { rows, dialect, body: Vec::new(), columns: Vec::new() };
-    let next: Vec<_> = (0..rows.words.len()).map(|word| stage.next_planes(word)).collect();
-    let plane = |plane: usize| format!("walled({}, y)", rows.line(|word| next[word][plane].clone()));
-    stage.body.push(format!("return complete(array({}));", each(rows.planes, plane, ", ")));
-    function("next_row(above: Row, middle: Row, below: Row, y: i32, odd: u32) -> Row", &stage.body)
+pub fn wgsl(spec: &KernelSpec, logic: &Circuits, dialect: Dialect) -> String {
+    let rows = Rows::new(spec, logic.states.as_ref().map(|states| &states.classify));
+    let phases = &logic.phases[..1 + usize::from(logic.alternates())];
+    let stage = |phase| Stage { rows: &rows, logic, phase, dialect, body: Vec::new(), columns: Vec::new() }.body();
+    strip_source::wgsl(&rows, phases.iter().map(|phase| vec![stage(phase)]).collect())
 }
 
 struct Stage<'a> {
     rows: &'a Rows<'a>,
+    logic: &'a Circuits,
+    phase: &'a Phase,
     dialect: Dialect,
     body: Vec<String>,
     /// The words whose columns have been written.
@@ -28,15 +30,21 @@ struct Stage<'a> {
 }
 
 impl Stage<'_> {
+    fn body(mut self) -> Vec<String> {
+        let next: Vec<_> = (0..self.rows.words.len()).map(|word| self.next_planes(word)).collect();
+        self.body.push(self.rows.stage_result(&next));
+        self.body
+    }
+
     /// Adds a statement, and returns the name of its value.
     fn define(&mut self, name: &str, word: usize, value: String) -> String {
         self.body.push(format!("let {name}{word} = {value};"));
         format!("{name}{word}")
     }
 
-    /// The second phase of a rule is the first with live and dead exchanged.
+    /// The second phase of a rule that strobes is the first with live and dead exchanged.
     fn in_phase(&self, cells: String) -> String {
-        if self.rows.logic.phases.len() == 2 { format!("({cells} ^ odd)") } else { cells }
+        if self.logic.strobes() { format!("({cells} ^ odd)") } else { cells }
     }
 
     /// Defines what is known of a word's columns, unless that has been done.
@@ -45,11 +53,11 @@ impl Stage<'_> {
             return;
         }
         self.columns.push(word);
-        let Rows { logic, words, planes, lines, .. } = self.rows;
+        let (Rows { words, planes, lines, .. }, logic) = (self.rows, self.logic);
         let (counted, field) = (if lines > planes { *planes } else { 0 }, &words[word]);
         let [above, middle, below] =
             THREE_ROWS.map(|row| self.define(row, word, self.in_phase(format!("{row}[{counted}].{field}"))));
-        if logic.phases[0].is_totalistic {
+        if self.phase.is_totalistic {
             let either = self.define("either", word, format!("{above} ^ {below}"));
             let both = self.define("both", word, format!("{above} & {below}"));
             self.define("ones", word, format!("{either} ^ {middle}"));
@@ -66,20 +74,13 @@ impl Stage<'_> {
 
     /// One of a column's values, for the cells west and east of a word's.
     fn beside(&mut self, name: &str, word: usize) -> [String; 2] {
-        let (count, is_dealt) = (self.rows.words.len(), self.rows.is_dealt);
-        let (west, east) = ((word + count - 1) % count, (word + 1) % count);
-        let needed = match word {
-            0 if is_dealt => [8, 7, 1],
-            7 if is_dealt => [6, 0, 8],
-            _ => [west, word, east],
+        let rows = self.rows;
+        let mut defined = |column: usize| {
+            self.column(column);
+            format!("{name}{column}")
         };
-        needed.into_iter().chain([word]).for_each(|column| self.column(column));
-        let [from_west, from_east] = match word {
-            0 if is_dealt => [format!("west_of_first({name}8, {name}7)"), format!("{name}1")],
-            7 if is_dealt => [format!("{name}6"), format!("east_of_last({name}0, {name}8)")],
-            1..7 if is_dealt => return [format!("{name}{west}"), format!("{name}{east}")],
-            _ => [format!("from_west({name}{west}, {name}{word})"), format!("from_east({name}{word}, {name}{east})")],
-        };
+        let [from_west, from_east] = [false, true].map(|is_east| rows.beside(word, is_east, &mut defined));
+        self.column(word);
         [self.define(&format!("west_{name}"), word, from_west), self.define(&format!("east_{name}"), word, from_east)]
     }
 
@@ -100,7 +101,7 @@ impl Stage<'_> {
 
     /// The inputs of [`Phase::lives`](lifescope_core::life::Phase::lives).
     fn neighbourhood(&mut self, word: usize) -> Vec<String> {
-        if self.rows.logic.phases[0].is_totalistic {
+        if self.phase.is_totalistic {
             let digits = [self.add_beside("ones", "either", word), self.add_beside("twos", "both", word)];
             return digits.into_iter().flatten().chain([format!("middle{word}")]).collect();
         }
@@ -113,9 +114,9 @@ impl Stage<'_> {
 
     /// An expression for each plane of a word of the next row.
     fn next_planes(&mut self, word: usize) -> Vec<String> {
-        let Rows { logic, words, planes, .. } = self.rows;
+        let (Rows { words, planes, .. }, logic) = (self.rows, self.logic);
         let inputs = self.neighbourhood(word);
-        let (statements, lives) = gates(logic.phases[0].lives(), &inputs, &format!("rule{word}_"));
+        let (statements, lives) = gates(self.phase.lives(), &inputs, &format!("rule{word}_"));
         self.body.extend(statements);
         let Some(states) = &logic.states else { return lives.into_iter().map(|lives| self.in_phase(lives)).collect() };
         let mut inputs: Vec<_> =

@@ -1,4 +1,4 @@
-//! Writes the parts of `shaders/team_step.wgsl` that depend on the rule, which has two states.
+//! Writes the parts of `shaders/team_step.wgsl` that depend on the rule, which has two states and one circuit.
 
 use lifescope_core::life::Circuits;
 
@@ -9,7 +9,7 @@ const STEP: &str =
     concat!(include_str!("../../../../shaders/waking.wgsl"), "\n", include_str!("../../../../shaders/team_step.wgsl"));
 
 pub fn wgsl(spec: &KernelSpec, logic: &Circuits) -> String {
-    let (rows, phase, count) = (Rows::new(spec, logic), &logic.phases[0], spec.shape.turn_rows as usize);
+    let (rows, phase, count) = (Rows::new(spec, None), &logic.phases[0], spec.shape.turn_rows as usize);
     let over_rows = |name: &str, statement: fn(String, String) -> String| {
         let body: Vec<_> = (0..count).map(|row| statement(format!("(*rows)[{row}]"), format!("top + {row}"))).collect();
         function(&format!("{name}(rows: ptr<function, Rows>, top: i32)"), &body)
@@ -18,7 +18,7 @@ pub fn wgsl(spec: &KernelSpec, logic: &Circuits) -> String {
     parts.extend([
         format!("const TEAM_LANES = {}u;", spec.shape.lanes),
         format!("const TOTALISTIC = {};", phase.is_totalistic),
-        format!("const STROBES = {};\n", logic.phases.len() == 2),
+        format!("const STROBES = {};\n", logic.strobes()),
         STEP.into(),
         circuit("rule", phase.lives_from_row_sums()),
         if phase.is_totalistic { next_row_by_counts(&rows) } else { next_row_by_arrangement(&rows) },

@@ -134,6 +134,31 @@ fn random_rules_of_every_family_equal_the_reference_on_every_topology() {
 }
 
 #[test]
+fn formulas_and_alternating_rules_equal_the_reference_in_deep_passes_from_either_parity() {
+    let mut rng = Rng::with_seed(5);
+    let named =
+        ["Critters:T262,38", "BBM", "B4/S345L", "B2/S1LR:T38+4,22", "345/4/4L:P258,30", "PCA_4:T33,257", "Jelly"];
+    let alternating = ["34/25/4|23/3/4:T70,40", "Life|B3/S2-i34qHistory", "R2,C0,S6-9,B7-8|R2,C0,S5-10,B7,9"];
+    for text in named.into_iter().chain(alternating) {
+        let mut pair =
+            Pair::new(&Gpu::for_tests(), &clumps(&mut rng, &rule(text), 4), rule(text), Shape::new(256, 8, 2));
+        for generations in [16, 1, 26] {
+            pair.advance(generations);
+            pair.check();
+        }
+    }
+}
+
+#[test]
+fn a_front_that_moves_two_cells_a_generation_never_outruns_its_tiles() {
+    let (rule, cells) = (rule("B1/SL"), placed(&[(0, 0)], 250, 100));
+    let mut on_card = of_cells(&Gpu::for_tests(), &cells, &rule, BUDGET).unwrap();
+    advance(&mut on_card, 300).unwrap();
+    let bounds = on_card.summary().unwrap().bounds.unwrap();
+    assert_eq!((bounds.left, bounds.right), (250 - 600, 250 + 600));
+}
+
+#[test]
 fn tables_that_are_matched_directly_equal_the_reference() {
     let mut rng = Rng::with_seed(4);
     for gpu in backends() {

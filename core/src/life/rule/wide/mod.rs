@@ -1,5 +1,6 @@
 //! Wide rules, which are Larger than Life and HROT: a cell lives by the count of its neighbours within a range.
 
+mod catagolue;
 mod notation;
 mod stencil;
 #[cfg(test)]
@@ -7,7 +8,6 @@ mod tests;
 
 pub use self::notation::{is_wide_notation, parse};
 pub use self::stencil::{SHAPES, Stencil};
-use crate::life::Topology;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct WideRule {
@@ -18,6 +18,8 @@ pub struct WideRule {
     pub counts_centre: bool,
     pub birth: Counts,
     pub survival: Counts,
+    /// Birth and survival at odd generations, in the logic of an alternating rule.
+    pub odd_counts: Option<[Counts; 2]>,
 }
 
 /// A set of counts, as inclusive spans in order, with gaps between them.
@@ -90,23 +92,15 @@ impl WideRule {
         new.checked()
     }
 
-    /// The grid that Golly makes of this one: no side is shorter than the neighbourhood, or infinite.
-    pub fn grid_for(&self, topology: Topology) -> Result<Topology, String> {
-        let [width, height] = topology.size().map(|side| side.max(self.least_side()));
-        match topology {
-            Topology::UNBOUNDED => Ok(topology),
-            Topology::Plane { .. } => Ok(Topology::Plane { width, height }),
-            Topology::Torus { shift_x: 0, shift_y: 0, .. } => Ok(Topology::torus(width, height)),
-            _ => Err(format!(
-                "a Larger than Life rule runs on the plane, on a plain torus (:T) or within dead edges (:P), and not on \
-                 {topology}"
-            )),
-        }
-    }
-
     /// The bits that hold a state.
     pub fn planes(&self) -> usize {
         crate::life::planes_for((self.states - 1) as u8)
+    }
+
+    /// Birth, then survival.
+    pub fn counts_at(&self, generation: u64) -> [&Counts; 2] {
+        let odd_counts = self.odd_counts.as_ref().filter(|_| generation % 2 == 1);
+        odd_counts.map_or([&self.birth, &self.survival], <[Counts; 2]>::each_ref)
     }
 
     /// Whether empty space is alive at this generation.

@@ -1,10 +1,10 @@
-//! The three ways to write a wide rule: Golly's first, Kellie Evans's five numbers, and HROT's lists.
+//! The ways to write a wide rule: Golly's first, Kellie Evans's five numbers, and HROT's lists.
 
 use std::fmt;
 use std::iter::Peekable;
 use std::str::Split;
 
-use super::{Counts, Stencil, WideRule};
+use super::{Counts, Stencil, WideRule, catagolue};
 use crate::text::{excerpt, grouped};
 
 const MOST_RANGE: u32 = 500;
@@ -16,10 +16,14 @@ pub fn is_wide_notation(text: &str) -> bool {
     let after_r = text.strip_prefix(['R', 'r']).map(str::trim_start);
     let is_numbers = text.split(',').count() == 5 && text.split(',').all(|part| part.trim().parse::<u64>().is_ok());
     is_numbers
+        || catagolue::is_name(text)
         || (text.contains(',') && after_r.is_some_and(|rest| rest.starts_with(|first: char| first.is_ascii_digit())))
 }
 
 pub fn parse(text: &str) -> Result<WideRule, String> {
+    if catagolue::is_name(text) {
+        return parse(&catagolue::in_gollys_notation(text)?);
+    }
     let text = text.split_whitespace().collect::<String>().to_ascii_uppercase();
     if let [range, born, last_born, lives, last_lives] = text.split(',').collect::<Vec<_>>()[..]
         && !range.starts_with('R')
@@ -38,7 +42,8 @@ pub fn parse(text: &str) -> Result<WideRule, String> {
     if let Some(extra) = fields.0.next() {
         return Err(format!("only the neighbourhood, such as NM, may follow B, and not \"{}\"", excerpt(extra, 20)));
     }
-    WideRule { counts_centre: counts_centre && stencil.letter() != 'W', stencil, states, birth, survival }.checked()
+    let counts_centre = counts_centre && stencil.letter() != 'W';
+    WideRule { counts_centre, stencil, states, birth, survival, odd_counts: None }.checked()
 }
 
 struct Fields<'a>(Peekable<Split<'a, char>>);
