@@ -62,7 +62,7 @@ pub mod library;
 #[doc(hidden)]
 pub mod census;
 
-/// Still life, oscillator or spaceship.
+/// What a pattern is, from a still life to a rake.
 #[doc(hidden)]
 pub mod identify;
 
@@ -92,6 +92,10 @@ pub mod tour;
 /// A universe with its history, selection and view, which takes requests.
 #[doc(hidden)]
 pub mod session;
+
+/// Where a stamp must go to do what is wanted.
+#[doc(hidden)]
+pub mod fit;
 
 #[doc(inline)]
 pub use census::{Census, ObjectCount, census};

@@ -1,7 +1,7 @@
-//! `lifescope identify`: still life, oscillator or spaceship.
+//! `lifescope identify`: what a pattern is, from a still life to a rake.
 
 use clap::Args;
-use lifescope_core::identify::{constituents, identify};
+use lifescope_core::identify::{Measures, constituents, identify};
 use serde_json::json;
 
 use super::engine::EngineArguments;
@@ -27,19 +27,17 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     let pattern = source::pattern(&arguments.source.start()?)?;
     let identity = console::with_progress("Identifying", |progress| identify(&pattern, progress))?;
     let objects = console::with_progress("Counting", |progress| constituents(&pattern, progress));
+    let measures = console::with_progress("Measuring", |progress| Measures::of(&pattern, &identity, progress))?;
     if arguments.json {
-        return console::print_json(&json!({
-            "kind": identity.kind.to_string(),
-            "period": identity.period,
-            "displacement": identity.displacement,
-            "apgcode": identity.apgcode,
-            "name": identity.name(),
-            "objects": objects.as_ref().map(super::census::objects_json),
-            "speed": identity.speed(),
-            "after": identity.after,
-        }));
+        let mut report = json!(measures.report_with(&identity));
+        report["objects"] = json!(objects.as_ref().map(super::census::objects_json));
+        return console::print_json(&report);
     }
     console::print(identity.name().map_or(identity.to_string(), |name| format!("{name}: {identity}")))?;
     identity.apgcode.map_or(Ok(()), console::print)?;
+    if let Some((heat, volatility)) = measures.heat.zip(measures.volatility) {
+        console::print(format!("heat {heat:.1}, volatility {volatility:.2}"))?;
+    }
+    measures.rules.map_or(Ok(()), |[fewest, most]| console::print(format!("works from {fewest} to {most}")))?;
     objects.map_or(Ok(()), |objects| console::print(format!("made of {}", objects.list(20))))
 }

@@ -58,7 +58,7 @@ enum Command {
     Render(render::Arguments),
     /// Say what pattern files hold
     Info(info::Arguments),
-    /// Say whether a pattern is a still life, an oscillator or a spaceship
+    /// Say whether a pattern is a still life, oscillator, spaceship, gun, puffer or rake
     Identify(identify::Arguments),
     /// Count the objects in a universe
     Census(census::Arguments),

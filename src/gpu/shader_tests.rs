@@ -63,9 +63,10 @@ fn the_kernel_is_valid_for_every_family_edge_and_shape() {
     }
 }
 
-/// None for a team under a rule that never gets one.
+/// None for a shape that the rule never gets: a team, or more generations than its reach leaves room for.
 fn kernel(rule: &Rule, shape: Shape) -> Option<naga::Module> {
-    let is_possible = !shape.is_team() || Plan::for_rule(rule, Class::Card, shape).unwrap().deep == shape;
+    let suits_any_rule = !shape.is_team() && (shape.depth <= 8 || rule.properties().reach == 1);
+    let is_possible = suits_any_rule || Plan::for_rule(rule, Class::Card, shape).unwrap().deep == shape;
     is_possible.then(|| validated(&KernelSpec::new(rule, shape).unwrap().wgsl(Dialect::CARD)))
 }
 

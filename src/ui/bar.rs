@@ -1,7 +1,9 @@
-//! The bar along the top, and its menu.
+//! The bar along the top, and the menus of commands.
 
-use egui::containers::menu::SubMenuButton;
-use egui::{Button, Panel, Popup, Response, Ui};
+use egui::containers::menu::{SubMenuButton, menu_style};
+use egui::{
+    Align, Button, Context, Id, LayerId, Layout, Panel, Popup, PopupAnchor, PopupKind, Response, SetOpenCommand, Ui,
+};
 
 use super::commands::{self, Command};
 use super::gui::Gui;
@@ -13,6 +15,18 @@ use super::{icons, look, speed};
 const ROOM_FOR_LONG_RULES: f32 = 1000.0;
 const ROOM_FOR_CAPTIONS: f32 = 900.0;
 const ROOM_FOR_EVERYTHING: f32 = 780.0;
+
+/// The icons at the right end, each with its rank. Those of the highest ranks go first when room is short.
+const PANELS: [(Command, usize); 8] = [
+    (commands::APPEARANCE, 0),
+    (commands::CENSUS, 1),
+    (commands::SOUP_SEARCH, 7),
+    (commands::GRAPH, 2),
+    (commands::INFO, 3),
+    (commands::TOUR_PANEL, 4),
+    (commands::EXPORT, 5),
+    (commands::HELP, 6),
+];
 
 /// `step` is the text of the speed menu's field.
 pub fn show(ui: &mut Ui, gui: &mut Gui, step: &mut String) {
@@ -36,26 +50,11 @@ pub fn show(ui: &mut Ui, gui: &mut Gui, step: &mut String) {
             gui.flat(ui, &commands::RULE, (width >= ROOM_FOR_EVERYTHING).then_some(rule));
             gui.flat(ui, &commands::SOUP, (width >= ROOM_FOR_CAPTIONS).then_some("Soup"));
             gui.flat(ui, &commands::LIBRARY, (width >= ROOM_FOR_CAPTIONS).then_some("Library"));
-            let mut last = vec![
-                commands::APPEARANCE,
-                commands::CENSUS,
-                commands::SOUP_SEARCH,
-                commands::GRAPH,
-                commands::INFO,
-                commands::TOUR_PANEL,
-                commands::EXPORT,
-                commands::HELP,
-            ];
             let room = (ui.available_width() / 32.0) as usize;
-            if room < last.len() {
-                last.retain(|command| command.label != commands::SOUP_SEARCH.label);
-            }
+            let shown = Vec::from_iter(PANELS.iter().filter(|(_, rank)| *rank < room));
             // Left to right, so that Tab visits them in that order.
-            let fitting = last.len().min(room);
-            ui.add_space((ui.available_width() + 2.0 - 32.0 * fitting as f32).max(0.0));
-            for command in &last[..fitting] {
-                gui.icon(ui, command);
-            }
+            ui.add_space((ui.available_width() + 2.0 - 32.0 * shown.len() as f32).max(0.0));
+            shown.into_iter().for_each(|(command, _)| gui.icon(ui, command));
         });
     });
 }
@@ -80,24 +79,42 @@ fn main_menu(button: &Response, gui: &mut Gui) {
     menu(button, |ui| {
         for group in &commands::GROUPS {
             SubMenuButton::new(group.title).ui(ui, |ui| {
-                menu_spacing(ui);
-                ui.set_min_width(270.0);
-                for (index, section) in group.sections.iter().enumerate() {
-                    if index > 0 {
-                        ui.add(egui::Separator::default().spacing(9.0));
-                    }
-                    section.iter().for_each(|command| item(ui, command, gui));
-                }
+                sections(ui, group.sections.iter().copied(), gui);
             });
         }
         ui.add(egui::Separator::default().spacing(9.0));
-        gui.bind(ui.add(Button::new(commands::HELP.label).shortcut_text(commands::HELP.shortcut())), &commands::HELP);
+        for command in [&commands::PALETTE, &commands::HELP] {
+            gui.bind(ui.add(Button::new(command.label).shortcut_text(gui.keymap.shortcut(command))), command);
+        }
     });
+}
+
+/// The menu of the right button. It opens at the pointer if it `is_wanted` in this frame.
+pub fn context_menu(context: &Context, is_wanted: bool, gui: &mut Gui) {
+    let popup =
+        Popup::new(Id::unique("context menu"), context.clone(), PopupAnchor::PointerFixed, LayerId::background());
+    let popup = popup.kind(PopupKind::Menu).layout(Layout::top_down_justified(Align::Min)).style(menu_style);
+    popup.open_memory(is_wanted.then_some(SetOpenCommand::Bool(true))).show(|ui| {
+        let is_enabled = |command: &&Command| (command.enabled)(gui.viewer);
+        let offered = commands::CONTEXT_MENU.iter().map(|section| Vec::from_iter(section.iter().filter(is_enabled)));
+        sections(ui, Vec::from_iter(offered.filter(|section| !section.is_empty())), gui);
+    });
+}
+
+fn sections<'a>(ui: &mut Ui, sections: impl IntoIterator<Item = impl IntoIterator<Item = &'a Command>>, gui: &mut Gui) {
+    menu_spacing(ui);
+    ui.set_min_width(270.0);
+    for (index, section) in sections.into_iter().enumerate() {
+        if index > 0 {
+            ui.add(egui::Separator::default().spacing(9.0));
+        }
+        section.into_iter().for_each(|command| item(ui, command, gui));
+    }
 }
 
 fn item(ui: &mut Ui, command: &Command, gui: &mut Gui) {
     let button = Button::new((tick(command.is_on(gui.viewer, gui.layout) == Some(true)), command.label))
-        .shortcut_text(command.shortcut());
+        .shortcut_text(gui.keymap.shortcut(command));
     if ui.add_enabled((command.enabled)(gui.viewer), button).clicked() {
         gui.run(command);
     }

@@ -94,12 +94,15 @@ impl FileRequest {
                 return Self { purpose, tab: viewer.active().id(), title, kind, folder, name };
             }
         };
-        let last =
-            viewer.settings().recent.first().and_then(|path| path.parent()).filter(|folder| folder.is_absolute());
-        let folder = last.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
-        let document = viewer.document_to_save();
+        let (document, settings) = (viewer.document_to_save(), viewer.settings());
         let own = document.own_file().filter(|_| matches!(purpose, Purpose::Save | Purpose::SaveInAnswer));
-        let folder = own.and_then(Path::parent).map_or(folder, Path::to_owned);
+        let folder = if matches!(kind, FileKind::New(_)) || purpose == Purpose::SaveAllAndClose {
+            folder_to_write_in([own.and_then(Path::parent), settings.save_folder.as_deref()])
+        } else {
+            let last = settings.recent.first().and_then(|path| path.parent()).filter(|folder| folder.is_absolute());
+            last.map(Path::to_owned).or_else(|| std::env::current_dir().ok())
+        };
+        let folder = folder.unwrap_or_default();
         let name = match kind {
             _ if let Some(Question::Save(doubts)) = viewer.question() => {
                 format!(
@@ -157,6 +160,13 @@ impl FileRequest {
             }
         })
     }
+}
+
+/// The first of these folders, and then of the user's usual ones, that takes a new file.
+fn folder_to_write_in(preferred: [Option<&Path>; 2]) -> Option<PathBuf> {
+    let usual = [dirs::document_dir(), std::env::current_dir().ok(), dirs::home_dir()];
+    let mut folders = preferred.map(|folder| folder.map(Path::to_owned)).into_iter().chain(usual).flatten();
+    folders.find(|folder| tempfile::tempfile_in(folder).is_ok())
 }
 
 /// Whether its name is that of a picture that a soup can be made of.

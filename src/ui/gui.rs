@@ -3,7 +3,7 @@
 use egui::{Response, Ui};
 use lifescope_core::life::{Rule, RuleError};
 
-use super::commands::Command;
+use super::commands::{Command, Keymap};
 use super::intent::{Intent, Layout};
 use super::widgets::Flat;
 use crate::viewer::{Action, Setting, Tab, TabAction, Viewer};
@@ -13,12 +13,13 @@ pub struct Gui<'a> {
     /// The active tab.
     pub tab: &'a Tab,
     pub layout: Layout,
+    pub keymap: &'a Keymap,
     intents: Vec<Intent>,
 }
 
 impl<'a> Gui<'a> {
-    pub fn new(viewer: &'a Viewer, layout: Layout) -> Self {
-        Self { viewer, tab: viewer.active(), layout, intents: Vec::new() }
+    pub fn new(viewer: &'a Viewer, layout: Layout, keymap: &'a Keymap) -> Self {
+        Self { viewer, tab: viewer.active(), layout, keymap, intents: Vec::new() }
     }
 
     pub fn into_intents(self) -> Vec<Intent> {
@@ -51,7 +52,7 @@ impl<'a> Gui<'a> {
 
     /// Makes a widget stand for a command: it gets the tooltip, and a click runs it.
     pub fn bind(&mut self, response: Response, command: &Command) {
-        let tooltip = |ui: &mut Ui| command.explain(ui);
+        let tooltip = |ui: &mut Ui| command.explain(ui, &self.keymap.shortcut(command));
         if response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip).clicked() {
             self.run(command);
         }

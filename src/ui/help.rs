@@ -2,7 +2,7 @@
 
 use egui::{Context, Key, Ui};
 
-use super::commands::{GROUPS, Group};
+use super::commands::{GROUPS, Group, Keymap};
 use super::widgets;
 
 const COLUMN: f32 = 250.0;
@@ -16,7 +16,7 @@ const GESTURES: [(&str, &str); 6] = [
 ];
 
 /// Returns whether it is still open.
-pub fn show(context: &Context) -> bool {
+pub fn show(context: &Context, keymap: &Keymap) -> bool {
     let screen = context.content_rect();
     let columns = ((screen.width() - 60.0) / (COLUMN + 28.0)).clamp(1.0, 4.0) as usize;
     let dialog = widgets::dialog(context, "help", columns as f32 * (COLUMN + 28.0), |ui| {
@@ -28,7 +28,7 @@ pub fn show(context: &Context) -> bool {
             ui.set_width(ui.available_width() - 10.0);
             ui.columns(columns, |columns| {
                 gestures(shortest(columns));
-                GROUPS.iter().for_each(|group| keys(shortest(columns), group));
+                GROUPS.iter().for_each(|group| keys(shortest(columns), group, keymap));
             });
         });
         closed
@@ -59,15 +59,17 @@ fn gestures(ui: &mut Ui) {
     ui.add_space(8.0);
 }
 
-fn keys(ui: &mut Ui, group: &Group) {
+fn keys(ui: &mut Ui, group: &Group, keymap: &Keymap) {
     widgets::section(ui, group.title);
-    let mut commands = group.commands().filter(|command| !command.keys.is_empty());
+    let mut commands = group.commands().filter(|command| keymap.keys_of(command).next().is_some());
     while let Some(command) = commands.next() {
-        let (label, following) = command.summary.unwrap_or((command.label.trim_end_matches('…'), 0));
-        let mut keys = vec![command.shortcut()];
+        // Only the usual keys are known to go well together in one row.
+        let (label, following) = command.summary.filter(|_| keymap.is_usual()).unwrap_or((command.title(), 0));
+        let mut keys = vec![keymap.shortcut(command)];
+        keys.extend(commands.by_ref().take(following).map(|other| keymap.shortcut(other)));
         // What several keys have in common is written once.
         let common = keys[0].rfind('+').filter(|&at| at > 0).map_or(String::new(), |at| keys[0][..=at].into());
-        keys.extend(commands.by_ref().take(following).map(|other| other.shortcut().replace(&common, "")));
+        keys.iter_mut().skip(1).for_each(|key| *key = key.replace(&common, ""));
         row(ui, label, &keys).on_hover_text(command.tooltip);
     }
     ui.add_space(8.0);

@@ -124,6 +124,14 @@ pub const FLIP_ACROSS: Icon = &[Solid(&[13, 5, 13, 27, 2, 27]), Outline(&[19, 8,
 pub const FLIP_DOWN: Icon = &[Solid(&[5, 13, 27, 2, 27, 13]), Outline(&[8, 19, 26, 19, 26, 29])];
 pub const STAMP: Icon =
     &[Ring(16, 8, 5), Line(&[16, 13, 16, 19]), Outline(&[5, 19, 27, 19, 27, 25, 5, 25]), Line(&[7, 30, 25, 30])];
+pub const RULER: Icon = &[
+    Outline(&[2, 22, 22, 2, 30, 10, 10, 30]),
+    Line(&[7, 17, 11, 21]),
+    Line(&[12, 12, 16, 16]),
+    Line(&[17, 7, 21, 11]),
+];
+pub const WAND: Icon =
+    &[Line(&[4, 28, 19, 13]), Line(&[24, 2, 24, 14]), Line(&[18, 8, 30, 8]), Dot(9, 6, 2), Dot(26, 23, 2)];
 pub const CLOSE: Icon = &[Line(&[8, 8, 24, 24]), Line(&[24, 8, 8, 24])];
 pub const TICK: Icon = &[Line(&[6, 17, 13, 24, 27, 8])];
 pub const PREVIOUS: Icon = &[Line(&[20, 6, 10, 16, 20, 26])];

@@ -1,7 +1,7 @@
 //! Turns the keys, pointer events and drops that no control wants into intents, in the order they came.
 
 use egui::os::OperatingSystem;
-use egui::{Context, Event, Key, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2};
+use egui::{Context, Event, FocusDirection, Key, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2};
 use lifescope_core::camera::Pixel;
 
 use super::commands;
@@ -40,6 +40,9 @@ pub struct Input {
     pane: Option<PaneId>,
     /// The button that began a drag in the view.
     dragging: Option<PointerButton>,
+    /// That button has no other use, so it opens the menu unless it is dragged.
+    may_open_menu: bool,
+    wants_menu: bool,
     /// The events that a script has handed back since the last frame.
     passed: Vec<String>,
 }
@@ -63,6 +66,12 @@ impl Input {
             () if context.input(|input| input.key_pressed(Key::Escape)) => focus(context).max(self.focus_last_frame),
             () => focus(context),
         };
+        // Where Tab is a command's key, it does not also lead to the controls.
+        let is_bound =
+            |event: &Event| matches!(event, Event::Key { key: Key::Tab, .. }) && gui.keymap.bound_to(event).is_some();
+        if self.owner == Owner::View && context.input(|input| input.events.iter().any(is_bound)) {
+            context.memory_mut(|memory| memory.move_focus(FocusDirection::None));
+        }
         if focus(context) == Owner::TextField {
             text_clipboard(context, gui);
         }
@@ -111,7 +120,7 @@ impl Input {
                     }
                     // A drag begins only if the script hands the click back, but it ends at once.
                     if !(scripting.takes_input() && pressed) {
-                        self.button(context, self.screen(view).pixel(pos), button, pressed, gui);
+                        self.button(context, self.screen(view).pixel(pos), (button, modifiers.shift), pressed, gui);
                     }
                 }
                 Event::MouseWheel { source: MouseWheelSource::Momentum, .. } => {}
@@ -131,6 +140,11 @@ impl Input {
         self.focus_last_frame = focus(context);
     }
 
+    /// Whether the right button has just been clicked over the universe.
+    pub fn take_wish_for_menu(&mut self) -> bool {
+        std::mem::take(&mut self.wants_menu)
+    }
+
     pub fn pass(&mut self, event: String) {
         self.passed.push(event);
     }
@@ -140,7 +154,7 @@ impl Input {
             match (passed, self.pointer) {
                 (Passed::Key(event), _) => self.key(&event, gui),
                 (Passed::Click(button), Some(pixel)) if context.input(|input| input.pointer.button_down(button)) => {
-                    self.button(context, pixel, button, true, gui);
+                    self.button(context, pixel, (button, false), true, gui);
                 }
                 (Passed::Click(_), _) => {}
                 (Passed::Zoom(doublings), _) => gui.act(TabAction::ZoomBy(doublings.exp2())),
@@ -149,7 +163,7 @@ impl Input {
     }
 
     fn key(&self, event: &Event, gui: &mut Gui) {
-        let Some((command, binding)) = commands::bound_to(event) else { return };
+        let Some((command, binding)) = gui.keymap.bound_to(event) else { return };
         let taken = match self.owner {
             Owner::View => false,
             Owner::Control | Owner::Menu => binding.works_controls(),
@@ -157,9 +171,8 @@ impl Input {
             Owner::Dialog => !(gui.layout.help && (command.intent)(gui.viewer) == Intent::Help),
         };
         // A held key goes on stepping or panning, but does not flicker what it toggles.
-        let toggles = binding == commands::RUN.keys[0]
-            || command.is_on(gui.viewer, gui.layout).is_some()
-            || binding == commands::HELP.keys[0];
+        let toggles =
+            [commands::RUN, commands::HELP].contains(command) || command.is_on(gui.viewer, gui.layout).is_some();
         let repeated = toggles && matches!(event, Event::Key { repeat: true, .. });
         if !taken && !repeated {
             gui.run(command);
@@ -194,8 +207,16 @@ impl Input {
         }
     }
 
-    fn button(&mut self, context: &Context, pixel: Pixel, which: PointerButton, pressed: bool, gui: &mut Gui) {
+    fn button(
+        &mut self,
+        context: &Context,
+        pixel: Pixel,
+        (which, is_shifted): (PointerButton, bool),
+        pressed: bool,
+        gui: &mut Gui,
+    ) {
         let button = match which {
+            PointerButton::Primary if is_shifted => Button::Shifted,
             PointerButton::Primary => Button::Primary,
             PointerButton::Secondary => Button::Secondary,
             PointerButton::Middle => Button::Middle,
@@ -205,9 +226,12 @@ impl Input {
             self.dragging = Some(which);
             self.owner = Owner::View;
             context.memory_mut(|memory| memory.stop_text_input());
+            let editor = gui.tab.editor();
+            self.may_open_menu = button == Button::Secondary && !editor.has_stamp() && !editor.tool().paints();
             gui.act(TabAction::Press(pixel, button));
         } else if !pressed && self.dragging == Some(which) {
             self.dragging = None;
+            self.wants_menu = self.may_open_menu && context.input(|input| input.pointer.secondary_clicked());
             gui.act(TabAction::Release(pixel));
         }
     }
@@ -226,8 +250,9 @@ pub fn drops(context: &Context, gui: &mut Gui) {
 fn escape(Gui { viewer, layout, .. }: &Gui) -> Intent {
     let (tab, editor) = (viewer.active(), viewer.active().editor());
     let choices = [
-        (editor.is_dragging() || editor.has_stamp()).then_some(TabAction::LetGo.into()),
-        matches!(editor.tool(), Tool::Label | Tool::Arrow).then_some(TabAction::SetTool(Tool::Pan).into()),
+        editor.holds_anything().then_some(TabAction::LetGo.into()),
+        matches!(editor.tool(), Tool::Label | Tool::Arrow | Tool::Ruler)
+            .then_some(TabAction::SetTool(Tool::Pan).into()),
         viewer.tasks().last().map(|task| Action::CancelTask(task.id).into()),
         editor.selection().map(|_| TabAction::Deselect.into()),
         tab.marks().map(|_| TabAction::Unmark.into()),

@@ -33,11 +33,21 @@ pub enum Intent {
     OnTab(TabAction),
     Choose(Purpose),
     ReadClipboard(ClipboardUse),
+    Prompt(Prompt),
     Panel(Side),
     Graph,
     Console,
     Help,
     FullScreen,
+}
+
+/// A small dialog that waits for typing.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Prompt {
+    Palette,
+    StampName,
+    /// A key for the command of this name.
+    Key(String),
 }
 
 impl From<Action> for Intent {
@@ -88,10 +98,12 @@ pub enum Side {
     Census,
     Search,
     Tour,
+    Identify,
+    Keys,
 }
 
 impl Side {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 13] = [
         Self::Soup,
         Self::Rule,
         Self::Library,
@@ -103,6 +115,8 @@ impl Side {
         Self::Census,
         Self::Search,
         Self::Tour,
+        Self::Identify,
+        Self::Keys,
     ];
 
     /// The name that is stored in the settings.
@@ -127,6 +141,8 @@ impl Side {
             Self::Census => ("census", "Census"),
             Self::Search => ("search", "Soup search"),
             Self::Tour => ("tour", "Bookmarks and notes"),
+            Self::Identify => ("identify", "Identify"),
+            Self::Keys => ("keys", "Keys"),
         }
     }
 }

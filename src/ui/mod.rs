@@ -18,6 +18,7 @@ mod menus;
 mod messages;
 mod palette;
 mod panels;
+mod prompts;
 mod question;
 mod row;
 mod scenes;
@@ -38,12 +39,14 @@ use std::sync::Arc;
 use egui::{Context, Event, Ui};
 
 use self::chooser::Chooser;
+use self::commands::Keymap;
 pub use self::files::{FileKind, FileRequest};
 use self::gui::Gui;
 use self::input::Input;
 pub use self::intent::{ClipboardUse, Output};
-use self::intent::{Intent, Layout, Side};
+use self::intent::{Intent, Layout, Prompt, Side};
 use self::panels::Panels;
+use self::prompts::OpenPrompt;
 use self::scripting::ConsolePanel;
 use self::view::View;
 use crate::theme::Theme;
@@ -63,6 +66,9 @@ pub struct Interface {
     input: Input,
     view: View,
     chooser: Option<Chooser>,
+    prompt: Option<OpenPrompt>,
+    /// None until the first frame, which tells of its problems.
+    keymap: Option<Arc<Keymap>>,
     hint: bool,
     /// The step, as it is typed in the speed menu.
     step: String,
@@ -84,6 +90,8 @@ impl Interface {
             input: Input::default(),
             view: View::default(),
             chooser: None,
+            prompt: None,
+            keymap: None,
             hint,
             step: String::new(),
             theme: None,
@@ -128,7 +136,13 @@ impl Interface {
     pub fn controls(&mut self, ui: &mut Ui, viewer: &Viewer) -> Vec<Output> {
         self.follow_theme(ui, viewer);
         self.follow_scripts(viewer);
-        let mut gui = Gui::new(viewer, self.layout);
+        let known = self.keymap.take().filter(|keymap| keymap.is_made_from(viewer.settings()));
+        let keymap = known.clone().unwrap_or_else(|| Arc::new(Keymap::new(viewer.settings())));
+        self.keymap = Some(keymap.clone());
+        let mut gui = Gui::new(viewer, self.layout, &keymap);
+        if known.is_none() {
+            keymap.problems.iter().for_each(|problem| gui.act(Action::ShowWarning(problem.clone())));
+        }
         match self.pasted.take() {
             Some((ClipboardUse::Open, text)) => gui.act(TabAction::Open(Item::Text(text))),
             Some((ClipboardUse::Stamp, text)) => gui.act(TabAction::Stamp(Item::Text(text))),
@@ -136,7 +150,7 @@ impl Interface {
             Some((ClipboardUse::Run, text)) => gui.act(ScriptAction::RunText(text)),
             Some((ClipboardUse::Script, _)) | None => {}
         }
-        let modal = self.chooser.is_some() || viewer.question().is_some() || self.layout.help;
+        let modal = self.chooser.is_some() || self.prompt.is_some() || viewer.question().is_some() || self.layout.help;
         match viewer.wall() {
             Some(open) => {
                 wall::show(ui, &mut gui, open, !modal);
@@ -177,6 +191,7 @@ impl Interface {
         self.view.place(ui, gui);
         self.floating(ui.ctx(), gui);
         self.input.route(ui.ctx(), &self.view, gui);
+        bar::context_menu(ui.ctx(), self.input.take_wish_for_menu(), gui);
     }
 
     /// The second half, once the viewer has taken the actions, so that the picture never lags the pointer.
@@ -221,8 +236,10 @@ impl Interface {
             }
         } else if let Some(asked) = gui.viewer.question() {
             question::show(context, asked, gui);
+        } else if self.prompt.is_some() {
+            self.prompt.take_if(|prompt| !prompt.show(context, gui));
         } else if self.layout.help {
-            self.layout.help = help::show(context);
+            self.layout.help = help::show(context, gui.keymap);
         }
     }
 
@@ -251,6 +268,10 @@ impl Interface {
                 }
                 vec![Output::Act(action)]
             }
+            Intent::OnTab(TabAction::Identify) if self.layout.side != Some(Side::Identify) => {
+                let intents = [Intent::Panel(Side::Identify), TabAction::Identify.into()];
+                intents.into_iter().flat_map(|intent| self.carry_out(intent, tab, viewer, by_keyboard)).collect()
+            }
             Intent::OnTab(action) => {
                 let soup = match &action {
                     TabAction::Drop(paths) if self.takes_picture() => {
@@ -267,6 +288,10 @@ impl Interface {
             }
             Intent::Choose(purpose) => vec![Output::ChooseFile(FileRequest::new(purpose, viewer))],
             Intent::ReadClipboard(purpose) => vec![Output::ReadClipboard(purpose)],
+            Intent::Prompt(prompt) => {
+                self.prompt = OpenPrompt::new(&prompt, viewer);
+                Vec::from_iter((prompt == Prompt::Palette).then_some(Output::Act(Action::ScanLibrary)))
+            }
             Intent::Panel(side) => {
                 let before = self.layout.side.take();
                 self.layout.side = Some(side).filter(|_| before != Some(side));

@@ -82,7 +82,8 @@ impl Row<'_> {
             let active = row.contains_pointer() || row.has_focus();
             let left = picture.right() + if self.picture > 0.0 { 10.0 } else { 2.0 };
             let width = if extra.is_some() { end.left() } else { rect.right() - 6.0 } - left;
-            let extra = extra.filter(|(.., button)| active || button.has_focus());
+            // Beside a picture there is room for it to show all the time. In a dense list it would be clutter.
+            let extra = extra.filter(|(.., button)| active || button.has_focus() || self.picture > CONTROL);
             let title = text(ui, self.title, 13.0, width, 1);
             let detail = text(ui, self.detail, 11.5, width, 2);
             let detail_height = if self.detail.is_empty() { 0.0 } else { detail.size().y + 2.0 };

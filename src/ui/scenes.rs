@@ -37,9 +37,9 @@ pub fn welcome(context: &Context, view: Rect, gui: &mut Gui) -> bool {
         });
         ui.horizontal(|ui| {
             ui.weak("Drop a pattern file here, or open copied text with");
-            widgets::keycap(ui, &commands::OPEN_CLIPBOARD.shortcut());
+            widgets::keycap(ui, &gui.keymap.shortcut(&commands::OPEN_CLIPBOARD));
             ui.weak("Help");
-            widgets::keycap(ui, &commands::HELP.shortcut());
+            widgets::keycap(ui, &gui.keymap.shortcut(&commands::HELP));
         });
         !closed.inner
     };

@@ -51,7 +51,7 @@ fn own_step(ui: &mut Ui, gui: &mut Gui, text: &mut String) {
     }
     for command in [&commands::STEP_BY_PERIOD, &commands::SPEED_BY_ZOOM] {
         let tick = menus::tick(command.is_on(gui.viewer, gui.layout) == Some(true));
-        let button = ui.add(Button::new((tick, command.label)).shortcut_text(command.shortcut()));
+        let button = ui.add(Button::new((tick, command.label)).shortcut_text(gui.keymap.shortcut(command)));
         if button.clicked() {
             ui.close();
         }

@@ -1,8 +1,9 @@
 //! The rail of tools on the left, and the options of the tool, selection or stamp in use.
 
 use egui::{Align2, Area, Context, DragValue, Id, Label, Panel, Rect, Ui, vec2};
+use lifescope_core::fit::Goal;
 use lifescope_core::session::{MAX_BRUSH, StampMode};
-use lifescope_core::text::grouped;
+use lifescope_core::text::{excerpt, grouped};
 
 use super::commands::*;
 use super::gui::Gui;
@@ -11,10 +12,13 @@ use super::widgets::{self, Flat};
 use super::{icons, palette, status};
 use crate::viewer::{Action, LONGEST_PREVIEW, Setting, TabAction, Tool};
 
+/// What a collision can be asked to leave, beside whatever was last identified.
+const COMMON_OBJECTS: [&str; 9] = ["block", "beehive", "blinker", "loaf", "boat", "ship", "tub", "pond", "glider"];
+
 pub fn rail(ui: &mut Ui, gui: &mut Gui) {
     Panel::left("tools").resizable(false).exact_size(44.0).frame(look::dock(ui.visuals(), 7, 7)).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        buttons(ui, gui, &[PAN, DRAW, ERASE, SELECT, ZOOM_BOX]);
+        buttons(ui, gui, &[PAN, DRAW, ERASE, SELECT, RULER, ZOOM_BOX]);
         widgets::divider(ui);
         buttons(ui, gui, &[UNDO, REDO]);
         let camera = [SPLIT, BUSIEST, FOLLOW, ZOOM_IN, ZOOM_OUT, FIT];
@@ -50,6 +54,9 @@ pub fn options(context: &Context, view: Rect, gui: &mut Gui) -> bool {
             ui.spacing_mut().item_spacing.x = 1.0;
             ui.spacing_mut().interact_size.y = 30.0;
             ui.horizontal(|ui| contents(ui, gui, view.width() > 800.0));
+            if name == "stamp" {
+                ui.horizontal(|ui| fitting(ui, gui));
+            }
         });
     });
     true
@@ -64,10 +71,6 @@ fn caption(ui: &mut Ui, text: &str) {
 const TURNS: [Command; 4] = [ROTATE_LEFT, ROTATE_RIGHT, FLIP_ACROSS, FLIP_DOWN];
 
 fn stamp(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
-    if roomy {
-        caption(ui, "Click to stamp");
-        widgets::divider(ui);
-    }
     adjustments(ui, gui, roomy);
     let modes = [(StampMode::Or, "Or"), (StampMode::Copy, "Copy"), (StampMode::Xor, "Xor")];
     if let Some(mode) =
@@ -79,6 +82,30 @@ fn stamp(ui: &mut Ui, gui: &mut Gui, roomy: bool) {
     if ui.add(Flat::new(icons::CLOSE, "Drop the stamp")).on_hover_text("Drop the stamp (Esc)").clicked() {
         gui.act(TabAction::LetGo);
     }
+}
+
+/// The goal, and the way through the fits that reach it.
+fn fitting(ui: &mut Ui, gui: &mut Gui) {
+    let (tab, mut goal) = (gui.tab, gui.tab.editor().goal().clone());
+    gui.flat(ui, &NEXT_FIT, Some(if tab.fits().is_some() { "Next fit" } else { NEXT_FIT.label }));
+    ui.add_space(4.0);
+    ui.spacing_mut().interact_size.y = look::CONTROL;
+    widgets::drop_down(ui, "Goal", &goal.to_string(), 150.0, |ui| {
+        let objects = COMMON_OBJECTS.map(|name| Goal::Leaves(name.into()));
+        let identified = tab.identified().and_then(|found| found.identity.name().or(found.identity.apgcode.as_deref()));
+        let identified = identified.filter(|name| !COMMON_OBJECTS.contains(name)).map(|name| Goal::Leaves(name.into()));
+        for choice in [Goal::Eats, Goal::Turns, Goal::Vanishes].into_iter().chain(identified).chain(objects) {
+            ui.selectable_value(&mut goal, choice.clone(), excerpt(&choice.to_string(), 40));
+        }
+    });
+    if goal != *tab.editor().goal() {
+        gui.act(TabAction::SetGoal(goal));
+    }
+    let Some(fits) = tab.fits() else { return caption(ui, "Click to stamp. Shift keeps it") };
+    let [place, count] = fits.place();
+    let leaves =
+        if fits.leaves().is_empty() { String::new() } else { format!(": {}", excerpt(&fits.leaves().join(", "), 36)) };
+    caption(ui, &format!("{place} of {count}{leaves}. Click to stamp"));
 }
 
 fn note(ui: &mut Ui, gui: &mut Gui, _roomy: bool) {

@@ -182,6 +182,17 @@ pub fn labelled<T>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui) -> T
     row.inner
 }
 
+/// A name in a column of its own, and a value that may take several lines.
+pub fn fact(ui: &mut Ui, name: &str, value: &str) {
+    ui.horizontal_top(|ui| {
+        ui.spacing_mut().interact_size.y = 18.0;
+        let start = ui.cursor().left();
+        ui.weak(name);
+        ui.add_space((start + 84.0 - ui.cursor().left()).max(0.0));
+        ui.add(Label::new(value).wrap());
+    });
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scale {
     Percent,

@@ -45,6 +45,8 @@ pub enum Action {
     ScanLibrary,
     AddLibraryFolder(PathBuf),
     RemoveLibraryFolder(PathBuf),
+    /// Deletes the file of one of the user's own stamps.
+    RemoveStamp(PathBuf),
     /// The items that are on screen and have no thumbnail yet. It replaces the last such list; repeats cost nothing.
     WantThumbnails(Vec<Item>),
 
@@ -63,6 +65,7 @@ pub enum Action {
     DismissNotice(u64),
     /// Shows an error from outside the viewer, such as the clipboard's.
     ShowError(String),
+    ShowWarning(String),
     Answer(Answer),
     /// Leads to `Request::Close`, once saves have finished and any question about unsaved edits is answered.
     Close,

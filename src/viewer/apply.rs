@@ -1,5 +1,7 @@
 //! The one place where an [`Action`] is carried out.
 
+use std::path::Path;
+
 use lifescope_scripting::protocol::{Reply, ToWorker};
 
 use super::library_index::{self, Thumbnail};
@@ -48,6 +50,7 @@ impl Viewer {
                 self.shared.change_settings(|settings| settings.library_folders.retain(|other| *other != folder));
                 self.scan_library();
             }
+            Action::RemoveStamp(path) => self.remove_stamp(&path),
             Action::WantThumbnails(items) => {
                 self.library.want_thumbnails(items);
                 self.draw_next_thumbnail();
@@ -81,6 +84,7 @@ impl Viewer {
                 self.tabs.iter().for_each(|tab| tab.tasks().cancel(id));
             }
             Action::DismissNotice(id) => self.shared.notices().remove(|notice| notice.id == id),
+            Action::ShowWarning(text) => self.shared.notices().warning(&text),
             Action::ShowError(text) => self.shared.notices().error(Cause::Input, &text),
             Action::Answer(answer) if self.unsaved_document().is_some() => self.answer_closing(answer),
             Action::Answer(answer) => self.answer(answer),
@@ -89,9 +93,19 @@ impl Viewer {
         self.take_tab_events();
     }
 
-    fn scan_library(&mut self) {
+    /// Only a file in the folder of stamps is ever removed.
+    fn remove_stamp(&mut self, path: &Path) {
+        let is_stamp = path.parent() == self.shared.stamps_folder().as_deref();
+        if let Some(Err(error)) = is_stamp.then(|| std::fs::remove_file(path)) {
+            self.shared.notices().error(Cause::Input, &format!("Cannot remove {}: {error}.", path.display()));
+        }
+        self.scan_library();
+    }
+
+    pub(super) fn scan_library(&mut self) {
+        let stamps = self.shared.stamps_folder();
         let (scan, folders) = (self.library.next_scan(), self.settings().library_folders.clone());
-        let list = move |progress: &_| Ok(library_index::scan(folders, progress));
+        let list = move |progress: &_| Ok(library_index::scan(stamps, folders, progress));
         self.start((Kind::Background, ""), list, move |viewer, listings| viewer.library.scanned(scan, listings));
     }
 

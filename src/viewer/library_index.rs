@@ -11,6 +11,7 @@ use lifescope_core::progress::Progress;
 use lifescope_core::session::file_name;
 use lifescope_core::text::printable;
 use lifescope_scripting::EXAMPLES;
+use rustc_hash::FxHashSet;
 
 use super::folders::{in_golly, pattern_files, script_files};
 use super::source::Item;
@@ -20,6 +21,9 @@ const LARGEST_FILE: u64 = 4 << 20;
 const MOST_THUMBNAILS: usize = 4000;
 /// Pixels a cell.
 const CLOSEST: usize = 8;
+
+/// The category of the stamps that the user has kept.
+pub const OWN_STAMPS: &str = "Your stamps";
 
 /// A row of the library.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,7 +97,7 @@ impl Default for LibraryIndex {
 }
 
 impl LibraryIndex {
-    /// The listings that hold every word of `search`: the built-in ones first, and grouped by category.
+    /// The listings that hold every word of `search`: the user's stamps and the built-in ones first, and grouped by category.
     pub fn search(&self, search: &str) -> Vec<&Listing> {
         let search = search.to_lowercase();
         let found = self.listings.iter().filter(|(_, text)| search.split_whitespace().all(|word| text.contains(word)));
@@ -113,6 +117,9 @@ impl LibraryIndex {
     pub(super) fn scanned(&mut self, scan: u64, listings: Listings) {
         if scan == self.scans {
             self.listings = listings;
+            // A new stamp may have taken the name of one that was removed.
+            let items = FxHashSet::from_iter(self.listings.iter().map(|(listing, _)| &listing.item));
+            self.thumbnails.retain(|item, _| items.contains(item));
         }
     }
 
@@ -145,7 +152,9 @@ fn built_in() -> impl Iterator<Item = Listing> {
         item: Item::BuiltIn(entry.name),
         name: entry.name.to_string(),
         category: entry.category.to_string(),
-        description: entry.description.to_string(),
+        description: entry
+            .discoverer()
+            .map_or(entry.description.clone(), |name| format!("{} By {name}.", entry.description)),
     })
 }
 
@@ -168,7 +177,13 @@ fn listings_in(title: &str, folder: &Path, files: Vec<PathBuf>) -> Vec<Listing> 
     files.into_iter().map(listing).collect()
 }
 
-pub fn scan(folders: Vec<PathBuf>, progress: &Progress) -> Listings {
+fn own_stamps(folder: &Path, progress: &Progress) -> Vec<Listing> {
+    let without_suffix = |listing: Listing| Listing { name: listing.name.trim_end_matches(".rle").into(), ..listing };
+    listings_in(OWN_STAMPS, folder, pattern_files(folder, progress)).into_iter().map(without_suffix).collect()
+}
+
+pub fn scan(stamps: Option<PathBuf>, folders: Vec<PathBuf>, progress: &Progress) -> Listings {
+    let stamps = stamps.into_iter().flat_map(|folder| own_stamps(&folder, progress));
     let own = || folders.iter().map(|folder| (file_name(folder), folder.clone()));
     let pattern_folders = own().chain(in_golly("Patterns").map(|folder| ("Golly".into(), folder)));
     let patterns =
@@ -179,7 +194,7 @@ pub fn scan(folders: Vec<PathBuf>, progress: &Progress) -> Listings {
         installed.into_iter().chain(own()).chain(in_golly("Scripts").map(|folder| ("Golly".into(), folder)));
     let scripts = script_folders
         .flat_map(|(title, folder)| listings_in(&format!("Scripts/{title}"), &folder, script_files(&folder, progress)));
-    built_in().chain(patterns).chain(examples()).chain(scripts).map(searchable).collect()
+    stamps.chain(built_in()).chain(patterns).chain(examples()).chain(scripts).map(searchable).collect()
 }
 
 #[cfg(test)]

@@ -66,7 +66,7 @@ pub use self::comparison::Differences;
 pub use self::export_order::{ExportOrder, Subject, Viewpoint};
 pub use self::gallery::{Find, Gallery};
 use self::library_index::LibraryIndex;
-pub use self::library_index::{Listing, Thumbnail};
+pub use self::library_index::{Listing, OWN_STAMPS, Thumbnail};
 pub use self::links::Link;
 use self::links::Links;
 use self::notices::Cause;
@@ -87,8 +87,10 @@ pub use self::simulation::{Inset, Status};
 pub use self::source::{Item, Playlist, SoupRecipe, Source, Texture};
 pub use self::speed::Speed;
 pub use self::stamp::Ghost;
-pub use self::storage::{GraphScale, LONGEST_PREVIEW, Setting, Settings, Storage};
-pub use self::tab::{Button, Counted, Marks, Ring, Tab, TabAction, Tool, suggested_file_name};
+pub use self::storage::{GraphScale, KeyNames, KeyPreset, LONGEST_PREVIEW, Setting, Settings, Storage};
+pub use self::tab::{
+    Button, Counted, Grip, Identified, Marks, PeriodMap, Readout, Ring, Tab, TabAction, Tool, suggested_file_name,
+};
 use self::tab::{Replacement, TabEvent};
 pub use self::tab_id::TabId;
 use self::tabs::TabFactory;
@@ -269,6 +271,7 @@ impl Viewer {
                     let closing = self.closing.take().map(|closing| closing.scope());
                     self.questions.ask(Pending::Save(tab, conflict, closing));
                 }
+                TabEvent::StampKept => self.scan_library(),
                 TabEvent::WriteFailed => self.closing = None,
                 TabEvent::Copy(copy) => self.show_copy(tab, *copy),
                 TabEvent::DeviceLost => self.requests.push(Request::NewGpu),

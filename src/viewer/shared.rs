@@ -35,6 +35,10 @@ impl Shared {
         self.notices.expire(now)
     }
 
+    pub fn stamps_folder(&self) -> Option<std::path::PathBuf> {
+        self.storage.stamps_folder()
+    }
+
     pub fn notices(&mut self) -> &mut Notices {
         &mut self.notices
     }

@@ -20,6 +20,8 @@ pub enum Kind {
     Phase,
     Stamp,
     Inspect,
+    Identify,
+    Fit,
     Census,
     Mark,
     /// The simulation waits to hear whether its cells have reached the clipboard.
@@ -29,9 +31,10 @@ pub enum Kind {
     Recover,
     /// The simulation is on its way to a generation.
     Jump,
-    /// The user is not waiting for these two.
+    /// The user is not waiting for these three.
     Background,
     Preview,
+    Lanes,
 }
 
 impl Kind {
@@ -140,7 +143,8 @@ impl<T: Send + 'static> Tasks<T> {
 
     fn awaited(&self) -> impl Iterator<Item = &Running> {
         self.running.iter().filter(|running| {
-            !matches!(running.kind, Kind::Background | Kind::Preview) && !running.task.progress.is_cancelled()
+            !matches!(running.kind, Kind::Background | Kind::Preview | Kind::Lanes)
+                && !running.task.progress.is_cancelled()
         })
     }
 

@@ -147,3 +147,25 @@ fn the_manual_the_completions_and_the_lists_are_printed() {
         assert!(Finished::from(folder.command(arguments)).succeeded().stdout.contains(words), "{arguments}");
     }
 }
+
+#[test]
+fn identify_knows_a_gun_and_measures_what_repeats() {
+    let folder = Folder::new();
+    let fields = |name: &str, fields: &[&str]| {
+        let report = folder.json(&format!("identify {name}"));
+        Value::from_iter(fields.iter().map(|&field| report[field].clone()))
+    };
+    assert_eq!(fields("gosper-gun", &["kind", "period", "displacement"]), json!(["gun", 30, [0, 0]]));
+    assert_eq!(fields("blinker", &["heat", "volatility", "min_rule"]), json!([4.0, 0.8, "B3i/S2i"]));
+    assert_eq!(fields("diehard", &["kind", "heat", "max_rule"]), json!(["dies", null, null]));
+}
+
+#[test]
+fn a_survey_gives_each_neighbour_of_a_rule_a_fate() {
+    let finished = Finished::from(Folder::new().command("survey --rule B3/S23 --json"));
+    let rows = Vec::from_iter(finished.stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
+    let fate_of = |rule: &str| rows.iter().find(|row| row["rule"] == rule).unwrap()["fate"].clone();
+    assert_eq!((rows.len(), &rows[0]["rule"]), (18, &json!("B3/S23")));
+    assert!(rows[0]["spaceships"].as_array().unwrap().contains(&json!("xq4_153")));
+    assert_eq!(["B23/S23", "B3/S3"].map(fate_of), ["explodes", "dies"]);
+}

@@ -124,6 +124,34 @@ impl Bitmap {
         other.occupied_words().for_each(|(at, bits)| self.add_word(at.x, at.y, bits));
     }
 
+    /// In the same rectangle, the cells that `combine` makes of these and the other's. It must make none of none.
+    pub fn combined(mut self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        let (area, words) = (self.area, self.words());
+        for (y, row) in (area.top..).zip(self.bits.chunks_mut(words)) {
+            for (x, word) in (area.left..).step_by(64).zip(row) {
+                *word = combine(*word, other.word_at(x, y)) & first_bits(area.right - x + 1);
+            }
+        }
+        self
+    }
+
+    /// Every cell that is at most `reach` from one of these.
+    pub fn spread(&self, reach: i64) -> Self {
+        let mut spread = Self::empty(self.area.grown(reach as u64));
+        for (at, bits) in self.occupied_words() {
+            for dy in -reach..=reach {
+                (-reach..=reach).for_each(|dx| spread.add_word(at.x + dx, at.y + dy, bits));
+            }
+        }
+        spread
+    }
+
+    /// Whether any of these cells, when they are moved by `shift`, lies on one of the other's.
+    pub fn meets(&self, [dx, dy]: [i64; 2], other: &Self) -> bool {
+        let is_near = self.area.moved_to(self.area.top_left().moved([dx, dy])).intersection(&other.area).is_some();
+        is_near && self.occupied_words().any(|(at, bits)| other.word_at(at.x + dx, at.y + dy) & bits != 0)
+    }
+
     /// Gives each cell the age that it has in another bitmap.
     pub fn with_ages_of(mut self, other: &Self) -> Self {
         let own_part = |plane: &Vec<u64>| {

@@ -37,6 +37,7 @@ pub(crate) use self::grid::Grid;
 pub use self::names::name_of;
 pub use self::object::Sighting;
 pub(crate) use self::object::{Classifier, Object};
+pub(crate) use self::parallel::share;
 pub use self::rarity::Rarity;
 pub(crate) use self::stepper::Stepper;
 pub use self::trace::Trace;

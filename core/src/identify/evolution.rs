@@ -64,6 +64,11 @@ impl<'a> Evolution<'a> {
         &self.shape
     }
 
+    /// Without marks and trails.
+    pub fn cells(&self) -> &Cells {
+        &self.cells
+    }
+
     pub fn elapsed(&self) -> u64 {
         self.elapsed
     }
@@ -105,7 +110,7 @@ impl<'a> Evolution<'a> {
         Ok(true)
     }
 
-    fn generation(&self) -> u64 {
+    pub fn generation(&self) -> u64 {
         self.pattern.generation.wrapping_add(self.elapsed)
     }
 }

@@ -1,98 +1,33 @@
 //! Says what a pattern is, or becomes, by running it on the CPU until its shape comes round again.
 
 mod evolution;
+mod growth;
+mod identity;
+mod lane;
+mod measures;
 mod objects;
 mod shape;
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
-
 use rustc_hash::FxHashMap;
 
 use self::evolution::Evolution;
+pub use self::growth::linear_name;
+pub use self::identity::{Identity, Kind, gcd, heading, speed};
+pub use self::lane::Lane;
+pub use self::measures::Measures;
 pub use self::objects::{first_repeat, objects_near};
-use crate::census::{Census, Places, name_of};
+use crate::census::{Census, Places};
 use crate::engine::DEFAULT_CPU_MEMORY;
 use crate::formats::apgcode;
 use crate::life::{EngineError, Pattern};
 use crate::progress::Progress;
-use crate::text::grouped;
 
 /// Live cells.
 const MOST_COUNTED: u32 = 200_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    StillLife,
-    Oscillator,
-    Spaceship,
-    Dies,
-    Unknown,
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            Self::StillLife => "still life",
-            Self::Oscillator => "oscillator",
-            Self::Spaceship => "spaceship",
-            Self::Dies => "dies",
-            Self::Unknown => "unknown",
-        })
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Identity {
-    pub kind: Kind,
-    pub period: Option<u64>,
-    /// How far it moves in one period.
-    pub displacement: [i64; 2],
-    /// Missing for other rules of several live states than Generations, for what wraps round a grid, and for what is very large.
-    pub apgcode: Option<String>,
-    /// The generations that pass before it repeats or dies, or that were tried in vain.
-    pub after: u64,
-}
-
-impl Identity {
-    /// That of what moves.
-    pub fn speed(&self) -> Option<String> {
-        Some(speed(self.displacement, self.period.filter(|_| self.displacement != [0, 0])?))
-    }
-
-    /// That of the object which it is, or becomes.
-    pub fn name(&self) -> Option<&'static str> {
-        name_of(self.apgcode.as_deref()?)
-    }
-
-    fn without_period(kind: Kind, after: u64) -> Self {
-        Self { kind, period: None, displacement: [0, 0], apgcode: None, after }
-    }
-}
-
-impl fmt::Display for Identity {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let after = format!("{} generation{}", grouped(&self.after), if self.after == 1 { "" } else { "s" });
-        match (self.kind, self.after) {
-            (Kind::Dies, 0) => return write!(out, "empty"),
-            (Kind::Dies, _) => return write!(out, "dies after {after}"),
-            (Kind::Unknown, 0) => return write!(out, "unknown: too large to follow"),
-            (Kind::Unknown, _) => return write!(out, "unknown: no repeat found in {after}"),
-            (kind, _) => write!(out, "{kind}")?,
-        }
-        if let Some(speed) = self.speed() {
-            const HEADINGS: [[&str; 3]; 3] =
-                [["north-west", "north", "north-east"], ["west", "", "east"], ["south-west", "south", "south-east"]];
-            let [column, row] = self.displacement.map(|distance| (distance.signum() + 1) as usize);
-            write!(out, ", {speed} {}", HEADINGS[row][column])?;
-        }
-        if let Some(period) = self.period.filter(|_| self.kind != Kind::StillLife) {
-            write!(out, ", period {}", grouped(&period))?;
-        }
-        if self.after > 0 { write!(out, ", after {after}") } else { Ok(()) }
-    }
-}
+/// What has not repeated after so many generations is tried as a gun, puffer or rake, before the search goes on.
+const BEFORE_GROWTH: u64 = 256;
 
 /// Gives up, with [`Kind::Unknown`], after a fixed amount of work that takes a few seconds.
 pub fn identify(pattern: &Pattern, progress: &Progress) -> Result<Identity, EngineError> {
@@ -107,6 +42,11 @@ pub fn identify(pattern: &Pattern, progress: &Progress) -> Result<Identity, Engi
         }
         if let Some(after) = first_seen.insert(evolution.shape().fingerprint(), now)
             && let Some(identity) = confirm(&mut evolution, after, now - after)?
+        {
+            return Ok(identity);
+        }
+        if now == BEFORE_GROWTH
+            && let Some(identity) = growth::find(pattern, progress)?
         {
             return Ok(identity);
         }
@@ -148,20 +88,4 @@ fn confirm(evolution: &mut Evolution, after: u64, period: u64) -> Result<Option<
     let prefix = apgcode::prefix(period, displacement, start.live_cells(evolution.rule()) as u64);
     let apgcode = picture.flatten().map(|picture| format!("{prefix}_{picture}"));
     Ok(Some(Identity { kind, period: Some(period), displacement, apgcode, after }))
-}
-
-/// In lowest terms, such as `c/4`, `2c/7` or `(2,1)c/6`. The period is not 0.
-pub fn speed(displacement: [i64; 2], period: u64) -> String {
-    let [dx, dy] = displacement.map(i64::unsigned_abs);
-    let common = gcd(gcd(dx, dy), period);
-    let distance = match (dx.max(dy) / common, dx.min(dy) / common) {
-        (long, short) if short != 0 && short != long => format!("({long},{short})"),
-        (1, _) => String::new(),
-        (long, _) => long.to_string(),
-    };
-    if period == common { format!("{distance}c") } else { format!("{distance}c/{}", period / common) }
-}
-
-pub fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

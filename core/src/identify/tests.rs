@@ -1,6 +1,6 @@
 use super::*;
 use crate::life::reference::{self, CellMap, random_grid, random_rule};
-use crate::life::{Cells, Point, Rect, Symmetry};
+use crate::life::{Cells, Point, Rect, Rule, Symmetry};
 
 const GLIDER: &str = ".O./..O/OOO";
 
@@ -130,4 +130,106 @@ fn on_a_triangular_grid_a_shape_repeats_only_at_a_place_of_the_same_parity() {
     // A cell moves one column east in each generation, between triangles that point up and down.
     let found = identity(&drawn("O", "R1,C0,S,B1,N@10L"));
     assert_eq!((found.kind, found.period, found.displacement), (Kind::Spaceship, Some(2), [2, 0]));
+}
+
+fn built_in(name: &str) -> Pattern {
+    crate::library::find(name).unwrap().pattern()
+}
+
+fn measures(pattern: &Pattern) -> Measures {
+    Measures::of(pattern, &identity(pattern), &Progress::default()).unwrap()
+}
+
+#[test]
+fn guns_puffers_and_rakes_are_told_apart() {
+    for (name, kind, period, speed) in [
+        ("Gosper gun", Kind::Gun, 30, None),
+        ("Simkin gun", Kind::Gun, 120, None),
+        ("Blinker puffer", Kind::Puffer, 8, Some("c/2")),
+        ("Puffer train", Kind::Puffer, 140, Some("c/2")),
+        ("Space rake", Kind::Rake, 20, Some("c/2")),
+        ("Ten-cell growth", Kind::Puffer, 288, Some("c/12")),
+    ] {
+        let found = identity(&built_in(name));
+        assert_eq!((found.kind, found.period, found.speed().as_deref()), (kind, Some(period), speed), "{name}");
+    }
+    assert_eq!(identity(&built_in("Max")).kind, Kind::Unknown);
+}
+
+#[test]
+fn a_gun_with_a_distant_eater_is_an_oscillator() {
+    let gun = built_in("Gosper gun");
+    let corner = gun.bounds().unwrap().top_left();
+    let eater = drawn("OO/O.O/..O/..OO", "Life").cells.translated(corner.x + 327, corner.y + 313).unwrap();
+    let found = identity(&Pattern { cells: gun.cells.edited(&crate::life::Edit::Over(eater)), ..gun });
+    assert_eq!((found.kind, found.period), (Kind::Oscillator, Some(30)));
+}
+
+#[test]
+fn heat_volatility_and_the_periods_of_cells_are_the_known_ones() {
+    let rounded = |number: Option<f64>| (number.unwrap() * 100.0).round() / 100.0;
+    for (name, heat, volatility) in [
+        ("Block", 0.0, 0.0),
+        ("Blinker", 4.0, 0.8),
+        ("Pulsar", 42.67, 0.73),
+        ("Pentadecathlon", 22.4, 1.0),
+        ("Glider", 4.0, 1.0),
+    ] {
+        let found = measures(&built_in(name));
+        assert_eq!((rounded(found.heat), rounded(found.volatility)), (heat, volatility), "{name}");
+    }
+    let apart = built_in("Pulsar").cells.translated(100, 0).unwrap();
+    let both =
+        Pattern { cells: built_in("Blinker").cells.edited(&crate::life::Edit::Over(apart)), ..Pattern::default() };
+    let count = |period| measures(&both).cell_periods.iter().filter(|(_, own)| *own == period).count();
+    assert_eq!([1, 2, 3, 6].map(count), [1 + 24, 4, 64, 0]);
+}
+
+#[test]
+fn a_pattern_works_at_both_ends_of_its_range_of_rules_and_not_beyond() {
+    assert_eq!(measures(&built_in("Glider")).rules.unwrap()[0].to_string(), "B3aijn/S2ae3jnr");
+    let flashing = drawn("OO/O", "B012345678/S");
+    let named = ["Block", "Pulsar", "Glider", "T ship", "Star Wars photon", "Gosper gun", "Space rake"].map(built_in);
+    for pattern in
+        named.into_iter().chain([flashing, drawn(GLIDER, "Life:T5,5"), drawn("OO", "B2/S34H"), drawn("OO", "B3/S1V")])
+    {
+        let does_the_same = |rule: &Rule| {
+            let other = Pattern { rule: rule.clone(), ..pattern.clone() };
+            (1..=8)
+                .chain([60])
+                .all(|generations| later(&other, generations).cells == later(&pattern, generations).cells)
+        };
+        let [fewest, most] = measures(&pattern).rules.unwrap();
+        assert!(does_the_same(&fewest) && does_the_same(&most) && fewest != most, "{fewest} to {most}");
+        for transition in fewest.transitions().into_iter().filter(|&transition| fewest.has_transition(transition, true))
+        {
+            assert!(
+                !does_the_same(&fewest.toggled(transition, true).unwrap()),
+                "{fewest} without S{}",
+                transition.name()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_ship_keeps_its_lane_and_timing_and_they_follow_a_shift_or_a_delay() {
+    let lane = |pattern: &Pattern| Lane::near(pattern, pattern.cells.iter().next().unwrap().0, 0).unwrap();
+    for (name, symmetry) in ["Glider", "Lightweight spaceship", "Weekender"]
+        .into_iter()
+        .flat_map(|name| Symmetry::ALL.map(|turn| (name, turn)))
+    {
+        let ship = Pattern { cells: built_in(name).cells.transformed(symmetry), ..Pattern::default() };
+        let first = lane(&ship);
+        assert_eq!(first.ship.to_lowercase(), name.to_lowercase());
+        for generations in 1..9 {
+            let again = lane(&later(&ship, generations));
+            assert_eq!((again.number, again.timing), (first.number, first.timing), "{name} {symmetry:?}");
+        }
+        assert_eq!(lane(&Pattern { generation: 5, ..ship.clone() }).timing, first.timing + 5.0);
+        let [dx, dy] = first.displacement.map(i64::signum);
+        let to_the_right = lane(&Pattern { cells: ship.cells.translated(-dy, dx).unwrap(), ..ship });
+        assert_eq!(to_the_right.number - first.number, (dx.abs() + dy.abs()).into());
+    }
+    assert_eq!(Lane::near(&built_in("Block"), Point::default(), 9), None);
 }

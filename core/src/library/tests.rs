@@ -4,7 +4,7 @@ use super::*;
 use crate::engine::Engine;
 use crate::hashlife::HashLife;
 use crate::identify::{Kind, identify};
-use crate::life::{Edit, Rect, Start};
+use crate::life::{Cells, Edit, Rect, Start};
 
 fn run(pattern: &Pattern, generations: u64) -> HashLife {
     let mut engine = HashLife::new(&pattern.rule, 1 << 30).unwrap();
@@ -28,6 +28,27 @@ fn populations(pattern: &Pattern, first: u64, count: u64) -> Vec<i64> {
 fn steady_gain(populations: &[i64], period: u64) -> Option<i64> {
     let mut gains = populations.iter().zip(&populations[period as usize..]).map(|(before, after)| after - before);
     gains.next().filter(|&first| gains.all(|gain| gain == first))
+}
+
+impl Signal {
+    fn cells(&self, part: &Pattern) -> Cells {
+        let cells = Pattern::from_bytes(format!("x = 0, y = 0\n{}", self.rle)).unwrap().cells;
+        let (own, corner) = (cells.bounds().unwrap(), part.bounds().unwrap().top_left().moved(self.at));
+        cells.translated(corner.x - own.left, corner.y - own.top).unwrap()
+    }
+}
+
+/// What is left beside a part, long after it has been given a signal at each of these times. None if it is damaged.
+fn output(part: &Pattern, input: &Signal, times: &[u64]) -> Option<Cells> {
+    // This is a multiple of every part's period.
+    const END: u64 = 960;
+    let mut engine = run(part, 0);
+    for (&time, next) in times.iter().zip(times[1..].iter().chain([&END])) {
+        engine.edit(&Edit::Over(input.cells(part))).unwrap();
+        assert_eq!(engine.work(next - time, Duration::MAX), Ok(next - time));
+    }
+    let all = engine.cells(Rect::EVERYWHERE).unwrap();
+    (all.edited(&Edit::Over(part.cells.clone())) == all).then(|| all.edited(&Edit::Erase(part.cells.clone())))
 }
 
 #[test]
@@ -69,6 +90,38 @@ fn every_pattern_does_what_its_description_says() {
                 let second = pattern.cells.translated(new.right - old.right, new.bottom - old.bottom).unwrap();
                 assert_ne!(first, second);
                 assert_eq!(later, first.edited(&Edit::Over(second)), "{name}");
+            }
+            Behaviour::Eats { period, ref input } => {
+                repeats(if period == 1 { Kind::StillLife } else { Kind::Oscillator }, period);
+                assert_eq!(output(pattern, input, &[0]), Some(Cells::default()), "{name}");
+            }
+            Behaviour::Turns { degrees, period, spacing, ref input } => {
+                repeats(if period == 1 { Kind::StillLife } else { Kind::Oscillator }, period);
+                let heading =
+                    |cells: Cells| identify(&Pattern { cells, ..Pattern::default() }, &Progress::default()).unwrap();
+                let (before, after) =
+                    (heading(input.cells(pattern)), heading(output(pattern, input, &[0]).expect(name)));
+                let ([ax, ay], [bx, by]) = (before.displacement, after.displacement);
+                assert_eq!(
+                    (after.name(), ax * bx + ay * by),
+                    (Some("glider"), if degrees == 90 { 0 } else { -2 }),
+                    "{name}"
+                );
+                let passes_two =
+                    |gap| output(pattern, input, &[0, gap]).is_some_and(|cells| cells.population() == 10_u8.into());
+                assert!(passes_two(spacing) && !passes_two(spacing - period), "{name}");
+            }
+            Behaviour::Conducts { generations, ref input } => {
+                repeats(Kind::StillLife, 1);
+                let fed = Pattern { cells: pattern.cells.edited(&Edit::Over(input.cells(pattern))), ..pattern.clone() };
+                let later = Pattern { cells: run(&fed, generations).cells(Rect::EVERYWHERE).unwrap(), ..fed };
+                let herschel = find("Herschel").unwrap().pattern().cells;
+                let copies = crate::census::find(&later, &herschel, 9, &Progress::default()).unwrap();
+                let [place] = copies.areas[..] else { panic!("{name}: {:?}", copies.areas) };
+                // Once the next conduit has taken the Herschel, only the glider that every Herschel sheds is left.
+                let rest = Pattern { cells: later.cells.edited(&Edit::Clear(place)), ..later };
+                let rest = run(&rest, 200).cells(Rect::EVERYWHERE).unwrap().edited(&Edit::Xor(pattern.cells.clone()));
+                assert_eq!(rest.population(), 5_u8.into(), "{name}");
             }
             Behaviour::Offspring { generation } => {
                 let later = run(pattern, generation).cells(Rect::EVERYWHERE).unwrap();

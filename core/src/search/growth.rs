@@ -1,9 +1,5 @@
 //! Catagolue's names for what grows for ever.
 
-use md5::{Digest, Md5};
-
-const LONGEST_PERIOD: usize = 4799;
-
 pub const PATHOLOGICAL: &str = "PATHOLOGICAL";
 pub const REPLICATOR: &str = "zz_REPLICATOR";
 pub const EXPLOSIVE: &str = "zz_EXPLOSIVE";
@@ -18,22 +14,6 @@ pub fn name_by_power(populations: &[u64]) -> &'static str {
     let sum = |count: usize| populations.iter().take(count).sum::<u64>().max(1) as f64;
     let power = (sum(populations.len()) / sum(early)).ln() / (populations.len() as f64 / early as f64).ln();
     POWERS.iter().find(|(bound, _)| power < *bound).map_or(QUADRATIC, |(_, name)| name)
-}
-
-/// The `yl` code of something whose population rises by the same steps again and again, given that of each generation.
-/// Its period must fit in them three times.
-pub fn linear_name(populations: &[i64]) -> Option<String> {
-    let rise = |time: usize, lag: usize| populations[time + lag] - populations[time];
-    let repeats = |period: usize| {
-        (0..populations.len() - 2 * period).all(|time| rise(time, period) == rise(time + period, period))
-    };
-    let period = (1..=LONGEST_PERIOD.min(populations.len() / 3)).find(|&period| repeats(period))?;
-    let lag = (1..=period).find(|&lag| (0..period).all(|time| rise(time, period) == rise(time + lag, period)))?;
-    let moment = |power: u32| {
-        (0..period).fold(0_i32, |sum, time| sum.wrapping_add((rise(time, lag) as i32).wrapping_pow(power)))
-    };
-    let hash = Md5::digest(format!("{}#{}", moment(2), moment(3)));
-    (moment(1) > 0).then(|| format!("yl{period}_{lag}_{}_{hash:x}", moment(1)))
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@
 use super::growth::{self, PATHOLOGICAL, REPLICATOR};
 use super::remains::{Remains, populations};
 use crate::census::{Census, Course, Places, Sighting, all_escape};
+use crate::identify;
 use crate::life::{Cells, Edit, EngineError, Pattern, Rect};
 use crate::progress::Progress;
 use crate::universe::{Options, Universe};
@@ -123,7 +124,7 @@ fn areas_around(cells: &Cells) -> Vec<Rect> {
 fn name_engine(alone: &Pattern) -> Result<Option<(String, Rect)>, EngineError> {
     for generations in TRIAL_GENERATIONS {
         let (populations, later) = populations(alone.clone(), generations)?;
-        if let Some(name) = growth::linear_name(&populations[populations.len() / 4..]) {
+        if let Some(name) = identify::linear_name(&populations[populations.len() / 4..]) {
             return Ok(later.bounds().map(|bounds| (name, bounds)));
         }
         // A fire can grow far too large for the longer trial.

@@ -37,7 +37,7 @@ use std::task::Poll;
 use std::time::Duration;
 
 pub use self::document::{Document, LONGEST_NAME, SourceFile, file_name};
-pub use self::editing::{Figure, MAX_BRUSH, Operation, StampMode, advanced, brush_at, stamp_generation};
+pub use self::editing::{Figure, MAX_BRUSH, Operation, StampMode, Stamping, advanced, brush_at, stamp_generation};
 pub use self::history::{Base, Change, Direction, History, Motion, TimedChange, Timeline, UnsavedWork, Version};
 pub use self::ids::{StateId, TimelineId, UndoGroup};
 pub use self::placement::{Placement, composed};

@@ -181,7 +181,14 @@ fn a_stamp_goes_on_as_it_would_have_wherever_and_whenever_it_lands_or_else_says_
             session_on(&format!("#CXRLE Gen={lands_at}\nx = 0, y = 0, rule = {text}\n!"), Options::default());
         let (mode, generation) = (StampMode::Or, taken_at);
         target
-            .request(Apply::from(Operation::Stamp { cells: stamp, rule, generation, placement, mode, generations: 0 }))
+            .request(Apply::from(Operation::Stamp(Stamping {
+                cells: stamp,
+                rule,
+                generation,
+                placement,
+                mode,
+                generations: 0,
+            })))
             .unwrap();
         let has_warned = !target.take_notices().is_empty();
         for session in [&mut source, &mut target] {

@@ -27,7 +27,12 @@ fn explained(error: EngineError) -> EngineError {
 
 /// What the cells become when they are alone on the plane.
 pub fn advanced(pattern: &Pattern, generations: u64) -> Result<Pattern, EngineError> {
-    let mut universe = universe(&Pattern { rule: pattern.rule.with_topology(Topology::UNBOUNDED), ..pattern.clone() })?;
+    advanced_on_grid(&Pattern { rule: pattern.rule.with_topology(Topology::UNBOUNDED), ..pattern.clone() }, generations)
+}
+
+/// What they become on their own grid.
+pub fn advanced_on_grid(pattern: &Pattern, generations: u64) -> Result<Pattern, EngineError> {
+    let mut universe = universe(pattern)?;
     universe.advance(generations).map_err(explained)?;
     universe.snapshot()
 }

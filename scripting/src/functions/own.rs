@@ -61,17 +61,10 @@ fn take_census(workspace: &mut Workspace, arguments: &Arguments) -> Result<Value
 }
 
 fn identify(workspace: &mut Workspace, arguments: &Arguments) -> Result<Value> {
-    let identity = identify::identify(&subject(workspace, arguments)?, &workspace.progress)?;
-    let fields = json!({
-        "kind": identity.kind.to_string(),
-        "period": identity.period,
-        "displacement": identity.displacement,
-        "apgcode": identity.apgcode,
-        "name": identity.name(),
-        "speed": identity.speed(),
-        "after": identity.after,
-    });
-    Ok(fields.into())
+    let pattern = subject(workspace, arguments)?;
+    let identity = identify::identify(&pattern, &workspace.progress)?;
+    let measures = identify::Measures::of(&pattern, &identity, &workspace.progress)?;
+    Ok(json!(measures.report_with(&identity)).into())
 }
 
 fn find(workspace: &mut Workspace, arguments: &Arguments) -> Result<Value> {

@@ -9,9 +9,10 @@ use crate::ui::{look, widgets};
 use crate::viewer::Viewer;
 
 pub struct Command {
+    /// The settings know it by a name that is made of this, so a new label needs the old name kept.
     pub label: &'static str,
     pub tooltip: &'static str,
-    /// The first is the one that menus show.
+    /// Its usual keys. The first is the one that menus show.
     pub keys: &'static [Binding],
     pub icon: Icon,
     /// In the help view, one row with this label lists this command's key and those of some that follow.
@@ -64,22 +65,50 @@ impl Command {
         self.on.map(|on| on(viewer, layout))
     }
 
-    pub fn shortcut(&self) -> String {
-        self.keys.first().map(Binding::to_string).unwrap_or_default()
+    /// Its label, without the mark that says that more will be asked.
+    pub fn title(&self) -> &'static str {
+        self.label.trim_end_matches('…')
+    }
+
+    /// What the settings call it, such as `step-back`.
+    pub fn name(&self) -> String {
+        name_from(self.label)
+    }
+
+    /// Its label will do too.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name() == name_from(name)
     }
 
     /// The tooltip's contents.
-    pub fn explain(&self, ui: &mut Ui) {
+    pub fn explain(&self, ui: &mut Ui, shortcut: &str) {
         ui.spacing_mut().interact_size.y = 18.0;
         ui.spacing_mut().item_spacing.y = 3.0;
         ui.horizontal(|ui| {
-            ui.label(RichText::new(self.label.trim_end_matches('…')).font(look::strong_font(13.0)));
-            if !self.keys.is_empty() {
-                widgets::keycap(ui, &self.shortcut());
+            ui.label(RichText::new(self.title()).font(look::strong_font(13.0)));
+            if !shortcut.is_empty() {
+                widgets::keycap(ui, shortcut);
             }
         });
         ui.weak(self.tooltip);
     }
+}
+
+impl PartialEq for Command {
+    fn eq(&self, other: &Self) -> bool {
+        self.label == other.label
+    }
+}
+
+impl std::fmt::Debug for Command {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(self.label)
+    }
+}
+
+fn name_from(text: &str) -> String {
+    let words = text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    Vec::from_iter(words).join("-").to_lowercase()
 }
 
 pub fn has_selection(viewer: &Viewer) -> bool {

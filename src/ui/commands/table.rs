@@ -1,11 +1,10 @@
-//! Every command, and its place in the menus.
+//! The menus, and the commands for files, tabs, time and the view.
 
 use egui::Key;
-use lifescope_core::life::Symmetry;
-use lifescope_core::session::Figure;
 
 use super::census::*;
 use super::command::{Command, Group, has_selection};
+use super::editing::*;
 use super::rules::*;
 use super::scripts::*;
 use super::watching::*;
@@ -13,10 +12,10 @@ use crate::theme::ColourMode;
 use crate::ui::files::Purpose;
 use crate::ui::icons;
 use crate::ui::intent::Intent::{self, Act, Choose, FullScreen, Graph, Help, OnTab, Panel, ReadClipboard};
-use crate::ui::intent::{ClipboardUse, Side};
+use crate::ui::intent::{ClipboardUse, Prompt, Side};
 use crate::ui::keys::Binding::Typed;
 use crate::ui::keys::{control, control_shift, ctrl, ctrl_shift, key, shift};
-use crate::viewer::{Action, Setting, TabAction, Tool, Viewer};
+use crate::viewer::{Action, Setting, TabAction, Viewer};
 
 pub const GROUPS: [Group; 10] = [
     Group {
@@ -50,16 +49,17 @@ pub const GROUPS: [Group; 10] = [
         title: "Edit",
         sections: &[
             &[UNDO, REDO],
-            &[CUT, COPY, PASTE, COPY_AS_POST, LAND_STAMP],
-            &[DRAW, ERASE, LINE, RECTANGLE, FLOOD_FILL, PICK, SELECT, PAN, ZOOM_BOX],
+            &[CUT, COPY, PASTE, COPY_AS_POST],
+            &[LAND_STAMP, NEXT_FIT, PREVIOUS_FIT, KEEP_STAMP],
+            &[DRAW, ERASE, LINE, RECTANGLE, FLOOD_FILL, PICK, SELECT, PAN, ZOOM_BOX, RULER],
         ],
     },
     Group {
         title: "Selection",
         sections: &[
             &[SELECT_ALL, SHRINK, DESELECT],
-            &[ADVANCE, RETREAT],
-            &[CLEAR, CROP, FILL],
+            &[ADVANCE, RETREAT, ADVANCE_OUTSIDE],
+            &[CLEAR, CROP, FILL, INVERT, TILE],
             &[ROTATE_LEFT, ROTATE_RIGHT, FLIP_ACROSS, FLIP_DOWN],
             &[MOVE_LEFT, MOVE_RIGHT, MOVE_UP, MOVE_DOWN],
         ],
@@ -85,16 +85,31 @@ pub const GROUPS: [Group; 10] = [
         sections: &[
             &[APPEARANCE, COLOUR_MODE, NEXT_THEME],
             &[KEY, GRID_LINES, NOTES, ICONS, MINIMAP, MAGNIFIER, TRUE_COLOURS],
-            &[FULL_SCREEN, HELP],
+            &[FULL_SCREEN, PALETTE, KEYS, HELP],
         ],
     },
     Group { title: "Scripts", sections: &[&[RUN_SCRIPT, RUN_CLIPBOARD, STOP_SCRIPT], &[CONSOLE]] },
 ];
 
+/// What the right button offers over the universe.
+pub const CONTEXT_MENU: &[&[Command]] = &[
+    &[CUT, COPY, PASTE, KEEP_STAMP],
+    &[CLEAR, CROP, FILL, INVERT, TILE],
+    &[ROTATE_RIGHT, FLIP_ACROSS, FLIP_DOWN],
+    &[ADVANCE, ADVANCE_OUTSIDE],
+    &[IDENTIFY, FIND_COPIES],
+    &[SELECT_ALL, SHRINK, DESELECT],
+];
+
+pub fn all() -> impl Iterator<Item = &'static Command> {
+    GROUPS.iter().flat_map(Group::commands)
+}
+
 // Files
 pub const NEW_EMPTY: Command =
     Command::new("New empty universe", "Start again with nothing, under the same rule", |_| OnTab(TabAction::NewEmpty))
-        .keys(&[ctrl(Key::N)]);
+        .keys(&[ctrl(Key::N)])
+        .sums_up("New universe, soup", 1);
 pub const SOUP: Command = Command::new("New soup…", "Fill a grid at random", |_| Panel(Side::Soup))
     .keys(&[ctrl_shift(Key::N)])
     .icon(icons::SOUP)
@@ -107,6 +122,7 @@ pub const LIBRARY: Command =
 pub const OPEN: Command =
     Command::new("Open…", "Open a pattern file, or several to flip through", |_| Choose(Purpose::Open))
         .keys(&[ctrl(Key::O)])
+        .sums_up("Open a file, the clipboard", 1)
         .icon(icons::OPEN);
 pub const OPEN_FOLDER: Command =
     Command::new("Open a folder…", "Flip through the patterns in a folder", |_| Choose(Purpose::OpenFolder));
@@ -139,6 +155,7 @@ pub const SAVE: Command = Command::new("Save", "Save this generation to its file
         .map_or(Choose(Purpose::Save), |path| OnTab(TabAction::SaveToOwnFile(path.into())))
 })
 .keys(&[ctrl(Key::S)])
+.sums_up("Save, save as", 1)
 .icon(icons::SAVE);
 pub const SAVE_AS: Command =
     Command::new("Save as…", "Save this generation; the name's suffix picks the format", |_| Choose(Purpose::Save))
@@ -169,6 +186,7 @@ pub const CLOSE_TAB: Command = Command::new("Close the tab", "It asks first abou
 .keys(&[ctrl(Key::W)]);
 pub const NEXT_TAB: Command = Command::new("Next tab", "A stamp comes along", |_| Act(Action::CycleTabs(1)))
     .keys(&[control(Key::Tab)])
+    .sums_up("Next, previous tab", 1)
     .when(has_tabs);
 pub const PREVIOUS_TAB: Command = Command::new("Previous tab", "A stamp comes along", |_| Act(Action::CycleTabs(-1)))
     .keys(&[control_shift(Key::Tab)])
@@ -176,7 +194,8 @@ pub const PREVIOUS_TAB: Command = Command::new("Previous tab", "A stamp comes al
 
 // Time
 pub const RUN: Command = Command::new("Run or pause", "Start or stop the generations", |_| OnTab(TabAction::ToggleRun))
-    .keys(&[key(Key::Enter)]);
+    .keys(&[key(Key::Enter)])
+    .sums_up("Run, backwards", 1);
 pub const STEP: Command = Command::new("Step", "Go on one generation", |_| OnTab(TabAction::Step))
     .keys(&[key(Key::Space)])
     .icon(icons::STEP)
@@ -222,191 +241,19 @@ pub const GO_TO: Command = Command::new("Go to…", "Jump to a generation, or to
 pub const INFO: Command =
     Command::new("About this pattern", "Its name, author, comments and size", |_| Panel(Side::Info))
         .keys(&[key(Key::I)])
+        .sums_up("About, identify", 1)
         .icon(icons::INFO)
         .on(|_, layout| layout.side == Some(Side::Info));
-pub const IDENTIFY: Command = Command::new(
-    "Identify",
-    "Find whether the selection, or everything, is a still life, oscillator or spaceship",
-    |_| OnTab(TabAction::Identify),
-)
-.keys(&[ctrl(Key::I)])
-.icon(icons::SEARCH);
+pub const IDENTIFY: Command =
+    Command::new("Identify", "Find what the selection, or everything, is: its period, speed, heat and rules", |_| {
+        OnTab(TabAction::Identify)
+    })
+    .keys(&[ctrl(Key::I)])
+    .icon(icons::SEARCH);
 pub const GRAPH: Command = Command::new("Population graph", "Plot the population against the generation", |_| Graph)
     .keys(&[key(Key::G)])
     .icon(icons::GRAPH)
     .on(|_, layout| layout.graph);
-
-// Tools
-pub const PAN: Command = Command::new("Pan", "Drag to move the view", |_| OnTab(TabAction::SetTool(Tool::Pan)))
-    .keys(&[key(Key::F5)])
-    .icon(icons::PAN)
-    .on(|viewer, _| viewer.active().editor().tool() == Tool::Pan);
-pub const DRAW: Command =
-    Command::new("Draw", "Drag to draw cells; the right button erases", |_| OnTab(TabAction::SetTool(Tool::Draw)))
-        .keys(&[key(Key::F2)])
-        .icon(icons::PENCIL)
-        .on(|viewer, _| viewer.active().editor().tool() == Tool::Draw)
-        .sums_up("Draw, erase", 1);
-pub const ERASE: Command = Command::new("Erase", "Drag to clear cells", |_| OnTab(TabAction::SetTool(Tool::Erase)))
-    .keys(&[key(Key::F3)])
-    .icon(icons::ERASER)
-    .on(|viewer, _| viewer.active().editor().tool() == Tool::Erase);
-pub const LINE: Command =
-    Command::new("Line", "Drag from end to end", |_| OnTab(TabAction::SetTool(Tool::Figure(Figure::Line))))
-        .keys(&[key(Key::F7)])
-        .icon(icons::LINE)
-        .on(|viewer, _| viewer.active().editor().tool() == Tool::Figure(Figure::Line))
-        .sums_up("Line, rectangle, fill", 2);
-pub const RECTANGLE: Command = Command::new("Rectangle", "Drag from corner to corner", |_| {
-    OnTab(TabAction::SetTool(Tool::Figure(Figure::Rectangle)))
-})
-.keys(&[key(Key::F8)])
-.icon(icons::RECTANGLE)
-.on(|viewer, _| viewer.active().editor().tool() == Tool::Figure(Figure::Rectangle));
-pub const FLOOD_FILL: Command =
-    Command::new("Flood fill", "Click to fill a region, as far as the selection or the view", |_| {
-        OnTab(TabAction::SetTool(Tool::Fill))
-    })
-    .keys(&[key(Key::F9)])
-    .icon(icons::BUCKET)
-    .on(|viewer, _| viewer.active().editor().tool() == Tool::Fill);
-pub const PICK: Command =
-    Command::new("Pick a state", "Click a cell to draw in its state", |_| OnTab(TabAction::SetTool(Tool::Pick)))
-        .keys(&[key(Key::P)])
-        .icon(icons::DROPPER)
-        .on(|viewer, _| viewer.active().editor().tool() == Tool::Pick);
-pub const SELECT: Command = Command::new("Select", "Drag out a rectangle, or drag the selected cells", |_| {
-    OnTab(TabAction::SetTool(Tool::Select))
-})
-.keys(&[key(Key::F4)])
-.icon(icons::SELECT)
-.sums_up("Select, pan, zoom in", 2)
-.on(|viewer, _| viewer.active().editor().tool() == Tool::Select);
-pub const ZOOM_BOX: Command =
-    Command::new("Zoom to a rectangle", "Drag out the part to look at", |_| OnTab(TabAction::SetTool(Tool::Zoom)))
-        .keys(&[key(Key::F6)])
-        .icon(icons::ZOOM)
-        .on(|viewer, _| viewer.active().editor().tool() == Tool::Zoom);
-
-// Editing
-pub const UNDO: Command =
-    Command::new("Undo", "Take back the last edit, drop, soup or rule change", |_| OnTab(TabAction::Undo))
-        .keys(&[ctrl(Key::Z)])
-        .icon(icons::UNDO)
-        .when(|viewer| viewer.active().status().undo.is_some() || viewer.active().editor().is_floating());
-pub const REDO: Command = Command::new("Redo", "Do again what was undone", |_| OnTab(TabAction::Redo))
-    .keys(&[ctrl_shift(Key::Z), ctrl(Key::Y)])
-    .icon(icons::REDO)
-    .when(|viewer| viewer.active().status().redo.is_some());
-pub const CUT: Command =
-    Command::new("Cut", "Move the selected cells to the clipboard, as RLE", |_| OnTab(TabAction::Cut))
-        .keys(&[ctrl(Key::X)])
-        .icon(icons::CUT)
-        .when(has_selection)
-        .sums_up("Cut, copy, paste", 2);
-pub const COPY: Command = Command::new("Copy", "Copy the selection, or everything, as RLE", |_| OnTab(TabAction::Copy))
-    .keys(&[ctrl(Key::C)])
-    .icon(icons::COPY);
-pub const COPY_AS_POST: Command =
-    Command::new("Copy as a forum post", "RLE in code tags, with the name, author and comments", |_| {
-        OnTab(TabAction::CopyAsPost)
-    })
-    .keys(&[ctrl_shift(Key::C)]);
-pub const PASTE: Command =
-    Command::new("Paste", "Pick up the clipboard's pattern; a click lands it", |_| ReadClipboard(ClipboardUse::Stamp))
-        .keys(&[ctrl(Key::V)]);
-pub const LAND_STAMP: Command =
-    Command::new("Put it down", "Land the stamp or the floating selection where it is", |_| {
-        OnTab(TabAction::LandStamp)
-    })
-    .keys(&[ctrl(Key::Enter)])
-    .icon(icons::STAMP)
-    .when(|viewer| viewer.active().editor().has_stamp() || viewer.active().editor().is_floating());
-pub const SELECT_ALL: Command =
-    Command::new("Select all", "Select every live cell", |_| OnTab(TabAction::SelectAll)).keys(&[ctrl(Key::A)]);
-pub const SHRINK: Command =
-    Command::new("Shrink to its cells", "Drop the selection's empty margins", |_| OnTab(TabAction::ShrinkSelection))
-        .keys(&[shift(Key::A)])
-        .icon(icons::SHRINK)
-        .when(has_selection);
-pub const ADVANCE: Command =
-    Command::new("Advance it", "Run the stamp or the selection alone, for one generation", |_| {
-        OnTab(TabAction::Advance(1))
-    })
-    .keys(&[control(Key::Space)])
-    .icon(icons::STEP)
-    .when(can_turn);
-pub const RETREAT: Command =
-    Command::new("Take it back", "One generation nearer to the phase that it began in", |_| {
-        OnTab(TabAction::Advance(-1))
-    })
-    .keys(&[control_shift(Key::Space), control(Key::Backspace)])
-    .icon(icons::BACK)
-    .when(|viewer| viewer.active().editor().phase() > 0);
-pub const DESELECT: Command =
-    Command::new("Deselect", "Drop the selection and keep its cells", |_| OnTab(TabAction::Deselect))
-        .keys(&[ctrl_shift(Key::A)])
-        .icon(icons::CLOSE)
-        .when(has_selection);
-pub const CLEAR: Command = Command::new("Clear", "Empty the selection", |_| OnTab(TabAction::ClearSelection))
-    .keys(&[key(Key::Delete)])
-    .icon(icons::BIN)
-    .sums_up("Clear, crop", 1)
-    .when(has_selection);
-pub const CROP: Command =
-    Command::new("Crop", "Empty everything outside the selection", |_| OnTab(TabAction::CropToSelection))
-        .keys(&[shift(Key::Delete)])
-        .icon(icons::CROP)
-        .when(has_selection);
-pub const FILL: Command = Command::new("Fill at random", "Fill the selection as densely as the last soup", |viewer| {
-    OnTab(TabAction::FillSelection(viewer.active().soup_recipe().density))
-})
-.keys(&[ctrl(Key::F)])
-.icon(icons::SOUP)
-.when(has_selection);
-pub const ROTATE_LEFT: Command = Command::new("Rotate anticlockwise", "Turn the stamp or the selection", |_| {
-    OnTab(TabAction::Turn(Symmetry::Anticlockwise))
-})
-.keys(&[Typed('<')])
-.icon(icons::RESET)
-.when(can_turn)
-.sums_up("Rotate", 1);
-pub const ROTATE_RIGHT: Command = Command::new("Rotate clockwise", "Turn the stamp or the selection", |_| {
-    OnTab(TabAction::Turn(Symmetry::Clockwise))
-})
-.keys(&[Typed('>')])
-.icon(icons::CLOCKWISE)
-.when(can_turn);
-pub const FLIP_ACROSS: Command = Command::new("Flip left to right", "Mirror the stamp or the selection", |_| {
-    OnTab(TabAction::Turn(Symmetry::FlipX))
-})
-.keys(&[key(Key::X)])
-.icon(icons::FLIP_ACROSS)
-.when(can_turn)
-.sums_up("Flip", 1);
-pub const FLIP_DOWN: Command = Command::new("Flip top to bottom", "Mirror the stamp or the selection", |_| {
-    OnTab(TabAction::Turn(Symmetry::FlipY))
-})
-.keys(&[key(Key::Y)])
-.icon(icons::FLIP_DOWN)
-.when(can_turn);
-pub const MOVE_LEFT: Command =
-    Command::new("Move left", "Move the selected cells by one", |_| OnTab(TabAction::MoveSelection([-1, 0])))
-        .keys(&[shift(Key::ArrowLeft)])
-        .when(has_selection)
-        .sums_up("Move its cells", 3);
-pub const MOVE_RIGHT: Command =
-    Command::new("Move right", "Move the selected cells by one", |_| OnTab(TabAction::MoveSelection([1, 0])))
-        .keys(&[shift(Key::ArrowRight)])
-        .when(has_selection);
-pub const MOVE_UP: Command =
-    Command::new("Move up", "Move the selected cells by one", |_| OnTab(TabAction::MoveSelection([0, -1])))
-        .keys(&[shift(Key::ArrowUp)])
-        .when(has_selection);
-pub const MOVE_DOWN: Command =
-    Command::new("Move down", "Move the selected cells by one", |_| OnTab(TabAction::MoveSelection([0, 1])))
-        .keys(&[shift(Key::ArrowDown)])
-        .when(has_selection);
 
 // The camera
 pub const FIT: Command = Command::new("Fit", "Show the whole pattern", |_| OnTab(TabAction::Fit))
@@ -509,6 +356,13 @@ pub const FULL_SCREEN: Command =
     Command::new("Full screen", "The universe alone, with the controls hidden", |_| FullScreen)
         .keys(&[key(Key::F11)])
         .on(|_, layout| layout.full_screen);
+pub const PALETTE: Command =
+    Command::new("Find anything…", "Search every command, rule and pattern", |_| Intent::Prompt(Prompt::Palette))
+        .keys(&[ctrl(Key::K), ctrl_shift(Key::P)])
+        .icon(icons::SEARCH);
+pub const KEYS: Command =
+    Command::new("Change keys…", "Give commands other keys, or take Golly's", |_| Panel(Side::Keys))
+        .on(|_, layout| layout.side == Some(Side::Keys));
 pub const HELP: Command =
     Command::new("Help", "Every key and gesture", |_| Help).keys(&[key(Key::F1)]).icon(icons::HELP);
 
@@ -518,10 +372,6 @@ fn has_playlist(viewer: &Viewer) -> bool {
 
 fn has_tabs(viewer: &Viewer) -> bool {
     viewer.tabs().len() > 1
-}
-
-fn can_turn(viewer: &Viewer) -> bool {
-    viewer.active().editor().has_stamp() || has_selection(viewer)
 }
 
 fn set(setting: Setting) -> Intent {

@@ -1,6 +1,6 @@
 //! What the pattern is: its name, author, comments and measurements.
 
-use egui::{Label, Margin, RichText, TextEdit, Ui};
+use egui::{Margin, RichText, TextEdit, Ui};
 use lifescope_core::life::About;
 use lifescope_core::session::TimelineId;
 use lifescope_core::text::{grouped, printable};
@@ -10,7 +10,8 @@ use super::opened::Opened;
 use super::rule;
 use crate::ui::gui::Gui;
 use crate::ui::status::place;
-use crate::ui::{commands, files, look, widgets};
+use crate::ui::widgets::{self, fact};
+use crate::ui::{commands, files, look};
 use crate::viewer::TabAction;
 
 /// Laying out more lines than this would slow every frame.
@@ -100,14 +101,4 @@ fn describe(ui: &mut Ui, gui: &mut Gui) -> bool {
         }
     }
     buttons.inner
-}
-
-fn fact(ui: &mut Ui, name: &str, value: &str) {
-    ui.horizontal_top(|ui| {
-        ui.spacing_mut().interact_size.y = 18.0;
-        let start = ui.cursor().left();
-        ui.weak(name);
-        ui.add_space((start + 84.0 - ui.cursor().left()).max(0.0));
-        ui.add(Label::new(value).wrap());
-    });
 }

@@ -11,8 +11,8 @@ use crate::ui::gui::Gui;
 use crate::ui::intent::Intent;
 use crate::ui::row::{self, Row};
 use crate::ui::widgets::{self, Flat};
-use crate::ui::{icons, look, scenes};
-use crate::viewer::{Action, Item, Listing, TabAction};
+use crate::ui::{icons, look, menus, scenes};
+use crate::viewer::{Action, Item, Listing, OWN_STAMPS, TabAction};
 
 const EVERYTHING: &str = "Everything";
 const THUMBNAIL: f32 = 52.0;
@@ -138,6 +138,14 @@ fn row(ui: &mut Ui, gui: &mut Gui, listing: &Listing) -> Option<Rect> {
         gui.act(TabAction::Open(listing.item.clone()));
     } else if shown.extra_clicked {
         gui.act(TabAction::Stamp(listing.item.clone()));
+    }
+    if let Some(path) = listing.item.path().filter(|_| listing.category == OWN_STAMPS) {
+        shown.row.context_menu(|ui| {
+            menus::menu_spacing(ui);
+            if ui.button("Delete this stamp").clicked() {
+                gui.act(Action::RemoveStamp(path.into()));
+            }
+        });
     }
     Some(shown.picture).filter(|&place| ui.is_rect_visible(place))
 }

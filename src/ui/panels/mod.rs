@@ -8,7 +8,9 @@ mod entries;
 mod export;
 mod files;
 mod go_to;
+mod identify;
 mod info;
+mod keys;
 mod library;
 mod opened;
 mod rule;
@@ -44,6 +46,7 @@ pub struct Panels {
     export: export::ExportForm,
     go_to: go_to::GoToForm,
     tour: tour::TourForm,
+    keys: keys::KeyList,
 }
 
 impl Panels {
@@ -79,6 +82,7 @@ impl Panels {
                 Side::Library => body(ui, |ui| self.library.filters(ui, gui, opened)),
                 Side::Census => body(ui, |ui| census::summary(ui, gui, opened)),
                 Side::Search => body(ui, |ui| self.search.summary(ui, gui)),
+                Side::Keys => body(ui, |ui| self.keys.filters(ui, gui)),
                 _ => {}
             }
             widgets::scrolling(ui, side, f32::INFINITY, |ui| {
@@ -93,6 +97,8 @@ impl Panels {
                     Side::Appearance => appearance::show(ui, gui),
                     Side::Export => self.export.show(ui, gui, opened),
                     Side::Tour => self.tour.show(ui, gui),
+                    Side::Identify => identify::show(ui, gui),
+                    Side::Keys => self.keys.show(ui, gui),
                     Side::GoTo => self.go_to.show(ui, gui, opened),
                 });
                 ui.add_space(look::GUTTER);

@@ -1,16 +1,21 @@
-//! What the tools draw over the cells: the selection, the stamp, the brush, the rings and the pointer's shape.
+//! What the tools draw over the cells: the selection, the stamp, the brush, the rings, measurements and the pointer's shape.
 
 use egui::epaint::Mesh;
-use egui::{Color32, CursorIcon, Painter, Rect, Shape, Stroke, StrokeKind, Vec2};
+use egui::{Color32, CursorIcon, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, pos2};
 use lifescope_core::camera::{Camera, Pixel, Position};
+use lifescope_core::life::Point;
 
 use super::screen::Screen;
 use crate::gpu::Picture;
 use crate::ui::look;
-use crate::viewer::{Ghost, PaneView, Ring, Tab, Tool};
+use crate::viewer::{Ghost, Grip, PaneView, Readout, Ring, Tab, Tool};
 
 /// The smallest radius of a ring in a pane, in points.
 const LEAST_RING: f32 = 9.0;
+/// The dark band on each side of a ring.
+const RING_RIM: f32 = 2.5;
+/// Below this many pixels a cell, a preview has no room for a frame round a cell or a gap round a dot.
+const ROOMY_CELL: f64 = 5.0;
 
 pub fn paint(painter: &Painter, screen: Screen, PaneView { tab, camera, style, is_focused, .. }: &PaneView) {
     let (accent, visuals) = (look::colour(style.theme.accent), &painter.ctx().global_style().visuals);
@@ -27,15 +32,26 @@ pub fn paint(painter: &Painter, screen: Screen, PaneView { tab, camera, style, i
     } else if let Some(brush) = tab.brush_area() {
         pen.marquee(camera.outline(brush), Color32::TRANSPARENT, accent);
     }
-    if let Some(preview) = tab.preview() {
-        pen.preview(&preview, visuals.warn_fg_color, visuals.extreme_bg_color);
+    if let Some([born, kept]) = tab.preview() {
+        pen.preview(&born, &kept, visuals.warn_fg_color);
+    }
+    let middle_of = |cell: Point| screen.point(camera.pixel_of(Position::from(cell).moved([0.5; 2])));
+    if let Some(trace) = tab.trace() {
+        let brush = (f64::from(tab.editor().brush()) * camera.zoom) as f32 / screen.scale;
+        pen.path(trace.path.iter().copied().map(middle_of).collect(), brush.max(2.0), accent);
+    }
+    if let Some(ends) = tab.editor().ruler() {
+        pen.path(ends.map(middle_of).into(), 1.5, visuals.strong_text_color());
+    }
+    for Readout { area, text } in tab.readouts() {
+        pen.readout(Rect::from_points(&camera.outline(area).map(|corner| screen.point(corner))), text);
     }
     if let Some([Pixel([left, top]), Pixel([right, bottom])]) = tab.editor().zoom_box() {
         let corners = [[left, top], [right, top], [right, bottom], [left, bottom]].map(Pixel);
         pen.marquee(corners, accent.gamma_multiply(0.08), accent);
     }
     if let Some(ends) = tab.editor().note_ends() {
-        let [tail, head] = ends.map(|cell| screen.point(camera.pixel_of(Position::from(cell).moved([0.5; 2]))));
+        let [tail, head] = ends.map(middle_of);
         painter.arrow(tail, head - tail, Stroke::new(2.0, accent));
     }
 }
@@ -48,9 +64,11 @@ pub fn rings(painter: &Painter, screen: Screen, camera: &Camera, tab: &Tab, leas
     let rings = marks.rings(camera, generation, f64::from(2.0 * least * screen.scale));
     for &Ring { middle, radius, is_current } in rings.iter().rev() {
         let (middle, radius) = (screen.point(middle), (radius as f32 / screen.scale).clamp(least, 1e4));
-        let colour = if is_current { visuals.strong_text_color() } else { visuals.warn_fg_color };
-        painter.circle_stroke(middle, radius - 1.0, Stroke::new(4.0, visuals.extreme_bg_color));
-        painter.circle_stroke(middle, radius, Stroke::new(2.0, colour));
+        // Light on dark shows against any colour of cell.
+        let (width, colour) =
+            if is_current { (3.0, look::accent(visuals)) } else { (1.5, visuals.strong_text_color()) };
+        painter.circle_stroke(middle, radius - RING_RIM, Stroke::new(width + 2.0 * RING_RIM, visuals.extreme_bg_color));
+        painter.circle_stroke(middle, radius, Stroke::new(width, colour));
     }
 }
 
@@ -61,6 +79,13 @@ pub fn cursor(tab: &Tab, held: bool) -> CursorIcon {
         _ if tab.editor().has_stamp() => CursorIcon::Crosshair,
         Tool::Pan if held => CursorIcon::Grabbing,
         Tool::Pan => CursorIcon::Default,
+        Tool::Select if let Some(Grip([across, down])) = tab.editor().grip(tab.camera_control()) => match across * down
+        {
+            1 => CursorIcon::ResizeNwSe,
+            -1 => CursorIcon::ResizeNeSw,
+            _ if across == 0 => CursorIcon::ResizeVertical,
+            _ => CursorIcon::ResizeHorizontal,
+        },
         Tool::Select if over_selection && !held => CursorIcon::Move,
         _ => CursorIcon::Crosshair,
     }
@@ -87,13 +112,54 @@ impl Pen<'_> {
         }
     }
 
-    /// Smaller than the cells of the present, so that both can be seen where they coincide.
-    fn preview(&self, preview: &Ghost, colour: Color32, rim: Color32) {
-        let side = if preview.side >= 5.0 { (preview.side * 0.5).round() } else { preview.side };
-        self.squares(preview, (side + 2.0).min(preview.side), rim);
-        self.squares(preview, side, colour);
-        let corners = preview.outline.map(|corner| self.screen.point(corner));
+    /// Nothing is drawn on a cell that is alive now. Those that would be born get dots, and those that would still be
+    /// alive get frames.
+    fn preview(&self, born: &Ghost, kept: &Ghost, colour: Color32) {
+        if born.side >= ROOMY_CELL {
+            self.squares(born, (born.side * 0.4).round(), colour);
+            let (size, line) = (Vec2::splat(kept.side as f32 / self.screen.scale), Stroke::new(1.0, colour));
+            let frame = |&square: &Pixel| Rect::from_center_size(self.screen.point(square), size);
+            self.painter.extend(
+                kept.squares.iter().map(|square| Shape::rect_stroke(frame(square), 0, line, StrokeKind::Inside)),
+            );
+        } else {
+            self.squares(born, born.side, colour.gamma_multiply(0.6));
+        }
+        let corners = born.outline.map(|corner| self.screen.point(corner));
         self.painter.add(Shape::closed_line(corners.into(), Stroke::new(1.0, colour.gamma_multiply(0.45))));
+    }
+
+    /// A line with a dot at each end, set off from the cells by a rim.
+    fn path(&self, points: Vec<Pos2>, width: f32, colour: Color32) {
+        let rim_colour = self.painter.ctx().global_style().visuals.extreme_bg_color;
+        for (width, colour) in [(width + 3.0, rim_colour), (width, colour)] {
+            self.painter.extend(
+                points.windows(2).map(|ends| Shape::line_segment([ends[0], ends[1]], Stroke::new(width, colour))),
+            );
+            let ends = points.first().into_iter().chain(points.last());
+            self.painter.extend(ends.map(|&end| Shape::circle_filled(end, width / 2.0 + 1.5, colour)));
+        }
+    }
+
+    /// Text under a rectangle, or as near to that as the view allows.
+    fn readout(&self, subject: Rect, text: String) {
+        const PADDING: Vec2 = Vec2::new(7.0, 4.0);
+        let (visuals, view) = (&self.painter.ctx().global_style().visuals, self.screen.rect.shrink(6.0));
+        if !view.intersects(subject) {
+            return;
+        }
+        let text = self.painter.layout_no_wrap(text, FontId::proportional(12.0), visuals.strong_text_color());
+        let size = text.size() + 2.0 * PADDING;
+        let wanted = pos2(subject.center().x - size.x / 2.0, subject.bottom() + 14.0);
+        let card = Rect::from_min_size(wanted.min(view.max - size).max(view.min).round(), size);
+        self.painter.rect(
+            card,
+            look::RADIUS,
+            visuals.panel_fill.gamma_multiply(0.92),
+            visuals.window_stroke,
+            StrokeKind::Inside,
+        );
+        self.painter.galley(card.min + PADDING, text, Color32::PLACEHOLDER);
     }
 
     fn squares(&self, ghost: &Ghost, side: f64, colour: Color32) {

@@ -45,8 +45,8 @@ fn hints(ui: &mut Ui) {
 fn keys(ui: &Ui, gui: &mut Gui, wall: &Wall, chosen: Option<&Trial>) {
     let is_on_control = ui.memory(|memory| memory.focused().is_some());
     for event in ui.input(|input| input.events.clone()) {
-        let command = commands::bound_to(&event).map(|(command, _)| command);
-        let is = |wanted: &commands::Command| command.is_some_and(|command| command.label == wanted.label);
+        let command = gui.keymap.bound_to(&event).map(|(command, _)| command);
+        let is = |wanted: &commands::Command| command == Some(wanted);
         match event {
             Event::Key { repeat: true, .. } => {}
             Event::Key { key: Key::Escape, pressed: true, .. } => gui.act(WallAction::Toggle),

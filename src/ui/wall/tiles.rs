@@ -127,6 +127,7 @@ impl Tile<'_> {
         const LONGEST_LINE: usize = 120;
         let Findings { fate, generation, ships } = self.findings;
         ui.spacing_mut().item_spacing.y = 2.0;
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         let written = excerpt(&self.trial.rule.automaton().to_string(), LONGEST_LINE);
         ui.strong(self.trial.rule.name().map_or(written.clone(), |name| format!("{name}  ·  {written}")));
         let when = grouped(generation);

@@ -21,7 +21,7 @@ use std::thread::JoinHandle;
 pub use autosave::Autosaves;
 pub use last_tabs::LastTab;
 use lifescope_core::folders;
-pub use settings::{GraphScale, LONGEST_PREVIEW, Setting, Settings};
+pub use settings::{GraphScale, KeyNames, KeyPreset, LONGEST_PREVIEW, Setting, Settings};
 pub use slot::Orphan;
 pub use trust::{Fingerprint, Trust};
 use writer::{Health, Job, Writer};
@@ -129,6 +129,11 @@ impl Storage {
             notices.resolve(|cause| cause == Cause::Storage(what));
             failure.iter().for_each(|text| notices.error(Cause::Storage(what), text));
         }
+    }
+
+    /// Where the user's own stamps are kept.
+    pub fn stamps_folder(&self) -> Option<std::path::PathBuf> {
+        Some(self.folders.as_ref()?.config.join("stamps"))
     }
 
     pub fn settings(&self) -> &Settings {

@@ -1,6 +1,6 @@
 //! The user's choices that outlast the window.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use lifescope_core::life::Rule;
@@ -24,6 +24,33 @@ pub enum GraphScale {
     Log,
     /// The generation is too, so that a power law is a straight line.
     LogLog,
+}
+
+/// The keys that commands have unless the user has given them others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum KeyPreset {
+    #[default]
+    Lifescope,
+    #[serde(alias = "Golly")]
+    Golly,
+}
+
+/// A command's keys as they are written. One alone needs no brackets.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a key in quotes, or a list of them")]
+pub enum KeyNames {
+    One(String),
+    List(Vec<String>),
+}
+
+impl KeyNames {
+    pub fn as_slice(&self) -> &[String] {
+        match self {
+            Self::One(name) => std::slice::from_ref(name),
+            Self::List(names) => names,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,6 +84,11 @@ pub struct Settings {
     /// Newest first.
     pub recent: Vec<PathBuf>,
     pub library_folders: Vec<PathBuf>,
+    /// Where a file was last written, which is where the next new one is offered.
+    pub save_folder: Option<PathBuf>,
+    pub key_preset: KeyPreset,
+    /// The user's own keys, by the names of their commands.
+    pub keys: BTreeMap<String, KeyNames>,
     /// The most memory for undo and rewind.
     pub history_mib: u64,
     pub reopen_tabs: bool,
@@ -93,6 +125,9 @@ pub enum Setting {
     /// A panel's name, and whether it is open.
     Panel(String, bool),
     HistoryMib(u64),
+    KeyPreset(KeyPreset),
+    /// A command's name, and its keys, or None for those of the preset.
+    Keys(String, Option<Vec<String>>),
 }
 
 impl Default for Settings {
@@ -119,6 +154,9 @@ impl Default for Settings {
             panels: BTreeSet::new(),
             recent: Vec::new(),
             library_folders: Vec::new(),
+            save_folder: None,
+            key_preset: KeyPreset::default(),
+            keys: BTreeMap::new(),
             history_mib: 512,
             reopen_tabs: false,
             python: None,
@@ -172,6 +210,9 @@ impl Settings {
             Setting::Panel(name, true) => drop(self.panels.insert(name)),
             Setting::Panel(name, false) => drop(self.panels.remove(&name)),
             Setting::HistoryMib(size) => self.history_mib = size,
+            Setting::KeyPreset(preset) => self.key_preset = preset,
+            Setting::Keys(command, Some(names)) => drop(self.keys.insert(command, KeyNames::List(names))),
+            Setting::Keys(command, None) => drop(self.keys.remove(&command)),
         }
     }
 
@@ -198,6 +239,10 @@ impl Settings {
             self.recent.insert(0, path);
             self.recent.truncate(MOST_RECENT);
         }
+    }
+
+    pub fn note_written(&mut self, path: &Path) {
+        self.save_folder = storable(path).and_then(|path| Some(path.parent()?.into()));
     }
 
     pub fn add_library_folder(&mut self, folder: &Path) {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use lifescope_core::camera::{Pixel, Position};
 use lifescope_core::engine::EngineKind;
+use lifescope_core::fit::Goal;
 use lifescope_core::life::{About, Point, Rule, Symmetry};
 use lifescope_core::session::UndoGroup;
 use lifescope_core::tour::ScriptEdit;
@@ -130,7 +131,7 @@ pub enum TabAction {
     /// The brush's side in cells, up to `MAX_BRUSH`.
     SetBrush(u32),
     SetDrawState(u8),
-    /// Ends the drag, or if there is none drops the stamp.
+    /// Ends the drag. If there is none, it frees the stamp from its fit, or else drops it, the ruler and the trace.
     LetGo,
 
     // The selection and the stamp
@@ -143,6 +144,11 @@ pub enum TabAction {
     ShrinkSelection,
     /// Advances the stamp or the selection alone, or takes that back.
     Advance(i8),
+    /// Advances all but the selection by a generation.
+    AdvanceOutside,
+    InvertSelection,
+    /// Fills the selection with copies of the stamp, or else of its own cells.
+    TileSelection,
     ClearSelection,
     CropToSelection,
     /// Fills the selection at random, at this density.
@@ -151,12 +157,17 @@ pub enum TabAction {
     MoveSelection([i64; 2]),
     /// Turns the stamp if there is one, and otherwise the selected cells.
     Turn(Symmetry),
-    /// Identifies the selection, or everything if there is none.
+    /// Identifies the selection, or everything if there is none, for `Tab::identified`.
     Identify,
     /// Picks up a pattern as a stamp; a paste is `Stamp(Item::Text(..))`.
     Stamp(Item),
     /// Lands the stamp where its ghost is, as a click does.
     LandStamp,
+    /// Moves the stamp to the next or the previous place nearby in which it reaches the goal.
+    StepFit(i8),
+    SetGoal(Goal),
+    /// Keeps the selection, or everything if there is none, as one of the user's stamps under this name.
+    KeepStamp(String),
     /// Switches to the rule of the pattern that was last pasted.
     UseOfferedRule,
     /// Takes up `Offer::StampIntoPrevious`.
@@ -184,10 +195,16 @@ impl TabAction {
     /// Whether a floating selection goes on floating. Anything else puts it down first.
     pub(super) fn leaves_floating(&self) -> bool {
         use TabAction::*;
+        let moves_it = matches!(self, MoveSelection(_) | Advance(_) | Turn(_) | Undo);
+        self.leaves_trace() || moves_it || matches!(self, Describe(_))
+    }
+
+    /// Whether it only looks or points, so that what was last drawn stays marked.
+    pub(super) fn leaves_trace(&self) -> bool {
+        use TabAction::*;
         let zooms = matches!(self, ZoomBy(_) | Pinch(_) | SetZoom(_) | Fit | FitSelection);
         let pans = matches!(self, Pan(_) | Nudge(_) | GoTo(_) | LookAt(_));
         let points = matches!(self, Press(..) | PointerMoved(_) | PointerLeft | Release(_) | LetGo);
-        let moves_it = matches!(self, MoveSelection(_) | Advance(_) | Turn(_) | Undo);
-        zooms || pans || points || moves_it || matches!(self, Describe(_) | SetBrush(_))
+        zooms || pans || points || matches!(self, SetBrush(_))
     }
 }

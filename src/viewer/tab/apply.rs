@@ -6,9 +6,9 @@ use lifescope_core::session::Operation;
 use lifescope_core::session::requests::{GoTo, Redo, Reset, Scrub, Step, Undo};
 use lifescope_core::text::grouped;
 
-use super::Tab;
 use super::action::TabAction;
 use super::editor::Tool;
+use super::{Editor, Tab};
 use crate::viewer::open_request::Occasion;
 use crate::viewer::shared::Shared;
 use crate::viewer::simulation::Command;
@@ -21,6 +21,9 @@ impl Tab {
     pub(in crate::viewer) fn apply(&mut self, action: TabAction, shared: &mut Shared) {
         if !action.leaves_floating() {
             self.put_down();
+        }
+        if !action.leaves_trace() {
+            self.editor.forget_trace();
         }
         let speed = self.simulation.speed();
         match action {
@@ -141,6 +144,13 @@ impl Tab {
             }),
             TabAction::ShrinkSelection => self.with_selection(shared, Self::shrink),
             TabAction::Advance(by) => self.edit(shared, |editor, with| editor.advance(by, with)),
+            TabAction::AdvanceOutside => {
+                self.with_selection(shared, |tab, area| tab.simulation.operate(Operation::AdvanceOutside(area)))
+            }
+            TabAction::InvertSelection => {
+                self.with_selection(shared, |tab, area| tab.simulation.operate(Operation::Invert(area)))
+            }
+            TabAction::TileSelection => self.edit(shared, Editor::tile),
             TabAction::ClearSelection => {
                 self.with_selection(shared, |tab, area| tab.simulation.operate(Operation::Clear(area)))
             }
@@ -156,7 +166,10 @@ impl Tab {
             TabAction::Turn(symmetry) => self.edit(shared, |editor, with| editor.turn(symmetry, with)),
             TabAction::Identify => self.identify(),
             TabAction::Stamp(item) => self.pick_up_item(item, shared),
-            TabAction::LandStamp => self.edit(shared, |editor, with| editor.land_stamp(with)),
+            TabAction::LandStamp => self.edit(shared, |editor, with| editor.land_stamp(false, with)),
+            TabAction::StepFit(by) => self.step_fit(by, shared),
+            TabAction::SetGoal(goal) => self.set_goal(goal, shared),
+            TabAction::KeepStamp(name) => self.keep_stamp(&name, shared),
             TabAction::UseOfferedRule => self.use_offered_rule(shared),
             TabAction::StampIntoPrevious => self.stamp_into_previous(shared),
 

@@ -3,7 +3,7 @@
 use lifescope_core::camera::Camera;
 use lifescope_core::life::{Point, Rect, Rule};
 use lifescope_core::session::requests::Reading;
-use lifescope_core::session::{Operation, Placement, StampMode, StateId, advanced, stamp_generation};
+use lifescope_core::session::{Operation, Placement, StampMode, Stamping, StateId, advanced, stamp_generation};
 
 use super::background::TabTasks;
 use crate::viewer::simulation::{Simulation, Status};
@@ -116,18 +116,21 @@ pub struct Hand {
     pub nudge: [i64; 2],
     /// Where the pointer left the view, so that the stamp waits there while its controls are used.
     pub parked: Option<Point>,
+    /// Where a fit has put its middle. It then stays there, wherever the pointer goes.
+    pub pinned: Option<Point>,
 }
 
 impl Hand {
     pub fn placement(&self, cell: Point, status: &Status) -> Option<Placement> {
         let stamp = self.load.stamp.as_ref()?;
-        let placement = Placement::centred_on(stamp.area, stamp.symmetry, cell.moved(self.nudge))?;
+        let placement =
+            Placement::centred_on(stamp.area, stamp.symmetry, self.pinned.unwrap_or(cell).moved(self.nudge))?;
         Some(placement.aligned(&status.rule, stamp.generation ^ status.generation))
     }
 
-    pub fn operation(&self, placement: Placement, mode: StampMode) -> Option<Operation> {
+    pub fn stamping(&self, placement: Placement, mode: StampMode) -> Option<Stamping> {
         let (stamp, generations) = (self.load.stamp.as_ref()?, self.load.generations);
         let (cells, rule, generation) = (stamp.cells.clone(), stamp.rule.clone(), stamp.generation);
-        Some(Operation::Stamp { cells, rule, generation, placement, mode, generations })
+        Some(Stamping { cells, rule, generation, placement, mode, generations })
     }
 }

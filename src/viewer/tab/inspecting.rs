@@ -1,6 +1,5 @@
-//! Tasks that read cells: copying, identifying, finding a spaceship or a busy place, and making a stamp.
+//! Tasks that read cells: copying, finding a period, a spaceship or a busy place, and making a stamp.
 
-use lifescope_core::identify::{constituents, identify};
 use lifescope_core::life::{Pattern, Rect};
 use lifescope_core::progress::Progress;
 use lifescope_core::session::StateId;
@@ -56,7 +55,8 @@ impl Tab {
                 .map_err(|error| format!("Cannot copy: {error}."))?;
             Ok(format!("[code]\n{}\n[/code]\n", text.trim_end().replace("[/", "[ /")))
         };
-        self.start_on_selection(self.editor.selection(), (Kind::Copy, "Copying"), write, |tab, _, text| {
+        self.start_on_selection(self.editor.selection(), (Kind::Copy, "Copying"), write, |tab, shared, text| {
+            shared.notices().info("Copied as a forum post.");
             tab.events.push(TabEvent::Copied { text, is_cut: false });
         });
     }
@@ -86,21 +86,6 @@ impl Tab {
         self.start_on_selection(selection, (Kind::Inspect, "Looking for the period"), find, |tab, shared, period| {
             shared.notices().info(&format!("The period is {}, and so is the step now.", grouped(&period)));
             tab.choose_speed(tab.speed().with_step(Some(period)));
-        });
-    }
-
-    pub(super) fn identify(&mut self) {
-        let selection = self.editor.selection();
-        let subject = if selection.is_some() { "The selection" } else { "The pattern" };
-        let describe = move |Reading { pattern, .. }, progress: &Progress| {
-            let identity = identify(&pattern, progress).map_err(|error| format!("Cannot identify it: {error}."))?;
-            let name = identity.name().map(|name| format!("{name}, ")).unwrap_or_default();
-            let parts = constituents(&pattern, progress).map(|census| format!(". Made of {}.", census.list(6)));
-            let code = identity.apgcode.as_ref().map(|code| format!(" ({code})")).unwrap_or_default();
-            Ok(format!("{subject}: {name}{identity}{code}{}", parts.unwrap_or_default()))
-        };
-        self.start_on_selection(selection, (Kind::Inspect, "Identifying"), describe, |_, shared, text| {
-            shared.notices().info(&text)
         });
     }
 

@@ -8,11 +8,16 @@ mod editor;
 mod ending;
 mod exporting;
 mod findings;
+mod fitting;
 mod found_soup;
 mod graph;
+mod grip;
 mod held;
+mod identified;
 mod inspecting;
+mod keeping;
 mod marks;
+mod measuring;
 mod navigator;
 mod notifications;
 mod opening;
@@ -24,6 +29,7 @@ mod saving;
 mod scripted;
 mod show;
 mod touring;
+mod trace;
 mod views;
 
 use std::path::PathBuf;
@@ -41,10 +47,15 @@ use self::editor::Surroundings;
 pub use self::editor::{Button, Editor, Tool};
 use self::ending::Ending;
 pub use self::findings::Counted;
+use self::fitting::Fits;
 pub use self::found_soup::FoundSoup;
 use self::graph::Graph;
+pub use self::grip::Grip;
+pub use self::identified::{Identified, PeriodMap};
 use self::inspecting::BusyPlaces;
 pub use self::marks::{Marks, Ring};
+use self::measuring::Lanes;
+pub use self::measuring::Readout;
 use self::opening::Arrival;
 pub use self::opening::Replacement;
 use self::pacing::Pacing;
@@ -87,6 +98,8 @@ pub enum TabEvent {
     WriteFailed,
     /// A copy of its present generation, to be shown beside it.
     Copy(Box<Replacement>),
+    /// The library has one more to list.
+    StampKept,
     DeviceLost,
 }
 
@@ -109,6 +122,9 @@ pub struct Tab {
     busy_places: Option<BusyPlaces>,
     editor: Editor,
     preview: Preview,
+    fits: Option<Fits>,
+    lanes: Lanes,
+    identified: Option<Arc<Identified>>,
     counted: Option<Arc<Counted>>,
     marks: Option<Marks>,
     graph: Graph,
@@ -148,6 +164,9 @@ impl Tab {
             busy_places: None,
             editor: Editor::default(),
             preview: Preview::default(),
+            fits: None,
+            lanes: Lanes::default(),
+            identified: None,
             counted: None,
             marks: None,
             graph: Graph::default(),
@@ -198,6 +217,7 @@ impl Tab {
         let is_moving = self.cameras_mut().fold(false, |is_any_moving, camera| camera.update(now) | is_any_moving);
         self.follow_zoom_with_speed();
         self.update_preview(settings);
+        self.update_lanes();
         let selection = self.editor.selection();
         let is_quick = |area: Rect| !self.editor.is_dragging() || area.longer_side() <= COUNTED_WHILE_DRAGGED;
         let has_states = self.status().rule.states() > 2 && self.camera().zoom >= 1.0;

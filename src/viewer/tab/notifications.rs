@@ -38,7 +38,7 @@ impl Tab {
             Kind::Open => self.ensure_universe(),
             Kind::Write => self.events.push(TabEvent::WriteFailed),
             Kind::Cut => self.simulation.settle_cut(false),
-            Kind::Preview => self.preview.outline = None,
+            Kind::Preview => self.preview.shown = None,
             _ => {}
         }
     }
@@ -73,7 +73,7 @@ impl Tab {
         if is_new {
             self.camera.leave(left);
             self.editor.leave();
-            (self.graph, self.counted, self.marks) = Default::default();
+            (self.graph, self.counted, self.marks, self.identified) = Default::default();
         }
         let old = self.simulation.accept(report);
         let status = &self.status().clone();

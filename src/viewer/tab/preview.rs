@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use lifescope_core::life::{EngineError, Pattern, Rect, Topology};
+use lifescope_core::life::{Cells, Edit, EngineError, Pattern, Rect, Topology};
 use lifescope_core::progress::Progress;
 use lifescope_core::session::Operation;
 use lifescope_core::session::requests::Reading;
@@ -19,9 +19,15 @@ const LARGEST: u64 = 4096;
 /// While the universe runs, it is brought up to date this often.
 const REFRESH: Duration = Duration::from_millis(250);
 
+/// The cells that would be alive, in two parts, so that those which are alive now need not be covered.
+pub struct Outlook {
+    pub born: Outline,
+    pub kept: Outline,
+}
+
 #[derive(Default)]
 pub struct Preview {
-    pub outline: Option<Box<Outline>>,
+    pub shown: Option<Box<Outlook>>,
     /// What was last previewed, with the generation and the time.
     asked: Option<(Landing, u64, Instant)>,
 }
@@ -55,7 +61,7 @@ impl Tab {
         let Some((needed, shown)) =
             needed.intersection(&grid).filter(|area| area.longer_side() <= LARGEST).zip(shown.intersection(&grid))
         else {
-            self.preview.outline = None;
+            self.preview.shown = None;
             return;
         };
         let look_ahead = move |reading: Reading, progress: &Progress| {
@@ -65,8 +71,8 @@ impl Tab {
             (&mut self.simulation, Some(needed)),
             (Kind::Preview, ""),
             look_ahead,
-            |tab, _, outline| {
-                tab.preview.outline = tab.preview.asked.map(|_| Box::new(outline));
+            |tab, _, outlook| {
+                tab.preview.shown = tab.preview.asked.map(|_| Box::new(outlook));
             },
         );
     }
@@ -78,10 +84,15 @@ fn outcome(
     generations: u64,
     shown: Rect,
     progress: &Progress,
-) -> Result<Outline, EngineError> {
+) -> Result<Outlook, EngineError> {
     let mut universe = scratch::universe(pattern)?;
     operation.changes(&mut universe, &mut Vec::new())?.iter().try_for_each(|change| change.apply(&mut universe))?;
+    let alive = |cells: Cells| cells.map_states(|state| pattern.rule.automaton().is_alive(state).into());
+    let now = alive(universe.cells(shown)?);
     universe.advance_watched(generations, progress)?;
-    let alive = universe.cells(shown)?.map_states(|state| pattern.rule.automaton().is_alive(state).into());
-    Ok(Outline::new(&alive, &pattern.rule, shown))
+    let later = alive(universe.cells(shown)?);
+    let born = later.edited(&Edit::Erase(now));
+    let [kept, born] =
+        [later.edited(&Edit::Erase(born.clone())), born].map(|cells| Outline::new(&cells, &pattern.rule, shown));
+    Ok(Outlook { born, kept })
 }

@@ -6,6 +6,8 @@ use lifescope_core::session::{Placement, TimelineId};
 use num_bigint::BigUint;
 
 use super::camera_control::CameraControl;
+use super::preview::Outlook;
+use super::trace::Trace;
 use super::{Counted, Editor, Marks, Tab};
 use crate::gpu::Picture;
 use crate::viewer::simulation::{Inset, Status};
@@ -98,15 +100,21 @@ impl Tab {
         self.editor.ghost(&self.camera, self.status())
     }
 
-    /// What the region around the stamp or the floating selection would become.
-    pub fn preview(&self) -> Option<Ghost> {
-        let outline = self.preview.outline.as_ref()?;
-        Some(outline.ghost(&Placement::at_rest(outline.area), &self.camera(), &self.status().rule))
+    /// What the region around the stamp or the floating selection would become: the cells that would have been born,
+    /// and those that would be alive as they are now.
+    pub fn preview(&self) -> Option<[Ghost; 2]> {
+        let Outlook { born, kept } = self.preview.shown.as_deref()?;
+        Some([born, kept].map(|part| part.ghost(&Placement::at_rest(part.area), &self.camera(), &self.status().rule)))
     }
 
     #[cfg(test)]
     pub fn preview_area(&self) -> Option<Rect> {
-        self.preview.outline.as_ref().map(|outline| outline.area)
+        self.preview.shown.as_ref().map(|outlook| outlook.born.area)
+    }
+
+    /// What is being drawn from far out, or has just been.
+    pub fn trace(&self) -> Option<&Trace> {
+        self.editor.trace().filter(|trace| self.editor.is_dragging() || trace.change(self.status()).is_some())
     }
 
     pub fn selected_population(&self) -> Option<&BigUint> {

@@ -131,6 +131,7 @@ impl Tab {
     }
 
     pub(super) fn on_written(&mut self, shared: &mut Shared, path: PathBuf) {
+        shared.change_settings(|settings| settings.note_written(&path));
         shared.notices().info(&format!("Saved {}", path.display()));
     }
 

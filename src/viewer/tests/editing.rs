@@ -59,7 +59,7 @@ fn a_selection_is_identified_apart_from_what_surrounds_it() {
     let mut viewer = showing("x = 9, y = 3\nbo5b2o$2bo4b2o$3o!");
     viewer.select((-1, -1), (3, 3));
     viewer.act([TabAction::Identify]);
-    assert!(viewer.said().contains("spaceship") && viewer.said().contains("xq4_153"), "{}", viewer.said());
+    assert_eq!(viewer.active().identified().unwrap().identity.apgcode.as_deref(), Some("xq4_153"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The viewer, driven by actions alone, on the real engines.
 
+mod building;
 mod camera;
 mod census;
 mod editing;
@@ -14,6 +15,7 @@ mod search;
 mod tabs;
 mod time;
 mod tours;
+mod wall;
 mod work;
 mod workbench;
 

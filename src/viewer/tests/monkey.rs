@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use fastrand::Rng;
 use lifescope_core::engine::EngineKind;
+use lifescope_core::fit::Goal;
 use lifescope_core::life::Symmetry;
 use lifescope_core::session::{Figure, StampMode};
 use lifescope_core::tour::ScriptEdit;
@@ -97,6 +98,14 @@ fn random_action(rng: &mut Rng, viewer: &Viewer, files: &[PathBuf], out: &Path) 
         TabAction::CropToSelection,
         TabAction::Identify,
         TabAction::LandStamp,
+        TabAction::StepFit(1),
+        TabAction::SetGoal(pick(rng, &[Goal::Eats, Goal::Vanishes])),
+        TabAction::InvertSelection,
+        TabAction::TileSelection,
+        TabAction::AdvanceOutside,
+        TabAction::SetTool(Tool::Ruler),
+        TabAction::KeepStamp("../a".into()),
+        TabAction::RunBackwards,
         TabAction::StampIntoPrevious,
         TabAction::LetGo,
         TabAction::StopTracking,
@@ -151,7 +160,7 @@ fn random_action(rng: &mut Rng, viewer: &Viewer, files: &[PathBuf], out: &Path) 
         0..32 | 100..110 => pick(rng, &plain),
         32..40 => TabAction::Press(
             Pixel(pixel),
-            pick(rng, &[Button::Primary, Button::Primary, Button::Secondary, Button::Middle]),
+            pick(rng, &[Button::Primary, Button::Primary, Button::Shifted, Button::Secondary, Button::Middle]),
         ),
         40..48 => TabAction::PointerMoved(Pixel(pixel)),
         48..54 => TabAction::Release(Pixel(pixel)),

@@ -9,7 +9,8 @@ use crate::viewer::{Setting, SoupRecipe, Speed};
 const GUN: Item = Item::BuiltIn("Gosper glider gun");
 
 fn previewed(viewer: &Viewer) -> CellMap {
-    viewer.active().preview().unwrap().squares.iter().map(|&pixel| (viewer.camera().cell_at(pixel), 1)).collect()
+    let squares = viewer.active().preview().into_iter().flatten().flat_map(|part| part.squares);
+    squares.map(|pixel| (viewer.camera().cell_at(pixel), 1)).collect()
 }
 
 #[test]

@@ -23,6 +23,7 @@ mod partitioned;
 mod parts;
 mod properties;
 mod random;
+mod range;
 mod self_contained;
 #[cfg(test)]
 mod tests;

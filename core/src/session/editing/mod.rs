@@ -2,8 +2,10 @@
 
 mod flood_fill;
 mod operation;
+mod stamping;
 mod stroke;
 mod wrapping;
 
-pub use operation::{Operation, StampMode, advanced, stamp_generation};
+pub use operation::Operation;
+pub use stamping::{StampMode, Stamping, advanced, stamp_generation};
 pub use stroke::{Figure, MAX_BRUSH, brush_at};

@@ -1,29 +1,16 @@
 //! What can be done to a universe, and the changes that each operation comes to.
 
-use serde::{Deserialize, Serialize};
-
 use super::flood_fill::{self, flood_fill};
+use super::stamping::{Stamping, advanced, alignment_warning, tiled};
 use super::stroke::Figure;
 use super::wrapping::wrapped;
 use crate::life::{Cells, Edit, EngineError, Pattern, Point, Rect, Rule, Soup, Symmetry};
 use crate::session::history::Change;
 use crate::session::placement::Placement;
-use crate::text::grouped;
 use crate::universe::{Universe, scratch, supports};
 
 /// A fill is made on the CPU while the simulation waits.
 const LARGEST_FILL: u64 = 1 << 30;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum StampMode {
-    /// Adds the live cells.
-    #[default]
-    Or,
-    /// Replaces the whole rectangle.
-    Copy,
-    Xor,
-}
 
 #[derive(Clone)]
 pub enum Operation {
@@ -47,15 +34,13 @@ pub enum Operation {
     Fill(Soup),
     /// With the generations that the cells are advanced by, alone, before they land.
     Move(Placement, u64),
-    Stamp {
-        cells: Cells,
-        rule: Rule,
-        /// The generation that the cells were taken from.
-        generation: u64,
-        placement: Placement,
-        mode: StampMode,
-        generations: u64,
-    },
+    Stamp(Stamping),
+    /// Fills an area with copies of a stamp, or else of the cells that are in it.
+    Tile(Rect, Option<Stamping>),
+    /// Empties an area's live cells, and brings the others to life.
+    Invert(Rect),
+    /// Advances everything but an area, which is set aside meanwhile. The generation count stays as it is.
+    AdvanceOutside(Rect),
     SetRule(Rule),
     ReverseRule,
     /// Empties the trails in an area, or everywhere.
@@ -76,7 +61,10 @@ impl Operation {
             Self::Move(_, 1..) => "advance",
             Self::Move(placement, _) if placement.symmetry == Symmetry::Identity => "move",
             Self::Move(..) => "turn",
-            Self::Stamp { .. } => "stamp",
+            Self::Stamp(_) => "stamp",
+            Self::Tile(..) => "tiling",
+            Self::Invert(_) => "inversion",
+            Self::AdvanceOutside(_) => "advance",
             Self::ClearHistory(_) => "clearing of history",
             Self::SetRule(_) | Self::ReverseRule => "rule change",
         }
@@ -100,7 +88,9 @@ impl Operation {
             }
             Self::Cut(area) | Self::Clear(area) => vec![Edit::Clear(*area)],
             Self::Crop(area) => vec![Edit::Crop(*area)],
-            Self::Fill(soup) if soup.area.width().max(64).saturating_mul(soup.area.height().max(64)) > LARGEST_FILL => {
+            &Self::Fill(Soup { area, .. }) | &Self::Tile(area, _) | &Self::Invert(area)
+                if area.width().max(64).saturating_mul(area.height().max(64)) > LARGEST_FILL =>
+            {
                 return Err(EngineError::TooLarge("a fill may cover at most 32,768×32,768 cells".into()));
             }
             Self::Fill(soup) => return Ok(vec![Change::Fill(*soup)]),
@@ -113,31 +103,23 @@ impl Operation {
                     Edit::Over(wrapped(&placement.cells(&later, rule)?, rule.topology())?),
                 ]
             }
-            Self::Stamp { cells, rule, generation, placement, mode, generations } => {
-                let (own, topology) = (universe.rule(), universe.rule().topology());
-                let delay = generation ^ universe.generation();
-                let placement = &placement.aligned(own, delay);
-                warnings.extend(alignment_warning(placement, own, delay).filter(|_| own.runs_like(rule)));
-                let start = stamp_generation(own, *generation, universe.generation());
-                let whole = match generations {
-                    0 => adopted(&placement.cells(cells, rule)?, rule, own),
-                    _ => placement.cells(&advanced(cells, rule, own, start, *generations)?, own)?,
-                };
-                let cells = wrapped(&whole, topology)?;
-                let lost = whole.population() - cells.population();
-                if lost.bits() > 0 {
-                    warnings.push(format!("{} of the stamp's cells did not fit the grid.", grouped(&lost)));
-                }
-                match mode {
-                    StampMode::Or => vec![Edit::Over(cells)],
-                    StampMode::Copy if placement.lands_within(grid) => {
-                        vec![Edit::Clear(placement.to), Edit::Over(cells)]
-                    }
-                    StampMode::Copy => {
-                        vec![Edit::Erase(wrapped(&Cells::filled(placement.to, 1), topology)?), Edit::Over(cells)]
-                    }
-                    StampMode::Xor => vec![Edit::Xor(cells)],
-                }
+            Self::Stamp(stamp) => stamp.edits(universe, warnings)?,
+            Self::Tile(area, Some(stamp)) => stamp.tiling(*area, universe, warnings)?,
+            Self::Tile(area, None) => {
+                let cells = universe.cells(*area)?;
+                let tile = cells.bounds().ok_or_else(|| EngineError::Unsupported("the selection is empty".into()))?;
+                vec![Edit::Over(tiled(&cells, tile, *area, universe.rule())?)]
+            }
+            Self::Invert(area) => {
+                let (cells, automaton) = (universe.cells(*area)?, universe.rule().automaton());
+                let alive = cells.map_states(|state| automaton.is_alive(state).into());
+                vec![Edit::Over(Cells::filled(*area, 1)), Edit::Erase(alive)]
+            }
+            Self::AdvanceOutside(area) => {
+                let whole = universe.snapshot()?;
+                let outside = Pattern { cells: whole.cells.edited(&Edit::Clear(*area)), ..whole };
+                let later = scratch::advanced_on_grid(&outside, outside.rule.properties().time_period)?;
+                vec![Edit::Crop(*area), Edit::Over(later.cells.edited(&Edit::Clear(*area)))]
             }
             Self::SetRule(rule) if rule == universe.rule() => vec![],
             Self::SetRule(rule) => {
@@ -167,46 +149,10 @@ impl Operation {
     }
 }
 
-/// The generation that a stamp's cells run from, before they land in another. Blocks are moved to where they then lie.
-pub fn stamp_generation(rule: &Rule, own: u64, landing: u64) -> u64 {
-    if rule.properties().has_blocks() { own } else { landing }
-}
-
-/// Why cells that land `delay` generations from their own will not go on as they would have.
-fn alignment_warning(placement: &Placement, rule: &Rule, delay: u64) -> Option<String> {
-    let properties = rule.properties();
-    let only_moves_blocks =
-        properties.has_blocks() && !rule.automaton().background_is_live(1) && rule.halves().is_none();
-    let cause = match placement.misalignment(rule, delay) {
-        None => "Triangles cannot be turned by a quarter",
-        Some([0, 0]) if properties.allows_delay(delay) || only_moves_blocks => return None,
-        Some([0, 0]) => "This rule treats odd and even generations differently, and the stamp is from the other kind",
-        Some(_) => "The cells have lost their place among the rule's blocks or triangles",
-    };
-    Some(format!("{cause}, so the pattern will behave differently."))
-}
-
 fn painting(cells: Cells, state: u8) -> Vec<Edit> {
     match state {
         _ if cells.is_empty() => vec![],
         0 => vec![Edit::Erase(cells)],
         _ => vec![Edit::Over(cells)],
     }
-}
-
-/// Cells of the rule `from`, in the states of another.
-fn adopted(cells: &Cells, from: &Rule, rule: &Rule) -> Cells {
-    let states = rule.adopted_states(from);
-    cells.map_states(|state| states[usize::from(state)])
-}
-
-/// Cells of the rule `from`, after they have run alone under `rule` from a generation.
-pub fn advanced(cells: &Cells, from: &Rule, rule: &Rule, generation: u64, by: u64) -> Result<Cells, EngineError> {
-    let start = Pattern {
-        cells: adopted(cells, from, rule),
-        rule: rule.clone(),
-        generation: rule.properties().phase(generation),
-        ..Pattern::default()
-    };
-    Ok(scratch::advanced(&start, by)?.cells)
 }

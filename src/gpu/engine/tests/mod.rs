@@ -151,7 +151,7 @@ fn formulas_and_alternating_rules_equal_the_reference_in_deep_passes_from_either
 
 #[test]
 fn a_front_that_moves_two_cells_a_generation_never_outruns_its_tiles() {
-    let (rule, cells) = (rule("B1/SL"), placed(&[(0, 0)], 250, 100));
+    let (rule, cells) = (rule("B123456789XYZ/SL"), placed(&[(0, 0)], 250, 100));
     let mut on_card = of_cells(&Gpu::for_tests(), &cells, &rule, BUDGET).unwrap();
     advance(&mut on_card, 300).unwrap();
     let bounds = on_card.summary().unwrap().bounds.unwrap();

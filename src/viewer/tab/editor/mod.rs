@@ -1,61 +1,24 @@
-//! The tools, the selection and the stamp, and what pressing, dragging and releasing do with them.
+//! The tool in use, the selection and the stamp.
+
+mod dragging;
+mod tool;
 
 use lifescope_core::camera::Pixel;
+use lifescope_core::fit::Goal;
 use lifescope_core::life::{Point, Rect, Rule, Symmetry};
-use lifescope_core::session::requests::Reading;
-use lifescope_core::session::{Figure, MAX_BRUSH, Operation, Placement, UndoGroup, brush_at, composed};
+use lifescope_core::session::{MAX_BRUSH, Operation, Placement, brush_at, composed};
 
+use self::dragging::Drag;
+pub use self::tool::{Button, Tool};
 use super::background::TabTasks;
 use super::camera_control::CameraControl;
 use super::held::{Floating, Hand, Landing, Load};
+use super::trace::Trace;
 use crate::viewer::notices::Notices;
 use crate::viewer::shared::Shared;
 use crate::viewer::simulation::{Simulation, Status};
 use crate::viewer::stamp::{Ghost, Outline, Phase, Stamp};
 use crate::viewer::storage::Settings;
-use crate::viewer::tasks::Kind;
-
-/// A press and a release closer than this many points are a click.
-const CLICK: f64 = 3.0;
-/// No screen is this large, so further coordinates are nonsense.
-const FURTHEST: f64 = 1e6;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Button {
-    /// Uses the tool, or lands the stamp.
-    Primary,
-    /// Erases with the drawing tools, drops the stamp, and otherwise pans.
-    Secondary,
-    /// Pans.
-    Middle,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Tool {
-    #[default]
-    Pan,
-    Draw,
-    Erase,
-    Figure(Figure),
-    /// Floods the cells of one state, as far as the selection or else the view.
-    Fill,
-    /// Takes a cell's state to draw with.
-    Pick,
-    /// Drags out a selection, or moves the selected cells.
-    Select,
-    /// Zooms to a dragged rectangle.
-    Zoom,
-    /// These two make one note each.
-    Label,
-    Arrow,
-}
-
-impl Tool {
-    /// Whether it changes cells to the state that is chosen, or chooses that state.
-    pub fn paints(self) -> bool {
-        matches!(self, Self::Draw | Self::Erase | Self::Figure(_) | Self::Fill | Self::Pick)
-    }
-}
 
 /// What an edit acts on.
 pub struct Surroundings<'a> {
@@ -75,20 +38,11 @@ pub struct Editor {
     selection: Option<Rect>,
     floating: Option<Floating>,
     hand: Hand,
-}
-
-enum Drag {
-    Pan { last: Pixel },
-    Stroke { group: UndoGroup, last: Point, state: u8 },
-    Figure { figure: Figure, ends: [Point; 2], state: u8 },
-    Select { pressed: Pixel, corner: Point },
-    Move { last: Point, has_moved: bool },
-    Zoom { corners: [Pixel; 2] },
-    Note { ends: [Point; 2] },
-}
-
-fn clamped(Pixel(pixel): Pixel) -> Pixel {
-    Pixel(pixel.map(|coordinate| if coordinate.is_nan() { 0.0 } else { coordinate.clamp(-FURTHEST, FURTHEST) }))
+    /// What a stamp is made to fit.
+    goal: Goal,
+    /// Its two ends.
+    ruler: Option<[Point; 2]>,
+    trace: Option<Trace>,
 }
 
 impl Editor {
@@ -122,6 +76,39 @@ impl Editor {
         self.hand.load.stamp.is_some()
     }
 
+    pub fn stamp(&self) -> Option<&Stamp> {
+        self.hand.load.stamp.as_deref()
+    }
+
+    pub fn stamp_phase(&self) -> Option<Phase> {
+        Some(Phase { stamp: self.stamp()?.id, generations: self.hand.load.generations })
+    }
+
+    pub fn goal(&self) -> &Goal {
+        &self.goal
+    }
+
+    pub fn set_goal(&mut self, goal: Goal) {
+        self.goal = goal;
+    }
+
+    pub fn ruler(&self) -> Option<[Point; 2]> {
+        self.ruler
+    }
+
+    pub fn trace(&self) -> Option<&Trace> {
+        self.trace.as_ref()
+    }
+
+    pub fn forget_trace(&mut self) {
+        self.trace = None;
+    }
+
+    /// Whether `let_go` would do anything.
+    pub fn holds_anything(&self) -> bool {
+        self.is_dragging() || self.has_stamp() || self.ruler.is_some() || self.trace.is_some()
+    }
+
     pub fn is_dragging(&self) -> bool {
         self.drag.is_some()
     }
@@ -153,6 +140,11 @@ impl Editor {
         self.load().map_or(0, |load| load.generations)
     }
 
+    /// Where the stamp or the floating selection is.
+    pub fn placement(&self, control: &CameraControl, status: &Status) -> Option<Placement> {
+        if self.has_stamp() { self.stamp_placement(control, status) } else { Some(self.floating.as_ref()?.placement) }
+    }
+
     /// What putting down the stamp or the floating selection would do.
     pub fn landing(
         &self,
@@ -161,14 +153,9 @@ impl Editor {
         settings: &Settings,
     ) -> Option<(Landing, Operation)> {
         let (load, mode) = (self.load()?, settings.stamp_mode);
-        let (placement, operation) = if self.has_stamp() {
-            self.stamp_placement(control, status)
-                .and_then(|placement| Some((placement, self.hand.operation(placement, mode)?)))?
-        } else {
-            self.floating
-                .as_ref()
-                .map(|floating| (floating.placement, Operation::Move(floating.placement, load.generations)))?
-        };
+        let placement = self.placement(control, status)?;
+        let stamping = self.hand.stamping(placement, mode);
+        let operation = stamping.map_or(Operation::Move(placement, load.generations), Operation::Stamp);
         let phase = load.stamp.as_ref().map(|stamp| Phase { stamp: stamp.id, generations: load.generations });
         Some((
             Landing { placement, phase, mode, generations: settings.preview_generations, tip: status.tip },
@@ -179,11 +166,12 @@ impl Editor {
     /// The pointer, the tool and the stamp go with the user from one tab to another.
     pub fn take_over(&mut self, other: &mut Self) {
         (self.pointer, self.tool, self.brush, self.drag) = (other.pointer, other.tool, other.brush, None);
-        (self.hand, other.drag) = (Hand { parked: None, ..std::mem::take(&mut other.hand) }, None);
+        self.goal = other.goal.clone();
+        (self.hand, other.drag) = (Hand { parked: None, pinned: None, ..std::mem::take(&mut other.hand) }, None);
     }
 
     pub fn set_tool(&mut self, tool: Tool) {
-        (self.tool, self.hand, self.drag) = (tool, Hand::default(), None);
+        (self.tool, self.hand, self.drag, self.ruler) = (tool, Hand::default(), None, None);
     }
 
     pub fn set_brush(&mut self, side: u32) {
@@ -238,16 +226,37 @@ impl Editor {
         self.hand = Hand { load: Load { stamp, generations: 0 }, ..Hand::default() };
     }
 
-    /// Ends the drag, or if there is none drops the stamp.
+    /// Ends the drag. If there is none, it frees the stamp from its fit, or else drops it, the ruler and the trace.
     pub fn let_go(&mut self) {
-        if self.drag.take().is_none() {
-            self.hold(None);
+        if self.drag.take().is_some() {
+            return;
         }
+        if self.is_pinned() {
+            return self.unpin();
+        }
+        (self.hand, self.ruler, self.trace) = Default::default();
+    }
+
+    /// Turns, advances and moves the stamp, and holds it there.
+    pub fn pin(&mut self, Placement { symmetry, to, .. }: Placement, generations: u64, with: &mut Surroundings) {
+        let Some(stamp) = &mut self.hand.load.stamp else { return };
+        let middle = to.top_left().moved([to.width(), to.height()].map(|side| (side / 2) as i64));
+        (stamp.symmetry, self.hand.load.generations) = (symmetry, generations);
+        (self.hand.pinned, self.hand.nudge) = (Some(middle), [0, 0]);
+        self.hand.load.redraw(with.simulation.status(), with.tasks);
+    }
+
+    pub fn is_pinned(&self) -> bool {
+        self.hand.pinned.is_some()
+    }
+
+    pub fn unpin(&mut self) {
+        self.hand.pinned = None;
     }
 
     /// The universe is being replaced.
     pub fn leave(&mut self) {
-        (self.selection, self.floating, self.drag) = (None, None, None);
+        (self.selection, self.floating, self.drag, self.ruler, self.trace, self.hand.pinned) = Default::default();
     }
 
     pub fn lifted(&mut self, area: Rect, cells: Option<Box<Stamp>>, with: &mut Surroundings) {
@@ -289,127 +298,6 @@ impl Editor {
         }
     }
 
-    pub fn pointer_left(&mut self, control: &CameraControl) {
-        self.hand.parked = self.pointer.take().map(|pixel| control.camera().cell_at(pixel)).or(self.hand.parked);
-    }
-
-    pub fn press(&mut self, pixel: Pixel, button: Button, with: &mut Surroundings) {
-        let pixel = clamped(pixel);
-        (self.pointer, self.drag) = (Some(pixel), None);
-        let (cell, state) = (with.camera.camera().cell_at(pixel), self.draw_state(&with.simulation.status().rule));
-        let grabs = self.tool == Tool::Select && self.selection.is_some_and(|area| area.contains(cell));
-        let looks = matches!(self.tool, Tool::Pan | Tool::Zoom) || button == Button::Middle;
-        if self.has_stamp() || !(grabs || looks) {
-            self.put_down(with.simulation);
-        }
-        self.drag = Some(match (button, self.tool) {
-            (Button::Primary, _) if self.has_stamp() => return self.land_stamp(with),
-            (Button::Secondary, _) if self.has_stamp() => return self.hold(None),
-            (Button::Primary, Tool::Draw) => self.stroke(UndoGroup::fresh(), [cell; 2], state, with),
-            (Button::Primary | Button::Secondary, Tool::Draw | Tool::Erase) => {
-                self.stroke(UndoGroup::fresh(), [cell; 2], 0, with)
-            }
-            (Button::Primary | Button::Secondary, Tool::Figure(figure)) => {
-                Drag::Figure { figure, ends: [cell; 2], state: if button == Button::Primary { state } else { 0 } }
-            }
-            (Button::Primary | Button::Secondary, Tool::Fill) => {
-                let within =
-                    self.selection.filter(|area| area.contains(cell)).unwrap_or(with.camera.camera().visible());
-                let (seed, state) = (cell, if button == Button::Primary { state } else { 0 });
-                let within = within.intersection(&with.simulation.status().grid());
-                if let Some(within) = within {
-                    with.simulation.operate(Operation::FloodFill { seed, within, state });
-                }
-                return;
-            }
-            (Button::Primary, Tool::Select) if grabs => Drag::Move { last: cell, has_moved: false },
-            (Button::Primary, Tool::Select) => {
-                self.selection = None;
-                Drag::Select { pressed: pixel, corner: cell }
-            }
-            (Button::Primary, Tool::Pick) => {
-                let cells = (&mut *with.simulation, Some(Rect::spanning(cell, cell)));
-                let pick = move |reading: Reading, _: &_| Ok(reading.pattern.state(cell));
-                return with.tasks.start_on_cells(cells, (Kind::Inspect, "Picking a state"), pick, |tab, _, state| {
-                    tab.editor.pick(state)
-                });
-            }
-            (Button::Primary, Tool::Zoom) => Drag::Zoom { corners: [pixel; 2] },
-            (Button::Primary, Tool::Label | Tool::Arrow) => Drag::Note { ends: [cell; 2] },
-            _ => Drag::Pan { last: pixel },
-        });
-    }
-
-    pub fn move_pointer(&mut self, pixel: Pixel, with: &mut Surroundings) {
-        let pixel = clamped(pixel);
-        self.pointer = Some(pixel);
-        let cell = with.camera.camera().cell_at(pixel);
-        let Some(drag) = self.drag.take() else { return };
-        self.drag = Some(match drag {
-            Drag::Pan { last } if last != pixel => {
-                with.camera.steer().pan(pixel.offset_from(last));
-                Drag::Pan { last: pixel }
-            }
-            Drag::Stroke { group, last, state } if last != cell => self.stroke(group, [last, cell], state, with),
-            Drag::Select { pressed, corner } if self.selection.is_some() || !with.is_click(pressed, pixel) => {
-                self.selection = Rect::spanning(corner, cell).intersection(&with.simulation.status().grid());
-                drag
-            }
-            Drag::Move { last, .. } if last != cell => {
-                let shift = [cell.x.saturating_sub(last.x), cell.y.saturating_sub(last.y)];
-                let shift = with.simulation.status().rule.properties().rounded_shift(shift, false);
-                let fits = self.float(Symmetry::Identity, shift, with);
-                Drag::Move { last: if fits { last.moved(shift) } else { last }, has_moved: true }
-            }
-            Drag::Figure { figure, ends, state } => Drag::Figure { figure, ends: [ends[0], cell], state },
-            Drag::Zoom { corners } => Drag::Zoom { corners: [corners[0], pixel] },
-            Drag::Note { ends } if self.tool == Tool::Arrow => Drag::Note { ends: [ends[0], cell] },
-            unchanged => unchanged,
-        });
-    }
-
-    /// The two ends of the arrow that is being drawn. A label's are the same cell.
-    pub fn note_ends(&self) -> Option<[Point; 2]> {
-        if let Some(Drag::Note { ends }) = self.drag { Some(ends) } else { None }
-    }
-
-    /// Ends the drag of a note, if that is under way, and goes back to panning.
-    pub fn finish_note(&mut self) -> Option<[Point; 2]> {
-        self.note_ends().inspect(|_| self.set_tool(Tool::Pan))
-    }
-
-    pub fn release(&mut self, pixel: Pixel, with: &mut Surroundings) {
-        self.move_pointer(pixel, with);
-        match self.drag.take() {
-            Some(Drag::Move { has_moved: false, .. }) => {
-                self.put_down(with.simulation);
-                self.selection = None;
-            }
-            Some(Drag::Figure { figure, ends, state }) => {
-                with.simulation.operate(Operation::Stroke { figure, ends, brush: self.brush(), state });
-            }
-            Some(Drag::Zoom { corners: [from, to] }) if with.is_click(from, to) => {
-                with.camera.zoom_by(2.0, self.pointer)
-            }
-            Some(Drag::Zoom { corners: [from, to] }) => {
-                let camera = with.camera.camera();
-                with.camera.stop_tracking();
-                with.camera.steer().fill_with(Rect::spanning(camera.cell_at(from), camera.cell_at(to)));
-            }
-            _ => {}
-        }
-    }
-
-    fn stroke(&self, group: UndoGroup, [from, to]: [Point; 2], state: u8, with: &mut Surroundings) -> Drag {
-        // The view must not slide from under the brush.
-        with.camera.steer();
-        with.simulation.operate_in(
-            Some(group),
-            Operation::Stroke { figure: Figure::Line, ends: [from, to], brush: self.brush(), state },
-        );
-        Drag::Stroke { group, last: to, state }
-    }
-
     pub fn turn(&mut self, turn: Symmetry, with: &mut Surroundings) {
         if let Some(stamp) = &mut self.hand.load.stamp {
             stamp.symmetry = composed(stamp.symmetry, turn);
@@ -445,24 +333,31 @@ impl Editor {
         self.hand.placement(parked.unwrap_or_else(|| control.camera().cell_at(control.focus(self.pointer))), status)
     }
 
-    pub fn land_stamp(&mut self, with: &mut Surroundings) {
+    /// If it `is_kept`, it stays in the hand for another click.
+    pub fn land_stamp(&mut self, is_kept: bool, with: &mut Surroundings) {
         let grid = with.simulation.status().grid();
         let placement = self
             .stamp_placement(with.camera, with.simulation.status())
             .filter(|placement| placement.to.intersection(&grid).is_some());
         let mode = with.shared.settings().stamp_mode;
-        if let Some(operation) = placement.and_then(|placement| self.hand.operation(placement, mode)) {
-            self.hold(None);
-            with.simulation.operate(operation);
+        if let Some(stamping) = placement.and_then(|placement| self.hand.stamping(placement, mode)) {
+            if is_kept {
+                self.unpin()
+            } else {
+                self.hold(None)
+            }
+            with.simulation.operate(Operation::Stamp(stamping));
         } else if self.has_stamp() {
             with.shared.notices().warning("The stamp is outside the grid.");
         }
     }
-}
 
-impl Surroundings<'_> {
-    fn is_click(&self, from: Pixel, to: Pixel) -> bool {
-        let [across, down] = to.offset_from(from);
-        across.hypot(down) < CLICK * self.camera.scale()
+    /// Fills the selection with copies of the stamp, or else of its own cells.
+    pub fn tile(&mut self, with: &mut Surroundings) {
+        let Some(area) = self.require_selection(with.shared.notices()) else { return };
+        let placement = self.stamp_placement(with.camera, with.simulation.status());
+        let stamping = placement.and_then(|placement| self.hand.stamping(placement, with.shared.settings().stamp_mode));
+        self.hold(None);
+        with.simulation.operate(Operation::Tile(area, stamping));
     }
 }
