@@ -4,7 +4,9 @@ mod census;
 mod child;
 mod deep;
 mod defaults;
+mod families;
 mod files;
+mod fitting;
 mod golly;
 mod host;
 mod row;
@@ -42,6 +44,10 @@ pub enum Group {
     Plane,
     /// On the GPU: other rules
     Rules,
+    /// Margolus, alternating, partitioned and triangular rules beside Life, and the wall of rules
+    Families,
+    /// Making a stamp fit
+    Fitting,
     /// Loading files
     Files,
     /// HashLife, and the automatic choice of engine
@@ -109,6 +115,8 @@ impl<'a> Bench<'a> {
             Group::Soups => self.soups(),
             Group::Plane => self.plane(),
             Group::Rules => self.rules(),
+            Group::Families => self.families(),
+            Group::Fitting => self.fitting(),
             Group::Files => self.files(),
             Group::Deep => self.deep(),
             Group::Census => self.census(),

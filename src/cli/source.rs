@@ -231,9 +231,8 @@ pub fn about(start: &Start) -> About {
 pub fn pattern(start: &Start) -> Result<Pattern, EngineError> {
     match start {
         Start::Pattern(pattern) => Ok(pattern.clone()),
-        Start::Soup { soup, rule } => {
-            let cells = soup.cells()?.clipped(rule.topology().area());
-            Ok(Pattern { cells, rule: rule.clone(), generation: 0, about: about(start) })
+        Start::Soup { rule, .. } => {
+            Ok(Pattern { cells: start.cells()?, rule: rule.clone(), generation: 0, about: about(start) })
         }
     }
 }

@@ -23,12 +23,15 @@ pub fn show(context: &Context, keymap: &Keymap) -> bool {
         let closed = widgets::title(ui, "Keys and gestures");
         widgets::scrolling(ui, "help", screen.height() - 130.0, |ui| {
             scroll_by_keys(ui);
-            ui.spacing_mut().item_spacing = egui::vec2(28.0, 2.0);
+            ui.spacing_mut().item_spacing = egui::vec2(28.0, 1.0);
             ui.spacing_mut().interact_size.y = 18.0;
             ui.set_width(ui.available_width() - 10.0);
             ui.columns(columns, |columns| {
                 gestures(shortest(columns));
-                GROUPS.iter().for_each(|group| keys(shortest(columns), group, keymap));
+                // With the longest first, the columns come out about even.
+                let mut groups = Vec::from_iter(&GROUPS);
+                groups.sort_by_key(|group| std::cmp::Reverse(rows(group, keymap).len()));
+                groups.into_iter().for_each(|group| keys(shortest(columns), group, keymap));
             });
         });
         closed
@@ -61,18 +64,27 @@ fn gestures(ui: &mut Ui) {
 
 fn keys(ui: &mut Ui, group: &Group, keymap: &Keymap) {
     widgets::section(ui, group.title);
+    for (label, keys, tooltip) in rows(group, keymap) {
+        row(ui, label, &keys).on_hover_text(tooltip);
+    }
+    ui.add_space(6.0);
+}
+
+/// Each with its label, its keys and its tooltip.
+fn rows(group: &Group, keymap: &Keymap) -> Vec<(&'static str, Vec<String>, &'static str)> {
+    let mut rows = Vec::new();
     let mut commands = group.commands().filter(|command| keymap.keys_of(command).next().is_some());
     while let Some(command) = commands.next() {
         // Only the usual keys are known to go well together in one row.
         let (label, following) = command.summary.filter(|_| keymap.is_usual()).unwrap_or((command.title(), 0));
         let mut keys = vec![keymap.shortcut(command)];
         keys.extend(commands.by_ref().take(following).map(|other| keymap.shortcut(other)));
-        // What several keys have in common is written once.
-        let common = keys[0].rfind('+').filter(|&at| at > 0).map_or(String::new(), |at| keys[0][..=at].into());
-        keys.iter_mut().skip(1).for_each(|key| *key = key.replace(&common, ""));
-        row(ui, label, &keys).on_hover_text(command.tooltip);
+        // Four arrows fit a row only if what they have in common is written once.
+        let arrow = |key: &String| key.chars().last().filter(|last| "←→↑↓".contains(*last));
+        keys.iter_mut().skip(1).for_each(|key| *key = arrow(key).map_or(key.clone(), String::from));
+        rows.push((label, keys, command.tooltip));
     }
-    ui.add_space(8.0);
+    rows
 }
 
 fn row(ui: &mut Ui, label: &str, keys: &[String]) -> egui::Response {

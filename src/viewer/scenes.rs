@@ -141,7 +141,7 @@ impl Scene {
             Self::LifeInLife => Content::Item(Item::File(METAPIXELS.clone()?)),
             Self::Loop => Content::Item(Item::BuiltIn("Langton's loop")),
             Self::LargerThanLife if has_tori => Content::Soup(soup(1024, "Bosco".parse().ok()?, 0.45), 30),
-            Self::Unscrambling if has_tori => Content::ScrambledPicture("HPP_Gas".parse().ok()?),
+            Self::Unscrambling if has_tori => Content::ScrambledPicture("BounceGas".parse().ok()?),
             Self::Billion | Self::LargerThanLife | Self::Unscrambling => return None,
         })
     }

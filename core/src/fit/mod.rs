@@ -27,7 +27,7 @@ use crate::session::Placement;
 const LARGEST_STAMP: u64 = 256;
 /// A stamp is moved by about half its size, but within these limits.
 const SHIFTS: [u64; 2] = [8, 16];
-/// No further shift is tried once there are so many fits, or once there is one and so many generations have been run.
+/// No further shift is tried once there are so many clean fits, or once there is one and so many generations have been run.
 const ENOUGH_FITS: usize = 12;
 const ENOUGH_EFFORT: u64 = 100_000;
 const MEMORY: u64 = 256 << 20;
@@ -105,7 +105,8 @@ pub fn find(
             effort += generations;
             fits.extend(leaves.map(|leaves| Fit { placement: trial.placement, generations: trial.pose.phase, leaves }));
         }
-        if fits.len() >= ENOUGH_FITS || (!fits.is_empty() && effort >= ENOUGH_EFFORT) {
+        let clean = fits.iter().filter(|fit| fit.leaves.len() <= 1).count();
+        if clean >= ENOUGH_FITS || (clean > 0 && effort >= ENOUGH_EFFORT) {
             break;
         }
     }

@@ -11,6 +11,8 @@ use crate::session::Placement;
 const MOST_NEAR_MISSES: u64 = 100;
 /// A stamp that is to survive must be nearly whole again within so many generations.
 const RECOVERY: u64 = 72;
+/// An eater must not have the same cells wrong twice, this many generations apart.
+const STUCK: u64 = 8;
 /// Whether it has survived is judged over the last so many.
 const JUDGED: u64 = 64;
 /// Sparks reach this much further than the stamp's influence.
@@ -32,7 +34,7 @@ pub struct Meeting(u64);
 /// What has been seen of a stamp that is to survive, in the generations that are judged.
 #[derive(Default)]
 struct Record {
-    /// The cells that have been wrong all along. They are the stamp's and dead, or nobody's and alive.
+    /// The cells that have been wrong all along.
     always_wrong: Option<Bitmap>,
     /// Whether at some time nothing but spaceships was missing from the universe.
     has_taken_ships: bool,
@@ -81,6 +83,7 @@ impl<'a> Trial<'a> {
         // Objects are recognised only in the rule's phase that the film starts in.
         let end = start + FOLLOW - start % self.film.grid.stepper.cycle();
         let (mut difference, mut last_whole, mut record) = (self.stamp(start), start, Record::default());
+        let mut last_wrong = None;
         for time in start + 1..=end {
             let Some(next) = self.film.next_difference(&difference, time - 1) else { return (time - start, None) };
             difference = next;
@@ -97,6 +100,14 @@ impl<'a> Trial<'a> {
             if time > last_whole + RECOVERY || lost > (size / 2).max(8) {
                 return (time - start, None);
             }
+            // An eater's hook can hold one glider as a boat until the next removes it, which is not eating.
+            if *goal == Goal::Eats && time.is_multiple_of(STUCK) {
+                let wrong = Some(self.wrong_cells(&difference, time)).filter(|wrong| wrong.population() > 0);
+                if wrong.is_some() && wrong == last_wrong {
+                    return (time - start, None);
+                }
+                last_wrong = wrong;
+            }
             if time > end - JUDGED && time.is_multiple_of(self.film.grid.stepper.cycle()) {
                 self.observe(&difference, time, goal, &mut record, classifier);
             }
@@ -111,11 +122,20 @@ impl<'a> Trial<'a> {
         (FOLLOW, leaves)
     }
 
+    /// The stamp's own surroundings.
+    fn zone(&self) -> Rect {
+        let envelope = self.pose.envelope.area;
+        envelope.moved_to(envelope.top_left().moved(self.shift)).grown(SPARKS)
+    }
+
+    /// The cells of the zone that are the stamp's and dead, or nobody's and alive.
+    fn wrong_cells(&self, difference: &Bitmap, time: u64) -> Bitmap {
+        let added = difference.framed(self.zone()).combined(self.film.frame(time), |changed, film| changed & !film);
+        added.combined(&self.stamp(time), |added, stamp| added ^ stamp)
+    }
+
     fn observe(&self, difference: &Bitmap, time: u64, goal: &Goal, record: &mut Record, classifier: &mut Classifier) {
-        let (film, envelope) = (self.film.frame(time), self.pose.envelope.area);
-        let zone = envelope.moved_to(envelope.top_left().moved(self.shift)).grown(SPARKS);
-        let wrong = difference.framed(zone).combined(film, |changed, film| changed & !film);
-        let wrong = wrong.combined(&self.stamp(time), |added, stamp| added ^ stamp);
+        let (film, zone, wrong) = (self.film.frame(time), self.zone(), self.wrong_cells(difference, time));
         let before = record.always_wrong.take().unwrap_or_else(|| wrong.clone());
         record.always_wrong = Some(before.combined(&wrong, |before, now| before & now));
 

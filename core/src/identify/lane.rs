@@ -1,7 +1,7 @@
 //! The line that a spaceship travels on, and when it does so. Neither changes as it goes.
 
 use super::identity::{gcd, heading, speed};
-use super::objects::{first_repeat, objects_near};
+use super::objects::{clusters_near, first_repeat};
 use crate::census::name_of;
 use crate::formats::apgcode;
 use crate::life::reference::{self, CellMap};
@@ -26,9 +26,13 @@ impl Lane {
     /// That of the small spaceship that is within `reach` of a cell, if one is.
     pub fn near(pattern: &Pattern, cell: Point, reach: u64) -> Option<Self> {
         let pattern = &Pattern { cells: pattern.plain_cells(), ..pattern.clone() };
-        let ship = objects_near(pattern, cell).next()?;
-        let area = bounds(&ship).filter(|area| area.grown(reach).contains(cell))?;
-        let (period, displacement @ [dx, dy]) = first_repeat(&ship, pattern).filter(|(_, moved)| *moved != [0, 0])?;
+        let ship_within = |gap: u32| {
+            let ship = clusters_near(pattern, cell, gap).next()?;
+            let area = bounds(&ship).filter(|area| area.grown(reach).contains(cell))?;
+            Some((first_repeat(&ship, pattern).filter(|(_, moved)| *moved != [0, 0])?, area, ship))
+        };
+        // The gliders of a stream must be told apart, but a large ship has wider gaps within it.
+        let ((period, displacement @ [dx, dy]), area, ship) = [2, 4].into_iter().find_map(ship_within)?;
 
         // Every ship of one kind and heading is measured in the same phase, at the middle of its bounds.
         let rule = pattern.rule.with_topology(Topology::UNBOUNDED);

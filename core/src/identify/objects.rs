@@ -14,10 +14,15 @@ const LONGEST_PERIOD: u64 = 32;
 
 /// The small objects, nearest to a cell first.
 pub fn objects_near(pattern: &Pattern, to: Point) -> impl Iterator<Item = CellMap> {
+    clusters_near(pattern, to, 2)
+}
+
+/// The same, with cells taken together that are up to `gap` times the rule's reach apart.
+pub fn clusters_near(pattern: &Pattern, to: Point, gap: u32) -> impl Iterator<Item = CellMap> {
     let most_cells = if pattern.rule.properties().reach <= LONGEST_RANGE { MOST_CELLS } else { 0 };
     let mut cells: Vec<_> = pattern.cells.iter().take(most_cells).map(|(cell, _)| cell).collect();
     cells.sort_by_key(|cell| cell.x.abs_diff(to.x).max(cell.y.abs_diff(to.y)));
-    let (mut left, apart): (BTreeSet<_>, _) = (cells.iter().copied().collect(), 2 * pattern.rule.properties().reach);
+    let (mut left, apart): (BTreeSet<_>, _) = (cells.iter().copied().collect(), gap * pattern.rule.properties().reach);
     let objects = cells.into_iter().map(move |cell| take_object(&mut left, cell, apart.into()));
     let small = objects.filter(|object| (1..=LARGEST_OBJECT).contains(&object.len())).take(MOST_OBJECTS);
     small.map(|object| object.into_iter().map(|cell| (cell, pattern.cells.get(cell))).collect())

@@ -59,13 +59,20 @@ impl Soup {
     }
 
     pub fn cells(&self) -> Result<Cells, EngineError> {
+        self.cells_in_planes(1)
+    }
+
+    /// With so many binary digits of each cell's state drawn, each as a soup of its own. The first has this one's seed.
+    pub fn cells_in_planes(&self, planes: usize) -> Result<Cells, EngineError> {
         self.check_size()?;
+        let soups =
+            Vec::from_iter((0..planes as u64).map(|plane| Self { seed: self.seed ^ plane.reverse_bits(), ..*self }));
         let (width, height) = (self.area.width(), self.area.height());
         let mut builder = CellsBuilder::new(self.area.top_left());
         for row in 0..height.div_ceil(64) as i64 {
             for column in 0..width.div_ceil(64) as i64 {
-                let block = self.block(Point::new(self.area.left + column * 64, self.area.top + row * 64));
-                builder.add_block(column, row, &[block]);
+                let corner = Point::new(self.area.left + column * 64, self.area.top + row * 64);
+                builder.add_block(column, row, &Vec::from_iter(soups.iter().map(|soup| soup.block(corner))));
             }
         }
         Ok(builder.finish())

@@ -29,7 +29,9 @@ impl Start {
     pub fn cells(&self) -> Result<Cells, EngineError> {
         match self {
             Self::Pattern(pattern) => Ok(pattern.cells.clone()),
-            Self::Soup { soup, rule } => Ok(soup.cells()?.clipped(rule.topology().area())),
+            Self::Soup { soup, rule } => {
+                Ok(soup.cells_in_planes(rule.automaton().soup_planes())?.clipped(rule.topology().area()))
+            }
         }
     }
 }

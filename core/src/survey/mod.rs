@@ -15,7 +15,7 @@ pub use self::trial::{DEFAULT_SEED, Trial};
 use crate::cpu::CpuEngine;
 use crate::engine::wall_card::{TILE_SIDE, TileOrder, TilePlane, WallCard};
 use crate::engine::{DEFAULT_CPU_MEMORY, Engine};
-use crate::life::{Cells, EngineError, Point, Rect, RuleData, Start};
+use crate::life::{Cells, EngineError, Pattern, Point, Rect, RuleData, Start};
 
 /// A survey with no window gives its verdicts at this generation.
 pub const LAST_GENERATION: u64 = 4096;
@@ -54,12 +54,14 @@ impl Survey {
         let orders = tiles.iter().map(|tile| TileOrder { data: tile.data.as_ref(), states: tile.trial.rule.states() });
         let mut card = open_card(&Vec::from_iter(orders))?;
         for (place, tile) in tiles.iter_mut().enumerate() {
-            let (soup, rule) = (tile.trial.soup(seed), tile.trial.rule.clone());
+            let rule = tile.trial.rule.clone();
+            let cells = Start::Soup { soup: tile.trial.soup(seed), rule: rule.clone() }.cells()?;
             if let Some(card) = &mut card {
-                card.write(place, &planes_of(&soup.cells()?, rule.automaton().planes()));
+                card.write(place, &planes_of(&cells, rule.automaton().planes()));
             }
             if card.is_none() || tile.data.is_none() {
-                tile.engine.insert(CpuEngine::new(&rule, DEFAULT_CPU_MEMORY)?).restore(&Start::Soup { soup, rule })?;
+                let engine = tile.engine.insert(CpuEngine::new(&rule, DEFAULT_CPU_MEMORY)?);
+                engine.restore(&Start::Pattern(Pattern { cells, rule, ..Pattern::default() }))?;
             }
         }
         Ok(Self { tiles, card, generation: 0 })

@@ -6,6 +6,8 @@ use crate::life::{Rule, Soup, Topology, catalogue};
 /// Under Life this soup makes gliders, and settles in good time.
 pub const DEFAULT_SEED: u64 = 1;
 const DEFAULT_DENSITY: f64 = 0.4;
+/// The catalogue has thinner soups, but one as small as a tile's would then hold next to nothing.
+const THINNEST: f64 = 0.1;
 
 /// It leaves most of the tile to grow into.
 const SOUP_SIDE: u32 = 48;
@@ -29,6 +31,7 @@ impl Trial {
     pub fn of(rule: &Rule, density: Option<f64>) -> Result<Self, String> {
         let entry = rule.without_annotations().catalogue_entry();
         let own_density = entry.map(|entry| entry.density).filter(|&density| density > 0.0);
+        let own_density = own_density.map(|density| density.max(THINNEST));
         let label =
             entry.map_or_else(|| rule.without_annotations().automaton().to_string(), |entry| entry.name.clone());
         let trial = Self::new(rule, density.or(own_density).unwrap_or(DEFAULT_DENSITY), label);

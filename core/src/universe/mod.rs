@@ -43,12 +43,17 @@ fn fitted(cells: &Cells, rule: &Rule) -> Cells {
 }
 
 /// The start with its cells fitted to the rule, and a notice if any were dropped.
-fn fitted_start(start: &Start) -> (Start, Option<String>) {
-    let Start::Pattern(pattern) = start else { return (start.clone(), None) };
+fn fitted_start(start: &Start) -> Result<(Start, Option<String>), EngineError> {
+    let pattern = match start {
+        Start::Pattern(pattern) => pattern,
+        // An engine makes only soups of one plane by itself.
+        Start::Soup { rule, .. } if rule.automaton().soup_planes() == 1 => return Ok((start.clone(), None)),
+        Start::Soup { rule, .. } => &Pattern { cells: start.cells()?, rule: rule.clone(), ..Pattern::default() },
+    };
     let cells = fitted(&pattern.cells, &pattern.rule);
     let dropped = pattern.cells.population() - cells.population();
     let notice = (dropped.bits() > 0).then(|| format!("{} cells outside the grid were dropped", grouped(&dropped)));
-    (Start::Pattern(Pattern { cells, ..pattern.clone() }), notice)
+    Ok((Start::Pattern(Pattern { cells, ..pattern.clone() }), notice))
 }
 
 impl Universe {
@@ -58,7 +63,7 @@ impl Universe {
     }
 
     pub fn start(start: &Start, options: &Options) -> Result<Self, EngineError> {
-        let ((start, dropped), mut options) = (fitted_start(start), options.clone());
+        let ((start, dropped), mut options) = (fitted_start(start)?, options.clone());
         // An adapter that was asked for by name is opened at once, so that a slip in the name is not overlooked.
         let mut notices = Vec::from_iter(dropped);
         let is_named = options.gpu_opener.as_ref().is_some_and(|opener| opener.is_named());
@@ -215,7 +220,7 @@ impl Universe {
 
     /// Goes to another state in place, keeping what the engine has learnt if the rule is the same.
     pub fn restore(&mut self, start: &Start) -> Result<(), EngineError> {
-        let (start, _) = fitted_start(start);
+        let (start, _) = fitted_start(start)?;
         if start.rule() == self.rule() {
             self.race.restore(&start)?;
         } else {
@@ -263,7 +268,7 @@ impl Universe {
             self.repeats = Repeats::default();
             return Ok(());
         }
-        let (start, notice) = fitted_start(&Start::Pattern(Pattern { rule: rule.clone(), ..self.snapshot()? }));
+        let (start, notice) = fitted_start(&Start::Pattern(Pattern { rule: rule.clone(), ..self.snapshot()? }))?;
         self.restore(&start).map(|()| self.notices.extend(notice))
     }
 

@@ -95,3 +95,13 @@ fn a_universe_that_outgrows_every_engine_stops_intact() {
     assert!(universe.generation() > 100);
     assert_same_as_on(EngineKind::Cpu, &mut universe, &start);
 }
+
+#[test]
+fn a_soup_of_particles_has_them_going_every_way() {
+    let start = Start::Soup { soup: crate::life::Soup::new(40, 40, 0.3, 1), rule: "PCA_4:T40,40".parse().unwrap() };
+    let cells = Universe::start(&start, &Options::default()).unwrap().cells(Rect::EVERYWHERE).unwrap();
+    for quarter in [1, 2, 4, 8] {
+        let count = cells.iter().filter(|(_, state)| state & quarter != 0).count();
+        assert!((400..560).contains(&count), "{count} of quarter {quarter}");
+    }
+}

@@ -30,7 +30,7 @@ fn tiles_of_every_family_side_by_side_equal_the_reference() {
         survey.advance(generations).unwrap();
     }
     for (trial, found) in trials.iter().zip(survey.cells().unwrap()) {
-        let start = trial.soup(5).cells().unwrap().iter().collect();
+        let start = trial.soup(5).cells_in_planes(trial.rule.automaton().soup_planes()).unwrap().iter().collect();
         let expected = (0..5).fold(start, |cells, generation| reference::step(&cells, &trial.rule, generation));
         assert!(found == planes_of(&expected.into_iter().collect(), found.len()), "{}", trial.rule);
     }

@@ -32,7 +32,7 @@ pub const LINE: Command =
         .keys(&[shift(Key::Q), key(Key::F7)])
         .icon(icons::LINE)
         .on(|viewer, _| viewer.active().editor().tool() == Tool::Figure(Figure::Line))
-        .sums_up("Line, rectangle, fill", 2);
+        .sums_up("Line, rectangle", 1);
 pub const RECTANGLE: Command = Command::new("Rectangle", "Drag from corner to corner", |_| {
     OnTab(TabAction::SetTool(Tool::Figure(Figure::Rectangle)))
 })

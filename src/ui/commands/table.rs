@@ -108,8 +108,7 @@ pub fn all() -> impl Iterator<Item = &'static Command> {
 // Files
 pub const NEW_EMPTY: Command =
     Command::new("New empty universe", "Start again with nothing, under the same rule", |_| OnTab(TabAction::NewEmpty))
-        .keys(&[ctrl(Key::N)])
-        .sums_up("New universe, soup", 1);
+        .keys(&[ctrl(Key::N)]);
 pub const SOUP: Command = Command::new("New soup…", "Fill a grid at random", |_| Panel(Side::Soup))
     .keys(&[ctrl_shift(Key::N)])
     .icon(icons::SOUP)
@@ -122,7 +121,6 @@ pub const LIBRARY: Command =
 pub const OPEN: Command =
     Command::new("Open…", "Open a pattern file, or several to flip through", |_| Choose(Purpose::Open))
         .keys(&[ctrl(Key::O)])
-        .sums_up("Open a file, the clipboard", 1)
         .icon(icons::OPEN);
 pub const OPEN_FOLDER: Command =
     Command::new("Open a folder…", "Flip through the patterns in a folder", |_| Choose(Purpose::OpenFolder));
@@ -186,7 +184,6 @@ pub const CLOSE_TAB: Command = Command::new("Close the tab", "It asks first abou
 .keys(&[ctrl(Key::W)]);
 pub const NEXT_TAB: Command = Command::new("Next tab", "A stamp comes along", |_| Act(Action::CycleTabs(1)))
     .keys(&[control(Key::Tab)])
-    .sums_up("Next, previous tab", 1)
     .when(has_tabs);
 pub const PREVIOUS_TAB: Command = Command::new("Previous tab", "A stamp comes along", |_| Act(Action::CycleTabs(-1)))
     .keys(&[control_shift(Key::Tab)])

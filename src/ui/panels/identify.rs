@@ -13,7 +13,7 @@ use crate::ui::{icons, look};
 use crate::viewer::{Action, Identified, PeriodMap, TabAction};
 
 /// The map's greatest height and the largest side of a square in it, in points.
-const MAP_HEIGHT: f32 = 220.0;
+const MAP_HEIGHT: f32 = 190.0;
 const LARGEST_SQUARE: f32 = 14.0;
 const MAP_MARGIN: f32 = 10.0;
 

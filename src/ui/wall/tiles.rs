@@ -17,6 +17,9 @@ const SEAM: f32 = 2.0;
 const LABEL_HEIGHT: f32 = 19.0;
 /// A narrower tile shows its fate only as a colour.
 const ROOM_FOR_FATES: f32 = 150.0;
+/// A lower tile has only marks, each in a square of this side, and leaves the words to its tooltip.
+const ROOM_FOR_WORDS: f32 = 60.0;
+const MARK: f32 = 15.0;
 
 /// Returns the tile that the pointer is on.
 pub fn show(ui: &mut Ui, gui: &mut Gui, wall: &Wall, sight: &Sight) -> Option<usize> {
@@ -63,7 +66,12 @@ struct Tile<'a> {
 impl Tile<'_> {
     fn paint_label(&self, ui: &Ui, has_new_ship: bool) {
         let (painter, visuals) = (ui.painter(), ui.visuals());
-        let strip = self.rect.with_min_y(self.rect.bottom() - LABEL_HEIGHT);
+        let has_words = self.rect.height() >= ROOM_FOR_WORDS;
+        let mut strip = self.rect.with_min_y(self.rect.bottom() - LABEL_HEIGHT);
+        if !has_words {
+            let marks = u8::from(self.findings.fate.is_some()) + u8::from(has_new_ship);
+            strip = Rect::from_min_max(strip.max - vec2(f32::from(marks) * MARK, MARK), strip.max);
+        }
         let (font, y, mut right) = (FontId::proportional(11.5), strip.center().y, strip.right() - 5.0);
         painter.rect_filled(strip, 0, visuals.panel_fill.gamma_multiply(0.86));
         match self.findings.fate {
@@ -79,7 +87,7 @@ impl Tile<'_> {
             }
             None => {}
         }
-        if !self.findings.ships.is_empty() {
+        if has_new_ship || (has_words && !self.findings.ships.is_empty()) {
             let ink =
                 if has_new_ship { visuals.strong_text_color() } else { visuals.weak_text_color().gamma_multiply(0.6) };
             if self.findings.ships.len() > 1 && strip.width() >= ROOM_FOR_FATES {
@@ -91,7 +99,9 @@ impl Tile<'_> {
         }
         let (start, ink) =
             (strip.left() + 5.0, if self.is_middle { look::accent(visuals) } else { visuals.text_color() });
-        widgets::paint_small_line(ui, &self.trial.label, pos2(start, y), right - start, ink);
+        if has_words {
+            widgets::paint_small_line(ui, &self.trial.label, pos2(start, y), right - start, ink);
+        }
     }
 
     /// Says whether the pointer is on it.
@@ -130,6 +140,9 @@ impl Tile<'_> {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         let written = excerpt(&self.trial.rule.automaton().to_string(), LONGEST_LINE);
         ui.strong(self.trial.rule.name().map_or(written.clone(), |name| format!("{name}  ·  {written}")));
+        if self.rect.height() < ROOM_FOR_WORDS {
+            ui.label(excerpt(&self.trial.label, LONGEST_LINE));
+        }
         let when = grouped(generation);
         ui.label(match fate {
             None => "Still changing".into(),

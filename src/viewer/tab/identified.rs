@@ -65,7 +65,9 @@ impl Tab {
             let cannot = |error| format!("Cannot identify it: {error}.");
             let identity = identify(&pattern, progress).map_err(cannot)?;
             let mut measures = Measures::of(&pattern, &identity, progress).map_err(cannot)?;
-            let parts = (!identity.kind.grows()).then(|| constituents(&pattern, progress)).flatten();
+            // In what repeats or grows steadily, cells that have not settled are only its working parts.
+            let parts = constituents(&pattern, progress)
+                .filter(|census| identity.period.is_none() || census.unsettled_cells() == 0);
             let mut cells = Vec::from_iter(measures.cell_periods.drain(..).map(|(cell, period)| (cell, Some(period))));
             if cells.is_empty() && pattern.population() <= MOST_MAPPED.into() {
                 cells.extend(pattern.plain_cells().iter().map(|(cell, _)| (cell, None)));

@@ -64,6 +64,10 @@ impl<Half: AsRef<dyn Automaton>> Automaton for Alternating<Half> {
         self.first().has_dying_states()
     }
 
+    fn soup_planes(&self) -> usize {
+        self.first().soup_planes()
+    }
+
     fn turned_state(&self, state: u8, symmetry: Symmetry) -> u8 {
         self.first().turned_state(state, symmetry)
     }

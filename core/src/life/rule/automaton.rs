@@ -57,6 +57,11 @@ pub trait Automaton: std::fmt::Display {
 
     fn properties(&self) -> Properties;
 
+    /// How many binary digits of the state a soup draws at random.
+    fn soup_planes(&self) -> usize {
+        1
+    }
+
     /// The grid that it runs on when it is asked for this one, or why there is none.
     fn grid_for(&self, topology: Topology) -> Result<Topology, String> {
         Ok(topology)

@@ -87,6 +87,11 @@ impl Automaton for Partitioned {
         Properties::LIFE
     }
 
+    /// Particles that all went one way would never meet.
+    fn soup_planes(&self) -> usize {
+        self.planes()
+    }
+
     fn grid_for(&self, topology: Topology) -> Result<Topology, String> {
         plane_or_torus(self, topology)
     }

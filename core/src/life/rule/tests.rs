@@ -91,7 +91,7 @@ fn errors_quote_the_rule_and_name_the_fault() {
         ("HighLife++", "did you mean \"HighLife\"?"),
         ("-Life", "did you mean \"Life\"?"),
         ("Blorp", "\"Rule:Blorp\""),
-        ("M0,2,8,3,1,5,6,7,4,9,10,11,12,13,14,15", "Margolus"),
+        ("M0,2,8,3,1,5,6,7,4,9,10,11,12,13,14", "16 entries"),
     ] {
         let message = text.parse::<Rule>().unwrap_err().to_string();
         assert!(message.contains(&format!("\"{text}\"")) && message.contains(fault), "{message}");

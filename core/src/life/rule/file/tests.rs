@@ -169,7 +169,7 @@ fn a_rule_may_come_before_its_pattern() {
 #[test]
 fn a_text_that_only_starts_like_a_notation_is_not_misread() {
     let error = |text: &str| text.parse::<Rule>().unwrap_err().to_string();
-    for name in ["4ColourSand", "B3Sand", "W2Tracks"] {
+    for name in ["4ColourSand", "B3Sandstorm", "W2Tracks"] {
         assert!(error(name).contains("no rule file has this name"), "{}", error(name));
     }
     for text in ["23/3/S4", "23/3/B4", "B3/23/S4"] {
