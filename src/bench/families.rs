@@ -18,22 +18,26 @@ const WALL_GENERATIONS: u64 = 512;
 
 impl Bench<'_> {
     pub(super) fn families(&mut self) -> Result<(), BenchError> {
-        let (life_on_gpu, life_on_cpu) = (self.soup_row(STANDARD, "T")?.seconds, self.seconds_on_cpu(STANDARD)?);
-        for rule in RULES {
-            let run = SoupRun { rule, ..STANDARD };
-            self.add(self.soup_row(run, "T")?.against("Life on the GPU", life_on_gpu));
-            let row = Row::new("The same on the CPU", Some(self.seconds_on_cpu(run)?));
-            self.add(row.against("Life on the CPU", Some(life_on_cpu)));
+        for engine in [EngineKind::Gpu, EngineKind::Cpu] {
+            let life = self.seconds_on(engine, STANDARD)?;
+            for rule in RULES {
+                let seconds = self.seconds_on(engine, SoupRun { rule, ..STANDARD })?;
+                let row = Row::new(format!("4096x4096 {rule} soup, torus, 1024 generations, {engine}"), Some(seconds));
+                self.add(row.against("Life on that engine", Some(life)));
+            }
         }
         [("Life", 64), ("Life", 256), ("Bosco", 64)].into_iter().try_for_each(|(rule, tiles)| self.wall(rule, tiles))
     }
 
-    fn seconds_on_cpu(&self, run: SoupRun) -> Result<f64, BenchError> {
+    /// Only the first try has kernels to compile, and the best counts.
+    fn seconds_on(&self, engine: EngineKind, run: SoupRun) -> Result<f64, BenchError> {
+        let options = Options { engine, gpu: Some(self.gpu.clone()), ..Options::default() };
         let timed = || {
             let start = Start::Soup { soup: run.soup(), rule: run.on("T")? };
-            let mut universe = Universe::start(&start, &Options::default().with_engine(EngineKind::Cpu))?;
+            let mut universe = Universe::start(&start, &options)?;
             let began = Instant::now();
             universe.advance_watched(run.generations, &self.progress)?;
+            universe.finish()?;
             Ok((began.elapsed().as_secs_f64(), ()))
         };
         Ok(self.best(timed)?.0)

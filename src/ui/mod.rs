@@ -296,6 +296,7 @@ impl Interface {
                 let before = self.layout.side.take();
                 self.layout.side = Some(side).filter(|_| before != Some(side));
                 self.panels.opened(by_keyboard);
+                self.hint &= self.layout.side.is_none();
                 let closed = before.map(|side| remember(side.name(), false));
                 closed.into_iter().chain(self.layout.side.map(|side| remember(side.name(), true))).collect()
             }

@@ -101,7 +101,10 @@ fn fitting(ui: &mut Ui, gui: &mut Gui) {
     if goal != *tab.editor().goal() {
         gui.act(TabAction::SetGoal(goal));
     }
-    let Some(fits) = tab.fits() else { return caption(ui, "Click to stamp. Shift keeps it") };
+    let Some(fits) = tab.fits() else {
+        caption(ui, "Click to stamp, or fit it with");
+        return widgets::keycap(ui, &gui.keymap.shortcut(&NEXT_FIT));
+    };
     let [place, count] = fits.place();
     let leaves =
         if fits.leaves().is_empty() { String::new() } else { format!(": {}", excerpt(&fits.leaves().join(", "), 36)) };

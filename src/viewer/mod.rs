@@ -225,6 +225,7 @@ impl Viewer {
     /// Returns when the next frame is needed, or `None` if only input or a wake can change anything.
     pub fn update(&mut self, now: Instant) -> Option<Instant> {
         self.now = now;
+        self.show_search_warnings();
         self.tabs.iter_mut().for_each(|tab| tab.take_notifications(&mut self.shared));
         while let Some((kind, result)) = self.tasks.next_finished() {
             match result {

@@ -50,6 +50,8 @@ pub struct Searching {
 
 #[derive(Default)]
 struct Results {
+    /// Those that have not been shown yet.
+    warnings: Mutex<Vec<String>>,
     /// The task holds this for as long as it runs. It is None until the rule has been checked.
     search: Mutex<Option<Search>>,
     haul: std::sync::OnceLock<Mutex<Haul>>,
@@ -99,8 +101,7 @@ struct Job {
 }
 
 impl Job {
-    /// Returns its warnings.
-    fn run(&self, progress: &Progress) -> Result<Vec<String>, EngineError> {
+    fn run(&self, progress: &Progress) -> Result<(), EngineError> {
         let mut kept = self.results.search.lock();
         let search = match kept.take() {
             Some(search) => kept.insert(search),
@@ -123,11 +124,12 @@ impl Job {
                 recent.drain(..recent.len().saturating_sub(INTERVALS_AVERAGED));
                 let gallery = Gallery::of(&haul, search, &self.rule, soups_a_second, &earlier);
                 *self.results.gallery.lock() = Arc::new(gallery);
+                self.results.warnings.lock().extend(search.take_warnings());
                 (self.wake)();
             }
         };
         threads::beside("search", count, show).map_err(|error| EngineError::TooLarge(error.to_string()))?;
-        searched.map(|()| search.take_warnings())
+        searched
     }
 
     /// Half the cores are left to the tabs.
@@ -179,12 +181,16 @@ impl Viewer {
         });
     }
 
-    fn on_search_ended(&mut self, outcome: Result<Vec<String>, EngineError>) {
+    pub(super) fn show_search_warnings(&mut self) {
+        let Some(searching) = &self.searching else { return };
+        self.shared.notices().warnings(&std::mem::take(&mut *searching.results.warnings.lock()));
+    }
+
+    fn on_search_ended(&mut self, outcome: Result<(), EngineError>) {
         self.searching.iter_mut().for_each(Searching::pause);
         self.searching.take_if(|searching| searching.gallery().soups == 0);
-        match outcome {
-            Ok(warnings) => self.shared.notices().warnings(&warnings),
-            Err(error) => self.shared.notices().warning(&format!("Cannot search: {error}.")),
+        if let Err(error) = outcome {
+            self.shared.notices().warning(&format!("Cannot search: {error}."));
         }
     }
 

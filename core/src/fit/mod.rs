@@ -58,8 +58,7 @@ pub fn needed_area(held: &Placement, topology: Topology) -> Rect {
     needed.intersection(&topology.area()).filter(|_| is_clear_of_seams).unwrap_or(Rect::EVERYWHERE)
 }
 
-/// The fits of a stamp whose cells are in the states of the pattern's rule. Those that leave least come first, and then
-/// the nearest.
+/// The fits of a stamp whose cells are in the states of the pattern's rule. The best come first.
 pub fn find(
     pattern: &Pattern,
     stamp: &Cells,
@@ -105,13 +104,32 @@ pub fn find(
             effort += generations;
             fits.extend(leaves.map(|leaves| Fit { placement: trial.placement, generations: trial.pose.phase, leaves }));
         }
-        let clean = fits.iter().filter(|fit| fit.leaves.len() <= 1).count();
-        if clean >= ENOUGH_FITS || (clean > 0 && effort >= ENOUGH_EFFORT) {
+        if are_enough(&fits, goal, effort) {
             break;
         }
     }
-    fits.sort_by_key(|fit| fit.leaves.len());
-    Ok(fits)
+    Ok(in_order(fits))
+}
+
+/// Only clean fits count. A reflector can turn a stream either way, so its mirror image is worth waiting longer for.
+fn are_enough(fits: &[Fit], goal: &Goal, effort: u64) -> bool {
+    let clean = Vec::from_iter(fits.iter().filter(|fit| fit.leaves.len() <= 1).map(|fit| fit.placement.symmetry));
+    let Some(first) = clean.first() else { return false };
+    let lacks_mirror_image = *goal == Goal::Turns && clean.iter().all(|symmetry| symmetry == first);
+    if lacks_mirror_image { effort >= 4 * ENOUGH_EFFORT } else { clean.len() >= ENOUGH_FITS || effort >= ENOUGH_EFFORT }
+}
+
+/// Those that leave least come first. Then the orientations take turns, each with its nearest fit first.
+fn in_order(nearest_first: Vec<Fit>) -> Vec<Fit> {
+    let mut counts = [0; Symmetry::ALL.len()];
+    let with_rank = |fit: Fit| {
+        let count = &mut counts[fit.placement.symmetry as usize];
+        *count += 1;
+        ((fit.leaves.len(), *count), fit)
+    };
+    let mut ranked = Vec::from_iter(nearest_first.into_iter().map(with_rank));
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, fit)| fit).collect()
 }
 
 /// The shifts that go exactly this far along one axis, and no further along the other.

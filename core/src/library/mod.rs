@@ -143,6 +143,10 @@ impl fmt::Display for Behaviour {
 }
 
 impl Entry {
+    pub fn is_reflector(&self) -> bool {
+        matches!(self.record.behaviour, Behaviour::Turns { .. })
+    }
+
     pub fn discoverer(&self) -> Option<&'static str> {
         self.record.discoverer.as_deref()
     }

@@ -11,9 +11,9 @@ use crate::ui::look;
 use crate::viewer::{Ghost, Grip, PaneView, Readout, Ring, Tab, Tool};
 
 /// The smallest radius of a ring in a pane, in points.
-const LEAST_RING: f32 = 9.0;
+const LEAST_RING: f32 = 12.0;
 /// The dark band on each side of a ring.
-const RING_RIM: f32 = 2.5;
+const RING_RIM: f32 = 3.0;
 /// Below this many pixels a cell, a preview has no room for a frame round a cell or a gap round a dot.
 const ROOMY_CELL: f64 = 5.0;
 
@@ -66,7 +66,7 @@ pub fn rings(painter: &Painter, screen: Screen, camera: &Camera, tab: &Tab, leas
         let (middle, radius) = (screen.point(middle), (radius as f32 / screen.scale).clamp(least, 1e4));
         // Light on dark shows against any colour of cell.
         let (width, colour) =
-            if is_current { (3.0, look::accent(visuals)) } else { (1.5, visuals.strong_text_color()) };
+            if is_current { (3.0, look::accent(visuals)) } else { (2.0, visuals.strong_text_color()) };
         painter.circle_stroke(middle, radius - RING_RIM, Stroke::new(width + 2.0 * RING_RIM, visuals.extreme_bg_color));
         painter.circle_stroke(middle, radius, Stroke::new(width, colour));
     }

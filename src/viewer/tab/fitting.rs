@@ -1,6 +1,7 @@
 //! Looks for the ways in which the stamp does what is wanted, and steps through them.
 
 use lifescope_core::fit::{self, Fit, Goal};
+use lifescope_core::library;
 use lifescope_core::life::Rect;
 use lifescope_core::progress::Progress;
 use lifescope_core::session::requests::Reading;
@@ -8,6 +9,7 @@ use lifescope_core::session::{StateId, advanced};
 
 use super::Tab;
 use crate::viewer::shared::Shared;
+use crate::viewer::source::Item;
 use crate::viewer::stamp::Phase;
 use crate::viewer::tasks::Kind;
 
@@ -64,8 +66,18 @@ impl Tab {
     /// The fits that are shown give way to those of the new goal.
     pub(super) fn set_goal(&mut self, goal: Goal, shared: &mut Shared) {
         self.editor.set_goal(goal);
-        if self.editor.has_stamp() {
+        if self.editor.is_pinned() {
             self.find_fits(shared);
+        }
+    }
+
+    /// A reflector from the library is meant to turn a stream, and the part after it is not.
+    pub(super) fn suggest_goal(&mut self, item: &Item) {
+        let Some(entry) = (if let Item::BuiltIn(name) = item { library::find(name) } else { None }) else { return };
+        if entry.is_reflector() {
+            self.editor.set_goal(Goal::Turns);
+        } else if *self.editor.goal() == Goal::Turns {
+            self.editor.set_goal(Goal::Eats);
         }
     }
 

@@ -151,6 +151,7 @@ impl Tab {
     }
 
     pub(super) fn pick_up_item(&mut self, item: Item, shared: &Shared) {
+        self.suggest_goal(&item);
         let options = shared.read_options();
         let read = move |progress: &Progress| match item.read(&options, progress) {
             Ok(loaded) => Ok(Ok((Stamp::new(loaded.pattern, loaded.frame), loaded.warnings, loaded.names_rule))),

@@ -140,7 +140,7 @@ fn one_key_puts_an_eater_on_a_stream_and_the_next_shows_another_way() {
     let identity = &viewer.active().identified().unwrap().identity;
     assert_eq!((identity.kind, identity.period), (Kind::Oscillator, Some(30)));
 
-    viewer.act([TabAction::Stamp(Item::BuiltIn("Block")), TabAction::SetGoal(Goal::Turns)]);
+    viewer.act([TabAction::Stamp(Item::BuiltIn("Block")), TabAction::SetGoal(Goal::Turns), TabAction::StepFit(1)]);
     assert!(viewer.said().contains("turns no stream") && viewer.active().fits().is_none(), "{}", viewer.said());
 }
 
