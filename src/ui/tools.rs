@@ -106,8 +106,11 @@ fn fitting(ui: &mut Ui, gui: &mut Gui) {
         return widgets::keycap(ui, &gui.keymap.shortcut(&NEXT_FIT));
     };
     let [place, count] = fits.place();
-    let leaves =
-        if fits.leaves().is_empty() { String::new() } else { format!(": {}", excerpt(&fits.leaves().join(", "), 36)) };
+    let leaves = match (&fits.current().leaves[..], fits.current().erases.len()) {
+        ([], 0) => String::new(),
+        ([], ships) => format!(": erases {ships} ship{}", if ships == 1 { "" } else { "s" }),
+        (objects, _) => format!(": {}", excerpt(&objects.join(", "), 36)),
+    };
     caption(ui, &format!("{place} of {count}{leaves}. Click to stamp"));
 }
 

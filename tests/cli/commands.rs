@@ -167,5 +167,5 @@ fn a_survey_gives_each_neighbour_of_a_rule_a_fate() {
     let fate_of = |rule: &str| rows.iter().find(|row| row["rule"] == rule).unwrap()["fate"].clone();
     assert_eq!((rows.len(), &rows[0]["rule"]), (18, &json!("B3/S23")));
     assert!(rows[0]["spaceships"].as_array().unwrap().contains(&json!("xq4_153")));
-    assert_eq!(["B23/S23", "B3/S3"].map(fate_of), ["explodes", "dies"]);
+    assert_eq!(["B23/S23", "B3/S3"].map(fate_of), ["explodes", "settles"]);
 }

@@ -1,6 +1,6 @@
 //! The generations to come around a stamp, as they would be without it.
 
-use crate::census::{Bitmap, Grid};
+use crate::census::{Bitmap, Classifier, Grid, Sighting};
 use crate::life::{EngineError, Pattern, Rect};
 use crate::progress::Progress;
 use crate::universe::scratch;
@@ -10,6 +10,9 @@ pub const WAIT: u64 = 1024;
 pub const FOLLOW: u64 = 256;
 /// What leaves the stamp at half the speed of light stays in the film, and so does debris of this size.
 const MARGIN: u64 = FOLLOW / 2 + 32;
+/// The longest period of an object that is recognised, and how far outside the stamp's surroundings a ship may reach.
+pub const LONGEST_PERIOD: u64 = 30;
+const LARGEST_SHIP: u64 = 12;
 
 pub struct Film<'a> {
     pub grid: &'a Grid,
@@ -17,6 +20,8 @@ pub struct Film<'a> {
     frames: Vec<Bitmap>,
     /// Every cell that is ever alive.
     pub trail: Bitmap,
+    /// The spaceships that are around the stamp at the start.
+    pub ships: Vec<Sighting>,
 }
 
 impl<'a> Film<'a> {
@@ -38,7 +43,10 @@ impl<'a> Film<'a> {
                 return Err(EngineError::Cancelled);
             }
         }
-        Ok(Self { grid, area, frames, trail })
+        let near = frames[0].framed(around.grown(LARGEST_SHIP)).trimmed();
+        let mut ships = near.map_or_else(Vec::new, |near| Classifier::new(grid).objects_among(&near, LONGEST_PERIOD));
+        ships.retain(|found| found.object.displacement != [0, 0]);
+        Ok(Self { grid, area, frames, trail, ships })
     }
 
     pub fn frame(&self, time: u64) -> &Bitmap {

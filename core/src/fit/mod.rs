@@ -19,7 +19,7 @@ pub use self::goal::Goal;
 use self::pose::Pose;
 use self::trial::{Meeting, Trial};
 use crate::census::{Census, Classifier, Grid, share};
-use crate::life::{Cells, EngineError, Pattern, Rect, Symmetry, Topology};
+use crate::life::{Cells, EngineError, Pattern, Point, Rect, Symmetry, Topology};
 use crate::progress::Progress;
 use crate::session::Placement;
 
@@ -39,6 +39,8 @@ pub struct Fit {
     pub generations: u64,
     /// The name or the apgcode of each object that is left, if that was the goal.
     pub leaves: Vec<String>,
+    /// The cells of each spaceship that must be erased to make room.
+    pub erases: Vec<Vec<Point>>,
 }
 
 fn longest_shift(held: &Placement) -> u64 {
@@ -90,9 +92,7 @@ pub fn find(
     let (mut fits, mut seen, mut effort, longest) = (Vec::new(), FxHashSet::default(), 0, longest_shift(held));
     for distance in 0..=longest {
         let percentages = [distance, distance + 1].map(|distance| 100 * distance.pow(2) / (longest + 1).pow(2));
-        let trials =
-            poses.iter().flat_map(|pose| ring(distance as i64).filter_map(|shift| Trial::new(film, pose, shift)));
-        let trials = Vec::from_iter(trials);
+        let trials = trials_at(distance, &poses, film, goal);
         let meetings = each(&trials, grid, progress, [percentages[0]; 2], |trial, _| trial.meeting(goal))?;
         // A glider that starts further back on its lane makes the same collision with a still life.
         let is_new = |(trial, meeting): &(&Trial, Meeting)| seen.insert(trial.scene_of(meeting));
@@ -102,13 +102,27 @@ pub fn find(
             |(trial, meeting): &(&Trial, Meeting), classifier: &mut Classifier| trial.follow(meeting, goal, classifier);
         for ((trial, _), (generations, leaves)) in met.iter().zip(each(&met, grid, progress, percentages, follow)?) {
             effort += generations;
-            fits.extend(leaves.map(|leaves| Fit { placement: trial.placement, generations: trial.pose.phase, leaves }));
+            let (placement, generations) = (trial.placement, trial.pose.phase);
+            // Room is made only where it must be.
+            let is_known =
+                fits.last().is_some_and(|last: &Fit| (last.placement, last.generations) == (placement, generations));
+            let erases = trial.erased.iter().map(|ship| ship.cells().collect()).collect();
+            fits.extend(leaves.filter(|_| !is_known).map(|leaves| Fit { placement, generations, leaves, erases }));
         }
         if are_enough(&fits, goal, effort) {
             break;
         }
     }
     Ok(in_order(fits))
+}
+
+fn trials_at<'a>(distance: u64, poses: &'a [Pose], film: &'a Film, goal: &Goal) -> Vec<Trial<'a>> {
+    let trials = poses.iter().flat_map(|pose| ring(distance as i64).filter_map(|shift| Trial::new(film, pose, shift)));
+    let with_variant = |trial: Trial<'a>| {
+        let roomy = goal.needs_survival().then(|| trial.with_room_made()).flatten();
+        std::iter::once(trial).chain(roomy)
+    };
+    trials.flat_map(with_variant).collect()
 }
 
 /// Only clean fits count. A reflector can turn a stream either way, so its mirror image is worth waiting longer for.
@@ -119,13 +133,13 @@ fn are_enough(fits: &[Fit], goal: &Goal, effort: u64) -> bool {
     if lacks_mirror_image { effort >= 4 * ENOUGH_EFFORT } else { clean.len() >= ENOUGH_FITS || effort >= ENOUGH_EFFORT }
 }
 
-/// Those that leave least come first. Then the orientations take turns, each with its nearest fit first.
+/// Those that leave and erase least come first. Then the orientations take turns, each with its nearest fit first.
 fn in_order(nearest_first: Vec<Fit>) -> Vec<Fit> {
     let mut counts = [0; Symmetry::ALL.len()];
     let with_rank = |fit: Fit| {
         let count = &mut counts[fit.placement.symmetry as usize];
         *count += 1;
-        ((fit.leaves.len(), *count), fit)
+        ((fit.leaves.len(), fit.erases.len(), *count), fit)
     };
     let mut ranked = Vec::from_iter(nearest_first.into_iter().map(with_rank));
     ranked.sort_by_key(|(rank, _)| *rank);

@@ -20,7 +20,10 @@ fn fitted(pattern: &Pattern, stamp: &str, cell: Point, goal: Goal) -> Vec<Patter
     let landed = |fit: Fit| {
         let stamp = advanced(&cells, rule, rule, 0, fit.generations).unwrap();
         Pattern {
-            cells: pattern.cells.edited(&Edit::Over(fit.placement.cells(&stamp, rule).unwrap())),
+            cells: pattern
+                .cells
+                .edited(&Edit::Erase(fit.erases.concat().into_iter().map(|cell| (cell, 1)).collect()))
+                .edited(&Edit::Over(fit.placement.cells(&stamp, rule).unwrap())),
             ..pattern.clone()
         }
     };
@@ -45,7 +48,15 @@ fn kind_and_period(pattern: &Pattern) -> (Kind, Option<u64>) {
 fn every_fit_of_an_eater_stops_a_stream_that_is_yet_to_come_or_is_passing() {
     let gun = built_in("Gosper gun");
     let on_lane = head_of_stream(&gun, 150);
-    for (eater, generation) in [("Eater 1", 0), ("Eater 1", 307), ("Eater 1", 322), ("Eater 2", 0), ("Eater 5", 60)] {
+    for (eater, generation) in [
+        ("Eater 1", 0),
+        ("Eater 1", 307),
+        ("Eater 1", 322),
+        ("Eater 2", 0),
+        ("Eater 5", 60),
+        ("Eater 1", 3),
+        ("Eater 1", 14),
+    ] {
         let fits = fitted(&later(&gun, generation), eater, on_lane.moved([2, -1]), Goal::Eats);
         assert!(!fits.is_empty(), "{eater} at {generation}");
         for fit in fits {
@@ -53,6 +64,21 @@ fn every_fit_of_an_eater_stops_a_stream_that_is_yet_to_come_or_is_passing() {
             let settled = later(&fit, 600);
             let near = Pattern { cells: settled.cells.clipped(Rect::centred(200, 200)), ..settled };
             assert_eq!(kind_and_period(&near), (Kind::Oscillator, Some(30)), "{eater} at {generation}");
+        }
+    }
+}
+
+#[test]
+fn every_eater_and_reflector_of_the_library_can_be_fitted_to_a_glider() {
+    let glider = built_in("Glider");
+    for entry in library::entries().iter().filter(|entry| entry.category == "Eaters" || entry.is_reflector()) {
+        let (goal, left) = if entry.is_reflector() { (Goal::Turns, 5_u8) } else { (Goal::Eats, 0) };
+        let fits = fitted(&glider, entry.name, head_of_stream(&glider, 240), goal);
+        assert!(!fits.is_empty(), "{}", entry.name);
+        for fit in fits {
+            // That is a multiple of every part's period.
+            let part = fit.cells.edited(&Edit::Erase(glider.cells.clone()));
+            assert_eq!(later(&fit, 960).cells.edited(&Edit::Xor(part)).population(), left.into(), "{}", entry.name);
         }
     }
 }
@@ -72,6 +98,19 @@ fn a_stream_is_sent_round_two_reflectors_into_an_eater() {
 }
 
 #[test]
+fn a_reflector_is_fitted_into_a_running_stream_by_erasing_what_is_in_its_way() {
+    let gun = built_in("Gosper gun");
+    let stopped = fitted(&later(&gun, 401), "Buckaroo", head_of_stream(&gun, 200), Goal::Turns);
+    assert!(!stopped.is_empty());
+    for fit in stopped {
+        assert_eq!(kind_and_period(&fit), (Kind::Gun, Some(30)));
+        let Point { x, y } =
+            head_of_stream(&Pattern { cells: later(&fit, 900).cells.clipped(Rect::centred(300, 300)), ..fit }, 0);
+        assert!(x.signum() != y.signum(), "the stream still leads to {x}, {y}");
+    }
+}
+
+#[test]
 fn a_snark_turns_one_glider_but_is_too_slow_for_a_stream_of_period_30() {
     for (source, is_turned) in [("Glider", true), ("Gosper gun", false)] {
         let source = built_in(source);
@@ -87,7 +126,7 @@ fn collisions_leave_nothing_or_what_is_asked_for() {
         assert!(!fits.is_empty() && fits.iter().all(|fit| later(fit, 400).plain_cells().is_empty()), "{rule}");
     }
     for wanted in ["Beehive", "xs4_33", "blinker"] {
-        let fits = fitted(&built_in("Glider"), "Glider", Point::new(20, 20), Goal::Leaves(wanted.into()));
+        let fits = fitted(&built_in("Glider"), "Glider", Point::new(30, 0), Goal::Leaves(wanted.into()));
         let left = census::census(&later(&fits[0], 400)).unwrap();
         let [only] = left.objects() else { panic!("{}", left.list(9)) };
         assert!(only.count() == 1 && (only.apgcode() == wanted || only.label() == wanted.to_lowercase()), "{wanted}");

@@ -1,6 +1,6 @@
 //! Follows one pose in one place, and judges what comes of it.
 
-use super::film::{FOLLOW, Film, WAIT};
+use super::film::{FOLLOW, Film, LONGEST_PERIOD, WAIT};
 use super::goal::Goal;
 use super::pose::{INFLUENCE, Pose};
 use crate::census::{Bitmap, Classifier, Sighting, name_of};
@@ -11,21 +11,23 @@ use crate::session::Placement;
 const MOST_NEAR_MISSES: u64 = 100;
 /// A stamp that is to survive must be nearly whole again within so many generations.
 const RECOVERY: u64 = 72;
-/// An eater must not have the same cells wrong twice, this many generations apart.
+/// An eater must not have the same cell wrong three times running, this many generations apart.
 const STUCK: u64 = 8;
 /// Whether it has survived is judged over the last so many.
 const JUDGED: u64 = 64;
 /// Sparks reach this much further than the stamp's influence.
 const SPARKS: u64 = 2;
-/// The longest period of what a collision leaves, and how far an object may reach beyond what has changed.
-const LONGEST_PERIOD: u64 = 30;
+/// How far an object may reach beyond what has changed.
 const LARGEST_OBJECT: u64 = 24;
 
+#[derive(Clone)]
 pub struct Trial<'a> {
     film: &'a Film<'a>,
     pub pose: &'a Pose,
     shift: [i64; 2],
     pub placement: Placement,
+    /// The spaceships that are erased to make room for the stamp.
+    pub erased: Vec<&'a Sighting>,
 }
 
 /// The last time at which the stamp and the universe are each as they would be alone.
@@ -36,7 +38,7 @@ pub struct Meeting(u64);
 struct Record {
     /// The cells that have been wrong all along.
     always_wrong: Option<Bitmap>,
-    /// Whether at some time nothing but spaceships was missing from the universe.
+    /// Whether at some time nothing but spaceships was missing from the universe, and more than were erased.
     has_taken_ships: bool,
     /// Whether at some time what had come out of the stamp was as the goal would have it.
     has_right_output: bool,
@@ -47,7 +49,29 @@ impl<'a> Trial<'a> {
     pub fn new(film: &'a Film<'a>, pose: &'a Pose, shift: [i64; 2]) -> Option<Self> {
         let placement = pose.placement.then(Symmetry::Identity, shift)?;
         let may_meet = !pose.is_stationary() || pose.envelope.meets(shift, &film.trail);
-        (may_meet && placement.lands_within(film.grid.topology.area())).then_some(Self { film, pose, shift, placement })
+        (may_meet && placement.lands_within(film.grid.topology.area())).then_some(Self {
+            film,
+            pose,
+            shift,
+            placement,
+            erased: Vec::new(),
+        })
+    }
+
+    /// The same without the spaceships that are in the stamp's way, if any are. A dense stream has no gap that is wide enough.
+    pub fn with_room_made(&self) -> Option<Self> {
+        let zone = self.zone();
+        let erased = Vec::from_iter(self.film.ships.iter().filter(|ship| ship.cells().any(|cell| zone.contains(cell))));
+        (!erased.is_empty()).then(|| Self { erased, ..self.clone() })
+    }
+
+    /// How the universe differs from the film while the stamp has had no effect. Ships are erased only at time 0.
+    fn first_difference(&self, time: u64) -> Bitmap {
+        let stamp = self.stamp(time);
+        match Bitmap::of(&Vec::from_iter(self.erased.iter().flat_map(|ship| ship.cells()))) {
+            Some(ships) => stamp.framed(stamp.area.union(&ships.area)).combined(&ships, |stamp, ships| stamp ^ ships),
+            None => stamp,
+        }
     }
 
     fn stamp(&self, time: u64) -> Bitmap {
@@ -56,11 +80,18 @@ impl<'a> Trial<'a> {
 
     pub fn meeting(&self, goal: &Goal) -> Option<Meeting> {
         let is_near = |time: &u64| self.pose.is_near(*time, self.shift, self.film.frame(*time));
-        // In a dense stream there is no room for an eater but against a glider. A collision must start with the two apart.
-        let is_crowded =
-            if goal.needs_survival() { self.stamp(0).meets([0, 0], self.film.frame(0)) } else { is_near(&0) };
+        // An eater may start against a glider, but a collision must start with the two apart.
+        let is_crowded = if goal.needs_survival() {
+            let stamp = self.stamp(0);
+            self.film
+                .with_difference(&self.first_difference(0), 0, stamp.area)
+                .combined(&stamp, |now, stamp| now & stamp)
+                != stamp
+        } else {
+            is_near(&0)
+        };
         let has_effect = |&time: &u64| self.film.next_difference(&self.stamp(time), time) != Some(self.stamp(time + 1));
-        match (is_crowded, self.pose.repeats()) {
+        match (is_crowded, self.pose.repeats() && self.erased.is_empty()) {
             (true, _) => None,
             (_, false) => Some(Meeting(0)),
             (_, true) => (0..WAIT).filter(is_near).take(MOST_NEAR_MISSES as usize).find(has_effect).map(Meeting),
@@ -69,8 +100,8 @@ impl<'a> Trial<'a> {
 
     /// The stamp and its surroundings as they meet. Two trials with the same scene end alike.
     pub fn scene_of(&self, &Meeting(time): &Meeting) -> [Bitmap; 2] {
-        let stamp = self.stamp(time);
-        [self.film.frame(time).framed(stamp.area.grown(LARGEST_OBJECT)), stamp]
+        let difference = self.first_difference(time);
+        [self.film.frame(time).framed(difference.area.grown(LARGEST_OBJECT)), difference]
     }
 
     /// The generations that were run, and if the goal is reached, the objects that are left of a collision.
@@ -82,8 +113,8 @@ impl<'a> Trial<'a> {
     ) -> (u64, Option<Vec<String>>) {
         // Objects are recognised only in the rule's phase that the film starts in.
         let end = start + FOLLOW - start % self.film.grid.stepper.cycle();
-        let (mut difference, mut last_whole, mut record) = (self.stamp(start), start, Record::default());
-        let mut last_wrong = None;
+        let (mut difference, mut last_whole, mut record) = (self.first_difference(start), start, Record::default());
+        let (mut wrong_once, mut wrong_twice) = (None, None);
         for time in start + 1..=end {
             let Some(next) = self.film.next_difference(&difference, time - 1) else { return (time - start, None) };
             difference = next;
@@ -102,11 +133,12 @@ impl<'a> Trial<'a> {
             }
             // An eater's hook can hold one glider as a boat until the next removes it, which is not eating.
             if *goal == Goal::Eats && time.is_multiple_of(STUCK) {
-                let wrong = Some(self.wrong_cells(&difference, time)).filter(|wrong| wrong.population() > 0);
-                if wrong.is_some() && wrong == last_wrong {
+                let wrong = self.wrong_cells(&difference, time);
+                let still_wrong = |earlier: &Bitmap| earlier.clone().combined(&wrong, |earlier, now| earlier & now);
+                if wrong_twice.as_ref().is_some_and(|cells| still_wrong(cells).population() > 0) {
                     return (time - start, None);
                 }
-                last_wrong = wrong;
+                (wrong_twice, wrong_once) = (wrong_once.as_ref().map(still_wrong), Some(wrong));
             }
             if time > end - JUDGED && time.is_multiple_of(self.film.grid.stepper.cycle()) {
                 self.observe(&difference, time, goal, &mut record, classifier);
@@ -140,15 +172,15 @@ impl<'a> Trial<'a> {
         record.always_wrong = Some(before.combined(&wrong, |before, now| before & now));
 
         let outside = difference.clone().combined(&difference.framed(zone), |all, inside| all & !inside);
-        let mut are_ships = |cells: Bitmap| {
+        let mut count_ships = |cells: Bitmap| {
             let objects = objects_of(&cells, classifier).unwrap_or_default();
-            !objects.is_empty() && objects.iter().all(|found| found.object.displacement != [0, 0])
+            if objects.iter().all(|found| found.object.displacement != [0, 0]) { objects.len() } else { 0 }
         };
-        record.has_taken_ships =
-            record.has_taken_ships || are_ships(outside.clone().combined(film, |changed, film| changed & film));
+        let missing = outside.clone().combined(film, |changed, film| changed & film);
+        record.has_taken_ships = record.has_taken_ships || count_ships(missing) > self.erased.len();
         let output = outside.combined(film, |changed, film| changed & !film);
-        record.has_right_output =
-            record.has_right_output || if *goal == Goal::Eats { output.population() == 0 } else { are_ships(output) };
+        record.has_right_output = record.has_right_output
+            || if *goal == Goal::Eats { output.population() == 0 } else { count_ships(output) > 0 };
     }
 
     /// The objects that a collision has left, if they are what is wanted.

@@ -9,8 +9,8 @@ use super::identity::{Identity, Kind};
 use crate::life::{Cells, Edit, EngineError, Pattern, Point, Rect, Rule, Topology, TruthTable};
 use crate::progress::Progress;
 
-/// Live cells, summed over the generations that are looked at. It takes about two seconds.
-const MOST_CELLS: u64 = 25_000_000;
+/// The rules are given up after this many live cells, summed over the generations, which takes about a second.
+const MOST_CELLS: u64 = 8_000_000;
 /// A gun is measured within its own bounds and this many cells around them.
 const GUN_MARGIN: u64 = 2;
 
@@ -44,11 +44,11 @@ impl Measures {
         let (mut changes, mut is_used, mut looked_at) = (Changes::default(), [false; 512], 0);
         for time in 0..start + period {
             let before = evolution.cells().clone();
-            if time >= rules_start {
+            if time >= rules_start && looked_at <= MOST_CELLS {
                 looked_at += u64::try_from(before.population()).unwrap_or(MOST_CELLS);
                 note_neighbourhoods(&before, &pattern.rule, evolution.generation(), &mut is_used);
             }
-            if looked_at > MOST_CELLS || !evolution.step()? {
+            if (looked_at > MOST_CELLS && identity.kind.grows()) || evolution.is_exhausted() || !evolution.step()? {
                 return Ok(Self::default());
             }
             if time >= start {
@@ -61,7 +61,7 @@ impl Measures {
             }
         }
         let has_plain_edges = matches!(pattern.rule.topology(), Topology::Plane { .. } | Topology::Torus { .. });
-        let rules = pattern.rule.range(&is_used).filter(|_| has_plain_edges);
+        let rules = pattern.rule.range(&is_used).filter(|_| has_plain_edges && looked_at <= MOST_CELLS);
         let heat = Some(changes.values().map(Vec::len).sum::<usize>() as f64 / period as f64);
         Ok(match identity.kind {
             Kind::Puffer | Kind::Rake => Self { rules, ..Self::default() },

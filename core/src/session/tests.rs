@@ -188,6 +188,7 @@ fn a_stamp_goes_on_as_it_would_have_wherever_and_whenever_it_lands_or_else_says_
                 placement,
                 mode,
                 generations: 0,
+                erases: Cells::default(),
             })))
             .unwrap();
         let has_warned = !target.take_notices().is_empty();

@@ -73,7 +73,8 @@ impl Trial {
 
     /// The named rules that a soup shows off.
     pub fn of_catalogue() -> Vec<Self> {
-        let shown = catalogue().iter().filter(|entry| entry.density > 0.0 && !entry.rule.automaton().annotates());
+        let shown =
+            catalogue().iter().filter(|entry| entry.density > 0.0 && entry.rule.without_annotations() == entry.rule);
         shown.filter_map(|entry| Self::of(&entry.rule, None).ok()).collect()
     }
 }

@@ -76,7 +76,7 @@ impl Plan {
             (Class::OtherSoftware, _) => (128, if weight <= 2 * LIFE_WEIGHT { 2 } else { 1 }),
             (Class::Card, 1 | 2) if weight <= 2 * LIFE_WEIGHT => (128, 4),
             (Class::Card, 1..=3) => (128, 2),
-            (Class::Card, 4 | 5) if weight <= 4 * LIFE_WEIGHT => (128, 2),
+            (Class::Card, 4 | 5) if weight <= 4 * LIFE_WEIGHT && reach == 1 => (128, 2),
             (Class::Card, _) => (128, 1),
         };
         let deep = if is_light || has_team { life } else { Shape::new(width, depth, 2) };

@@ -29,9 +29,8 @@ impl Fits {
         [self.current + 1, self.found.len()]
     }
 
-    /// The objects that this one leaves.
-    pub fn leaves(&self) -> &[String] {
-        &self.found[self.current].leaves
+    pub fn current(&self) -> &Fit {
+        &self.found[self.current]
     }
 }
 
@@ -40,7 +39,7 @@ impl Tab {
     pub fn fits(&self) -> Option<&Fits> {
         let status = self.status();
         self.fits.as_ref().filter(|fits| {
-            let fit = &fits.found[fits.current];
+            let fit = fits.current();
             let phase = Phase { generations: fits.held.generations + fit.generations, ..fits.held };
             (fits.tip, fits.generation) == (status.tip, status.generation)
                 && self.editor.stamp_phase() == Some(phase)
@@ -117,9 +116,9 @@ impl Tab {
 
     fn show_fit(&mut self, shared: &mut Shared) {
         let Some(fits) = &self.fits else { return };
-        let Fit { placement, generations, .. } = fits.found[fits.current];
-        let generations = fits.held.generations + generations;
-        self.edit(shared, |editor, with| editor.pin(placement, generations, with));
+        let fit = fits.current().clone();
+        let generations = fits.held.generations + fit.generations;
+        self.edit(shared, |editor, with| editor.pin(&fit, generations, with));
     }
 }
 
@@ -127,7 +126,7 @@ fn why_none(goal: &Goal) -> &'static str {
     match goal {
         Goal::Eats => "It eats no stream near here. Hold it over the stream's path, or choose another goal above.",
         Goal::Turns => {
-            "It turns no stream near here. Hold it over the path, ahead of the first ship. A reflector may also be too slow for the stream."
+            "It turns no stream near here. Hold it over the stream's path. A reflector may also be too slow for the stream."
         }
         Goal::Vanishes => "No collision near here leaves nothing.",
         Goal::Leaves(_) => "No collision near here settles into that object.",

@@ -1,7 +1,7 @@
 //! What is held over the universe, which is left alone until it is put down: a stamp, or a selection that floats.
 
 use lifescope_core::camera::Camera;
-use lifescope_core::life::{Point, Rect, Rule};
+use lifescope_core::life::{Cells, Point, Rect, Rule};
 use lifescope_core::session::requests::Reading;
 use lifescope_core::session::{Operation, Placement, StampMode, Stamping, StateId, advanced, stamp_generation};
 
@@ -108,6 +108,9 @@ impl Floating {
     }
 }
 
+/// Where a stamp lands and in which phase, and the tip and the generation of the universe.
+pub type Spot = (Placement, u64, Option<StateId>, u64);
+
 /// A stamp in the hand.
 #[derive(Default)]
 pub struct Hand {
@@ -118,6 +121,8 @@ pub struct Hand {
     pub parked: Option<Point>,
     /// Where a fit has put its middle. It then stays there, wherever the pointer goes.
     pub pinned: Option<Point>,
+    /// What a fit has found to be in the way, and the landing that this holds for.
+    pub in_the_way: Option<(Spot, Cells)>,
 }
 
 impl Hand {
@@ -128,9 +133,15 @@ impl Hand {
         Some(placement.aligned(&status.rule, stamp.generation ^ status.generation))
     }
 
-    pub fn stamping(&self, placement: Placement, mode: StampMode) -> Option<Stamping> {
+    pub fn spot(&self, placement: Placement, status: &Status) -> Spot {
+        (placement, self.load.generations, status.tip, status.generation)
+    }
+
+    pub fn stamping(&self, placement: Placement, mode: StampMode, status: &Status) -> Option<Stamping> {
         let (stamp, generations) = (self.load.stamp.as_ref()?, self.load.generations);
         let (cells, rule, generation) = (stamp.cells.clone(), stamp.rule.clone(), stamp.generation);
-        Some(Stamping { cells, rule, generation, placement, mode, generations })
+        let in_the_way = self.in_the_way.as_ref().filter(|(spot, _)| *spot == self.spot(placement, status));
+        let erases = in_the_way.map(|(_, cells)| cells.clone()).unwrap_or_default();
+        Some(Stamping { cells, rule, generation, placement, mode, generations, erases })
     }
 }

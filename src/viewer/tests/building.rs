@@ -145,6 +145,21 @@ fn one_key_puts_an_eater_on_a_stream_and_the_next_shows_another_way() {
 }
 
 #[test]
+fn a_fit_into_a_running_stream_erases_the_gliders_in_its_way_in_the_same_step_of_undo() {
+    let mut viewer = close_up(Item::BuiltIn("Gosper gun"));
+    let corner = viewer.status().bounds.unwrap().top_left();
+    viewer.act([TabAction::GoToGeneration(307), TabAction::Stamp(Item::BuiltIn("Eater 2"))]);
+    viewer.point_at((corner.x + 42, corner.y + 28));
+    let before = viewer.cells();
+    viewer.act([TabAction::StepFit(1)]);
+    let erased = viewer.active().fits().unwrap().current().erases.len();
+    viewer.act([TabAction::LandStamp]);
+    assert!(erased > 0 && viewer.cells().len() == before.len() + 19 - 5 * erased);
+    viewer.act([TabAction::Undo]);
+    assert_eq!(viewer.cells(), before);
+}
+
+#[test]
 fn stamps_are_kept_without_replacing_each_other_and_can_be_deleted() {
     let folder = tempfile::tempdir().unwrap();
     let mut viewer = stored_in(folder.path());

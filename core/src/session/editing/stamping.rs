@@ -29,6 +29,8 @@ pub struct Stamping {
     pub mode: StampMode,
     /// The generations that the cells are advanced by, alone, before they land.
     pub generations: u64,
+    /// Cells that are erased first, to make room for it.
+    pub erases: Cells,
 }
 
 impl Stamping {
@@ -39,7 +41,7 @@ impl Stamping {
         if lost.bits() > 0 {
             warnings.push(format!("{} of the stamp's cells did not fit the grid.", grouped(&lost)));
         }
-        Ok(match self.mode {
+        let landing = match self.mode {
             StampMode::Or => vec![Edit::Over(cells)],
             StampMode::Copy if placement.lands_within(topology.area()) => {
                 vec![Edit::Clear(placement.to), Edit::Over(cells)]
@@ -48,7 +50,9 @@ impl Stamping {
                 vec![Edit::Erase(wrapped(&Cells::filled(placement.to, 1), topology)?), Edit::Over(cells)]
             }
             StampMode::Xor => vec![Edit::Xor(cells)],
-        })
+        };
+        let room = (!self.erases.is_empty()).then(|| wrapped(&self.erases, topology)).transpose()?;
+        Ok(room.map(Edit::Erase).into_iter().chain(landing).collect())
     }
 
     /// Fills an area with copies of the stamp's rectangle, from its top left corner.

@@ -62,6 +62,8 @@ impl KernelSpec {
     fn sleep_period(&self) -> u32 {
         match &*self.logic {
             Logic::Circuits(circuits) => circuits.sleep_period,
+            // A second stage of many planes would spill a card's registers, and what decays seldom has period 2.
+            Logic::Formulas(formulas) if formulas.classify.is_some() => formulas.phases.len() as u32,
             Logic::Formulas(_) => 2,
             _ => 1,
         }

@@ -4,7 +4,7 @@ mod dragging;
 mod tool;
 
 use lifescope_core::camera::Pixel;
-use lifescope_core::fit::Goal;
+use lifescope_core::fit::{Fit, Goal};
 use lifescope_core::life::{Point, Rect, Rule, Symmetry};
 use lifescope_core::session::{MAX_BRUSH, Operation, Placement, brush_at, composed};
 
@@ -154,7 +154,7 @@ impl Editor {
     ) -> Option<(Landing, Operation)> {
         let (load, mode) = (self.load()?, settings.stamp_mode);
         let placement = self.placement(control, status)?;
-        let stamping = self.hand.stamping(placement, mode);
+        let stamping = self.hand.stamping(placement, mode, status);
         let operation = stamping.map_or(Operation::Move(placement, load.generations), Operation::Stamp);
         let phase = load.stamp.as_ref().map(|stamp| Phase { stamp: stamp.id, generations: load.generations });
         Some((
@@ -238,11 +238,14 @@ impl Editor {
     }
 
     /// Turns, advances and moves the stamp, and holds it there.
-    pub fn pin(&mut self, Placement { symmetry, to, .. }: Placement, generations: u64, with: &mut Surroundings) {
+    pub fn pin(&mut self, fit: &Fit, generations: u64, with: &mut Surroundings) {
+        let Placement { symmetry, to, .. } = fit.placement;
         let Some(stamp) = &mut self.hand.load.stamp else { return };
         let middle = to.top_left().moved([to.width(), to.height()].map(|side| (side / 2) as i64));
         (stamp.symmetry, self.hand.load.generations) = (symmetry, generations);
         (self.hand.pinned, self.hand.nudge) = (Some(middle), [0, 0]);
+        let ships = fit.erases.iter().flatten().map(|&cell| (cell, 1)).collect();
+        self.hand.in_the_way = Some((self.hand.spot(fit.placement, with.simulation.status()), ships));
         self.hand.load.redraw(with.simulation.status(), with.tasks);
     }
 
@@ -251,7 +254,7 @@ impl Editor {
     }
 
     pub fn unpin(&mut self) {
-        self.hand.pinned = None;
+        (self.hand.pinned, self.hand.in_the_way) = (None, None);
     }
 
     /// The universe is being replaced.
@@ -340,7 +343,9 @@ impl Editor {
             .stamp_placement(with.camera, with.simulation.status())
             .filter(|placement| placement.to.intersection(&grid).is_some());
         let mode = with.shared.settings().stamp_mode;
-        if let Some(stamping) = placement.and_then(|placement| self.hand.stamping(placement, mode)) {
+        if let Some(stamping) =
+            placement.and_then(|placement| self.hand.stamping(placement, mode, with.simulation.status()))
+        {
             if is_kept {
                 self.unpin()
             } else {
@@ -356,7 +361,9 @@ impl Editor {
     pub fn tile(&mut self, with: &mut Surroundings) {
         let Some(area) = self.require_selection(with.shared.notices()) else { return };
         let placement = self.stamp_placement(with.camera, with.simulation.status());
-        let stamping = placement.and_then(|placement| self.hand.stamping(placement, with.shared.settings().stamp_mode));
+        let stamping = placement.and_then(|placement| {
+            self.hand.stamping(placement, with.shared.settings().stamp_mode, with.simulation.status())
+        });
         self.hold(None);
         with.simulation.operate(Operation::Tile(area, stamping));
     }
