@@ -8,6 +8,9 @@ use crate::session::placement::Placement;
 use crate::text::grouped;
 use crate::universe::{Universe, scratch};
 
+/// No area that can be filled is this wide, so a wider tile would make no difference.
+const WIDEST_TILE: u64 = 1 << 32;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum StampMode {
@@ -91,8 +94,8 @@ impl Stamping {
 /// An area that is full of copies of the cells of `tile`, one of which stays where it is. A gap is left between the
 /// copies where that keeps their place among the rule's blocks or triangles.
 pub(super) fn tiled(cells: &Cells, tile: Rect, area: Rect, rule: &Rule) -> Result<Cells, EngineError> {
-    let pitch =
-        [tile.width(), tile.height()].map(|side| side.next_multiple_of(rule.properties().space_period as u64) as i64);
+    let pitch = [tile.width(), tile.height()]
+        .map(|side| side.min(WIDEST_TILE).next_multiple_of(rule.properties().space_period as u64) as i64);
     let back = |own: i64, first: i64, pitch: i64| (first - own).div_euclid(pitch) * pitch;
     let [dx, dy] = [back(tile.left, area.left, pitch[0]), back(tile.top, area.top, pitch[1])];
     let (mut tiles, [mut width, mut height]) = (cells.clipped(tile).translated(dx, dy)?, pitch);
